@@ -1,0 +1,30 @@
+package dev.tablewalk;
+
+import dev.tablewalk.internal.transport.Failure;
+import dev.tablewalk.model.Entity;
+import dev.tablewalk.model.EntityKey;
+import dev.tablewalk.model.TableException;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Guards whatever resumes from the last key read: on an unsorted endpoint that would lose rows. */
+final class KeyOrder {
+    private KeyOrder() {}
+
+    /** Returns the last key of the page, or {@code previous} if it is empty. */
+    static @Nullable EntityKey check(@Nullable EntityKey previous, List<Entity> rows) {
+        EntityKey last = previous;
+        for (Entity row : rows) {
+            EntityKey key = row.key();
+            if (last != null && key.compareTo(last) <= 0) {
+                throw new TableException(
+                        "The endpoint returned row " + key + " after " + last + ", so it does not sort by key;"
+                                + " build the TableService with unsortedResults()",
+                        new TableException.Details(200, Failure.OUT_OF_ORDER),
+                        null);
+            }
+            last = key;
+        }
+        return last;
+    }
+}

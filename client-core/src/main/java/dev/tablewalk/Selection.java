@@ -1,0 +1,175 @@
+package dev.tablewalk;
+
+import dev.tablewalk.internal.text.Envelope;
+import dev.tablewalk.internal.text.Text;
+import dev.tablewalk.internal.transport.TableApi;
+import dev.tablewalk.keys.KeyRange;
+import dev.tablewalk.model.Entity;
+import dev.tablewalk.model.Filter;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.TreeSet;
+import org.apache.commons.codec.digest.DigestUtils;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Which rows and columns a query wants. Conditions on the keys are kept as ranges, however they were given, so that
+ * they merge with each other and with the bounds of a scan.
+ *
+ * @param conditions all else that must hold
+ * @param select the $select text, or null for all columns
+ */
+record Selection(
+        String table,
+        KeyRange partitions,
+        KeyRange rows,
+        List<Filter> conditions,
+        @Nullable String select) {
+    static final String KEYS = "PartitionKey,RowKey";
+    static final int MAX_COMPARISONS = 15;
+
+    static Selection of(String table) {
+        return new Selection(table, KeyRange.all(), KeyRange.all(), List.of(), null);
+    }
+
+    static String select(Collection<String> properties) {
+        Set<String> names = new LinkedHashSet<>(List.of("PartitionKey", "RowKey", "Timestamp"));
+        for (String name : properties) {
+            if (!Text.isIdentifier(name)) {
+                throw new IllegalArgumentException(
+                        "Cannot select " + Text.quote(name) + ": it is not a legal property name");
+            }
+            names.add(name);
+        }
+        if (names.size() > 255)
+            throw new IllegalArgumentException("A query selects at most 252 properties, not " + (names.size() - 3));
+        return String.join(",", names);
+    }
+
+    Selection partitions(KeyRange range) {
+        return new Selection(table, partitions.intersect(range), rows, conditions, select);
+    }
+
+    Selection rows(KeyRange range) {
+        return new Selection(table, partitions, rows.intersect(range), conditions, select);
+    }
+
+    /** As if some one partition were fixed, for planning. */
+    Selection inOnePartition() {
+        return new Selection(table, KeyRange.equalTo(""), rows, conditions, select);
+    }
+
+    Selection columns(String names) {
+        return new Selection(table, partitions, rows, conditions, names);
+    }
+
+    Selection keysOnly() {
+        return columns(KEYS);
+    }
+
+    Selection where(Filter filter) {
+        // Spelling it out now reports a bad name or value where it was given.
+        String unused = filter.toOData();
+        Selection result = this;
+        List<Filter> rest = new ArrayList<>(conditions);
+        for (Filter part : filter.conjuncts()) {
+            KeyRange onPartitions = range(part, "PartitionKey");
+            KeyRange onRows = range(part, "RowKey");
+            if (onPartitions != null) result = result.partitions(onPartitions);
+            else if (onRows != null) result = result.rows(onRows);
+            else rest.add(part);
+        }
+        return new Selection(table, result.partitions, result.rows, List.copyOf(rest), select);
+    }
+
+    private static @Nullable KeyRange range(Filter filter, String key) {
+        if (!(filter instanceof Filter.Comparison c && c.property().equals(key) && c.value() instanceof String value))
+            return null;
+        return switch (c.operator()) {
+            case EQ -> KeyRange.equalTo(value);
+            case GE -> KeyRange.from(value);
+            case GT -> KeyRange.after(value);
+            case LE -> KeyRange.through(value);
+            case LT -> KeyRange.until(value);
+            case NE -> null;
+        };
+    }
+
+    /** The $filter text, or null for none. */
+    @Nullable
+    String filter() {
+        int count = comparisons();
+        if (count > MAX_COMPARISONS) {
+            throw new IllegalArgumentException(
+                    "The query has " + count + " comparisons, key bounds included, and the service allows 15;"
+                            + " split it, or test the rest in your own code");
+        }
+        String text = text();
+        return text.isEmpty() ? null : text;
+    }
+
+    int comparisons() {
+        return bounds().size()
+                + conditions.stream().mapToInt(Filter::comparisonCount).sum();
+    }
+
+    /** Canonical: the same conditions in another order give the same text. */
+    String text() {
+        List<String> parts = new ArrayList<>();
+        for (Filter bound : bounds()) parts.add(bound.toOData());
+        Set<String> others = new TreeSet<>();
+        for (Filter condition : conditions) others.add(condition.toOData());
+        parts.addAll(others);
+        return String.join(" and ", parts);
+    }
+
+    private List<Filter> bounds() {
+        List<Filter> bounds = new ArrayList<>();
+        addBounds("PartitionKey", partitions, bounds);
+        addBounds("RowKey", rows, bounds);
+        return bounds;
+    }
+
+    private static void addBounds(String key, KeyRange range, List<Filter> bounds) {
+        if (range.single().isPresent()) {
+            bounds.add(Filter.eq(key, range.single().get()));
+            return;
+        }
+        if (range.lower().isPresent()) {
+            bounds.add(Filter.compare(
+                    key,
+                    range.includesLower() ? Filter.Operator.GE : Filter.Operator.GT,
+                    range.lower().get()));
+        }
+        if (range.upper().isPresent()) {
+            bounds.add(Filter.compare(
+                    key,
+                    range.includesUpper() ? Filter.Operator.LE : Filter.Operator.LT,
+                    range.upper().get()));
+        }
+    }
+
+    Query.Plan plan() {
+        if (partitions.single().isEmpty()) return Query.Plan.TABLE_SCAN;
+        if (rows.single().isPresent()) return Query.Plan.POINT;
+        return rows.equals(KeyRange.all()) ? Query.Plan.PARTITION_SCAN : Query.Plan.RANGE;
+    }
+
+    /** Stored in cursors and checkpoints, so neither this nor {@link #text()} may change without a new format. */
+    long fingerprint(List<String> context) {
+        Envelope.Writer fields =
+                new Envelope.Writer(1).putString(table.toLowerCase(Locale.ROOT)).putString(text());
+        context.forEach(fields::putString);
+        return ByteBuffer.wrap(DigestUtils.sha256(fields.finish())).getLong();
+    }
+
+    TokenWalk<Entity> walk(TableApi api, int pageSize) {
+        String filter = filter();
+        return new TokenWalk<>(token -> api.query(table, filter, select, pageSize, token, next -> {}));
+    }
+}

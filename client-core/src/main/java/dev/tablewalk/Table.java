@@ -1,0 +1,280 @@
+package dev.tablewalk;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tablewalk.http.RetryPolicy;
+import dev.tablewalk.internal.text.Text;
+import dev.tablewalk.internal.transport.TableApi;
+import dev.tablewalk.internal.transport.Threads;
+import dev.tablewalk.internal.wire.BatchPart;
+import dev.tablewalk.keys.Keys;
+import dev.tablewalk.model.Entity;
+import dev.tablewalk.model.EntityExistsException;
+import dev.tablewalk.model.EntityKey;
+import dev.tablewalk.model.EntityNotFoundException;
+import dev.tablewalk.model.OutcomeUnknownException;
+import dev.tablewalk.model.StaleEntityException;
+import dev.tablewalk.model.TableBeingDeletedException;
+import dev.tablewalk.model.TableException;
+import dev.tablewalk.model.TableExistsException;
+import dev.tablewalk.model.TableNotFoundException;
+import dev.tablewalk.model.Write;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One table. Immutable and thread-safe. Each method is one request unless it says otherwise, and throws a
+ * {@link TableException} on failure: {@link TableNotFoundException} if the table is missing, and
+ * {@link OutcomeUnknownException} if a write may have been applied. Writes return the row's new ETag.
+ */
+public final class Table {
+    private final TableApi api;
+    private final String name;
+
+    Table(TableApi api, String name) {
+        if (!name.matches("[A-Za-z][A-Za-z0-9]{2,62}|\\$Metrics[A-Za-z]{1,55}") || name.equalsIgnoreCase("tables")) {
+            throw new IllegalArgumentException((name.contains("=") ? "That" : Text.quote(name))
+                    + " is not a legal table name: use 3 to 63 letters and"
+                    + " digits, start with a letter, and avoid \"tables\"");
+        }
+        this.api = api;
+        this.name = name;
+    }
+
+    /** The table's name. */
+    public String name() {
+        return name;
+    }
+
+    /**
+     * Creates the table.
+     *
+     * @throws TableExistsException if it exists
+     */
+    public void create() {
+        api.createTable(name);
+    }
+
+    /**
+     * Makes sure that the table exists, and says whether this call is known to have created it.
+     *
+     * @throws TableBeingDeletedException if a table of this name is still being deleted
+     */
+    public boolean createIfMissing() {
+        return createIfMissing(Duration.ZERO);
+    }
+
+    /** The same, but waits up to this long for a deletion to finish, asking every few seconds. */
+    public boolean createIfMissing(Duration wait) {
+        long start = System.nanoTime();
+        for (long pause = 250; ; pause = Math.min(2 * pause, 5000)) {
+            try {
+                create();
+                return true;
+            } catch (TableException e) {
+                if (isOrEndedIn(e, TableExistsException.class)) return false;
+                Duration left = wait.minusNanos(System.nanoTime() - start);
+                if (!isOrEndedIn(e, TableBeingDeletedException.class) || left.isNegative()) throw e;
+                Threads.sleep(Collections.min(List.of(left, Duration.ofMillis(pause))));
+            }
+        }
+    }
+
+    /** Deletes the table with all its rows. Azure keeps the name blocked for 40 seconds or more. */
+    public void delete() {
+        try {
+            api.deleteTable(name);
+        } catch (OutcomeUnknownException e) {
+            if (!(e.getCause() instanceof TableNotFoundException)) throw e;
+        }
+    }
+
+    /** Whether the table exists. It needs only the right to read this table. */
+    public boolean exists() {
+        try {
+            api.query(name, null, Selection.KEYS, 1, null, next -> {});
+            return true;
+        } catch (TableNotFoundException e) {
+            return false;
+        }
+    }
+
+    /** The row, or empty if there is none. With property names, only those are read, and the entity is partial. */
+    public Optional<Entity> get(String partitionKey, String rowKey, String... select) {
+        try {
+            return Optional.of(
+                    read(partitionKey, rowKey, select.length == 0 ? null : Selection.select(List.of(select))));
+        } catch (EntityNotFoundException e) {
+            return Optional.empty();
+        }
+    }
+
+    private Entity read(String partitionKey, String rowKey, @Nullable String select) {
+        return api.get(name, new EntityKey(Keys.requireLegal(partitionKey), Keys.requireLegal(rowKey)), select);
+    }
+
+    /**
+     * Adds a row.
+     *
+     * @throws EntityExistsException if it exists
+     */
+    public String insert(Entity entity) {
+        return write(Write.insert(entity));
+    }
+
+    /** Adds a row, or replaces the whole of it whatever its version. */
+    public String upsert(Entity entity) {
+        return write(Write.upsert(entity));
+    }
+
+    /** Adds a row, or sets these properties and keeps the others, whatever its version. */
+    public String upsertMerge(Entity entity) {
+        return write(Write.upsertMerge(entity));
+    }
+
+    /**
+     * Replaces the whole row, if it still has the entity's ETag.
+     *
+     * @throws StaleEntityException if the row has changed
+     * @throws EntityNotFoundException if it is gone
+     */
+    public String replace(Entity entity) {
+        return write(Write.replace(entity));
+    }
+
+    /** Sets these properties and keeps the others, on the conditions of {@link #replace}. */
+    public String merge(Entity entity) {
+        return write(Write.merge(entity));
+    }
+
+    /** Removes the row, on the conditions of {@link #replace}. */
+    public void delete(Entity entity) {
+        write(Write.delete(entity));
+    }
+
+    /** Removes whichever version of the row is stored. False means that there was none. */
+    public boolean deleteIfExists(String partitionKey, String rowKey) {
+        try {
+            write(Write.deleteAnyVersion(partitionKey, rowKey));
+            return true;
+        } catch (EntityNotFoundException e) {
+            return false;
+        }
+    }
+
+    /** Carries out a write of any kind. A delete returns an empty ETag. */
+    public String write(Write write) {
+        return api.write(name, write);
+    }
+
+    /**
+     * Reads the row, applies the function, and replaces the row if nobody else changed it meanwhile; if somebody did,
+     * starts again, until the retry policy's deadline. So the function may run several times, but never after a write
+     * whose outcome is unknown. Two requests for each round.
+     *
+     * @return what was written, with its new ETag
+     * @throws EntityNotFoundException if there is no such row
+     */
+    public Entity update(String partitionKey, String rowKey, UnaryOperator<Entity> change) {
+        return retryWhileStale(() -> {
+            Entity stored = read(partitionKey, rowKey, null);
+            Entity changed = requireNonNull(change.apply(stored), "The function given to update returned null");
+            if (!changed.key().equals(stored.key())) {
+                throw new IllegalArgumentException("An update cannot move row " + stored.key() + " to " + changed.key()
+                        + "; insert the new row and delete the old one");
+            }
+            Entity.Builder next =
+                    changed.toBuilder().etag(stored.etag().orElse(null)).timestamp(null);
+            return next.etag(replace(next.build())).build();
+        });
+    }
+
+    /**
+     * The loop of {@link #update}, for a read-modify-write of your own, such as one that ends in a transaction. Runs the
+     * action again after a short random pause whenever it throws {@link StaleEntityException}, until the retry policy's
+     * deadline.
+     */
+    public <T> T retryWhileStale(Supplier<T> action) {
+        long deadline = System.nanoTime() + api.transport().retry().deadline().toNanos();
+        RetryPolicy pauses = RetryPolicy.defaults().withBackoff(Duration.ofMillis(4), Duration.ofSeconds(1));
+        for (int round = 1; ; round++) {
+            try {
+                return action.get();
+            } catch (StaleEntityException e) {
+                Duration pause = pauses.delayAfter(round);
+                if (pause.toNanos() > deadline - System.nanoTime()) throw e;
+                Threads.sleep(pause);
+            }
+        }
+    }
+
+    /**
+     * Applies all the writes or none: at most 100, in one partition, each row once, 4 MiB in all. If one fails, the
+     * exception is the one that it would have met alone, with its {@link TableException#writeIndex()} and key.
+     *
+     * @return the new ETags, in order; empty strings for deletes
+     * @throws IllegalArgumentException before sending, if a rule above is broken
+     */
+    public List<String> transact(List<Write> writes) {
+        if (writes.isEmpty()) return List.of();
+        if (writes.size() > TableApi.MAX_BATCH_WRITES) {
+            throw new IllegalArgumentException("A transaction takes at most 100 writes, not " + writes.size()
+                    + "; table.bulk() takes any number, though not atomically");
+        }
+        Map<EntityKey, Integer> seen = new HashMap<>();
+        List<BatchPart> parts = new ArrayList<>();
+        long bytes = 0;
+        for (Write write : writes) {
+            EntityKey key = write.entity().key();
+            String which = "Write " + parts.size() + " of the transaction, " + write + ", ";
+            String partition = writes.get(0).entity().partitionKey();
+            if (!key.partitionKey().equals(partition)) {
+                throw new IllegalArgumentException(which + "is outside partition " + Text.quote(partition)
+                        + "; a transaction stays in one partition");
+            }
+            Integer earlier = seen.put(key, parts.size());
+            if (earlier != null)
+                throw new IllegalArgumentException(
+                        which + "names the same row as write " + earlier + "; a row may appear only once");
+            BatchPart part = api.encode(name, write);
+            bytes += part.size();
+            if (bytes > api.maxBatchBytes()) {
+                throw new IllegalArgumentException(
+                        which + "takes it to " + bytes + " encoded bytes, over the limit of " + api.maxBatchBytes());
+            }
+            parts.add(part);
+        }
+        return api.batch(name, parts);
+    }
+
+    /** All rows, as a query to narrow down or to read. Sends nothing. */
+    public Query<Entity> query() {
+        return Query.of(api, name);
+    }
+
+    /**
+     * The distinct partition keys, in order. Lazy: each request reads up to 1,000 keys, and the next one skips the rest
+     * of the last partition, however big. An unsorted endpoint cannot skip, so there every row's key is read, and the
+     * partition keys seen are kept in memory.
+     */
+    public Iterable<String> partitionKeys() {
+        return () -> new Flattening<>(new PartitionWalk(api, name)::next);
+    }
+
+    private static boolean isOrEndedIn(TableException e, Class<? extends TableException> type) {
+        return type.isInstance(e instanceof OutcomeUnknownException ? e.getCause() : e);
+    }
+
+    @Override
+    public String toString() {
+        return "Table " + name + " at " + api.transport().endpoint();
+    }
+}

@@ -1,0 +1,187 @@
+package dev.tablewalk;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tablewalk.http.Credential;
+import dev.tablewalk.http.Dialect;
+import dev.tablewalk.http.RequestListener;
+import dev.tablewalk.http.RetryPolicy;
+import dev.tablewalk.internal.transport.ConnectionString;
+import dev.tablewalk.internal.transport.Connections;
+import dev.tablewalk.internal.transport.Endpoint;
+import dev.tablewalk.internal.transport.TableApi;
+import dev.tablewalk.internal.transport.Transport;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import okhttp3.OkHttpClient;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An account's tables. Immutable and thread-safe: make one and share it, since it holds the connections. It never
+ * keeps the JVM alive.
+ */
+public final class TableService implements AutoCloseable {
+    private final TableApi api;
+
+    private TableService(TableApi api) {
+        this.api = api;
+    }
+
+    /**
+     * A service with the default settings. Sends nothing.
+     *
+     * @throws IllegalArgumentException naming what is wrong with the string, but none of its values
+     */
+    public static TableService fromConnectionString(String connectionString) {
+        return builder().connectionString(connectionString).build();
+    }
+
+    /** For other settings than the defaults. */
+    public static Builder builder() {
+        return new Builder();
+    }
+
+    /**
+     * A handle on a table, which need not exist. Sends nothing.
+     *
+     * @throws IllegalArgumentException if no table can have this name
+     */
+    public Table table(String name) {
+        return new Table(api, name);
+    }
+
+    /** The names of the tables. Lazy: a request for each thousand, and each iterator starts afresh. */
+    public Iterable<String> tables() {
+        return () -> new Flattening<>(new TokenWalk<>(api::listTables)::next);
+    }
+
+    /** Closes idle connections, unless they belong to your own OkHttpClient. Requests in flight finish; new ones fail. */
+    @Override
+    public void close() {
+        api.transport().connections().close();
+    }
+
+    @Override
+    public String toString() {
+        return "TableService at " + api.transport().endpoint();
+    }
+
+    /** Settings for a {@link TableService}. It needs a connection string, or an endpoint and a credential. */
+    public static final class Builder {
+        private final List<RequestListener> listeners = new ArrayList<>();
+        private @Nullable Endpoint endpoint;
+        private @Nullable Credential credential;
+        private @Nullable Dialect dialect;
+        private @Nullable OkHttpClient httpClient;
+        private @Nullable Duration connectTimeout;
+        private RetryPolicy retryPolicy = RetryPolicy.defaults();
+        private Duration attemptTimeout = Duration.ofSeconds(60);
+        private long maxReplyBytes = 256L * 1024 * 1024;
+        private boolean unsortedResults;
+
+        private Builder() {}
+
+        /** Takes the endpoint and, if it has one, the credential. Stray quotes, spaces and letter case do no harm. */
+        public Builder connectionString(String connectionString) {
+            ConnectionString parsed =
+                    ConnectionString.parse(requireNonNull(connectionString, "The connection string is null"));
+            endpoint = parsed.endpoint();
+            if (parsed.credential() != null) credential = parsed.credential();
+            return this;
+        }
+
+        /** The base URL, like {@code https://account.table.core.windows.net}. */
+        public Builder endpoint(String url) {
+            endpoint = Endpoint.parse(url);
+            return this;
+        }
+
+        /** How requests are authorised. */
+        public Builder credential(Credential credential) {
+            this.credential = requireNonNull(credential);
+            return this;
+        }
+
+        /** Which service this is. By default the host name decides. */
+        public Builder dialect(Dialect dialect) {
+            this.dialect = requireNonNull(dialect);
+            return this;
+        }
+
+        /** Says that the endpoint returns rows in no order, so nothing may rely on one. Cosmos DB implies it. */
+        public Builder unsortedResults() {
+            unsortedResults = true;
+            return this;
+        }
+
+        /** The default is {@link RetryPolicy#defaults()}. */
+        public Builder retryPolicy(RetryPolicy policy) {
+            retryPolicy = requireNonNull(policy);
+            return this;
+        }
+
+        /** The time to open a connection. The default is 10 seconds, or what your own OkHttpClient says. */
+        public Builder connectTimeout(Duration timeout) {
+            connectTimeout = checked(timeout);
+            return this;
+        }
+
+        /**
+         * The time for one attempt, its whole reply included. The default is 60 seconds. The service may work for 30, so
+         * less than that makes more writes end with an unknown outcome.
+         */
+        public Builder attemptTimeout(Duration timeout) {
+            attemptTimeout = checked(timeout);
+            return this;
+        }
+
+        /** A longer reply fails at once. The default is 256 MiB. */
+        public Builder maxReplyBytes(long bytes) {
+            maxReplyBytes = Arguments.inRange("maxReplyBytes", bytes, 1, Long.MAX_VALUE);
+            return this;
+        }
+
+        /** Adds a listener. */
+        public Builder listener(RequestListener listener) {
+            listeners.add(requireNonNull(listener));
+            return this;
+        }
+
+        /**
+         * Uses your client's proxy, TLS settings, pool and interceptors. Its redirects, retries, cache, authenticator
+         * and read timeouts are not used.
+         */
+        public Builder httpClient(OkHttpClient client) {
+            httpClient = requireNonNull(client);
+            return this;
+        }
+
+        /** The service. Sends nothing. */
+        public TableService build() {
+            if (endpoint == null)
+                throw new IllegalArgumentException("A TableService needs a connection string or an endpoint");
+            if (credential == null) {
+                throw new IllegalArgumentException("There is no credential: the connection string needs AccountKey or"
+                        + " SharedAccessSignature, or else the builder needs credential(...)");
+            }
+            Transport transport = new Transport(
+                    new Connections(httpClient, endpoint, connectTimeout),
+                    endpoint,
+                    credential,
+                    retryPolicy,
+                    attemptTimeout,
+                    maxReplyBytes,
+                    List.copyOf(listeners));
+            Dialect chosen = dialect != null ? dialect : endpoint.dialect();
+            return new TableService(new TableApi(transport, chosen, chosen == Dialect.STORAGE && !unsortedResults));
+        }
+
+        private static Duration checked(Duration timeout) {
+            if (timeout.compareTo(Duration.ofMillis(1)) < 0 || timeout.compareTo(Duration.ofDays(1)) > 0) {
+                throw new IllegalArgumentException("A timeout must be from a millisecond to a day, not " + timeout);
+            }
+            return timeout;
+        }
+    }
+}

@@ -1,0 +1,47 @@
+package dev.tablewalk.internal.transport;
+
+import dev.tablewalk.http.Dialect;
+import okhttp3.HttpUrl;
+
+/** Where an account's tables are. The URL ends in a slash and has no query. */
+public record Endpoint(HttpUrl url) {
+    /** The text is never echoed, since a URL may carry a signature. */
+    public static Endpoint parse(String text) {
+        HttpUrl url = HttpUrl.parse(text.strip());
+        if (url == null) throw new IllegalArgumentException("The table endpoint is not an http or https URL");
+        if (url.query() != null
+                || url.fragment() != null
+                || !url.username().isEmpty()
+                || !url.password().isEmpty()) {
+            throw new IllegalArgumentException(
+                    "The table endpoint must be a plain URL; give a signature as the credential");
+        }
+        return new Endpoint(
+                url.encodedPath().endsWith("/")
+                        ? url
+                        : url.newBuilder().addPathSegment("").build());
+    }
+
+    public Dialect dialect() {
+        String host = url.host();
+        boolean cosmos = host.contains(".table.cosmos.")
+                || host.contains(".table.cosmosdb.")
+                || (host.equals("localhost") && url.port() == 8902);
+        return cosmos ? Dialect.COSMOS : Dialect.STORAGE;
+    }
+
+    /** The account's name as the URL shows it: the first path segment, or else the host's first label. */
+    public String account() {
+        String segment = url.pathSegments().get(0);
+        return segment.isEmpty() ? url.host().split("\\.", 2)[0] : segment;
+    }
+
+    boolean serves(HttpUrl other) {
+        return url.scheme().equals(other.scheme()) && url.host().equals(other.host()) && url.port() == other.port();
+    }
+
+    @Override
+    public String toString() {
+        return url.toString();
+    }
+}

@@ -1,0 +1,167 @@
+package dev.tablewalk.internal.transport;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.tablewalk.http.Dialect;
+import dev.tablewalk.internal.text.Text;
+import dev.tablewalk.internal.wire.BatchPart;
+import dev.tablewalk.internal.wire.BatchReply;
+import dev.tablewalk.internal.wire.EntityReader;
+import dev.tablewalk.internal.wire.MalformedException;
+import dev.tablewalk.internal.wire.TableJson;
+import dev.tablewalk.internal.wire.WriteRequest;
+import dev.tablewalk.model.Entity;
+import dev.tablewalk.model.EntityKey;
+import dev.tablewalk.model.EntityNotFoundException;
+import dev.tablewalk.model.OutcomeUnknownException;
+import dev.tablewalk.model.Write;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.UUID;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** The service's operations on tables and rows, one request each. Immutable and thread-safe. */
+public record TableApi(Transport transport, Dialect dialect, boolean sorted) {
+    public static final int MAX_PAGE = 1000;
+    public static final int MAX_BATCH_WRITES = 100;
+
+    private static final int MAX_BATCH_REPLY = 8 * 1024 * 1024;
+
+    public void createTable(String table) {
+        Map<String, String> headers = Map.of("Content-Type", "application/json", "Prefer", "return-no-content");
+        transport.execute(
+                new Operation("createTable", table, "POST", "Tables", headers, TableJson.write(table), List.of()),
+                reply -> reply.status);
+    }
+
+    public void deleteTable(String table) {
+        transport.execute(
+                new Operation(
+                        "deleteTable", table, "DELETE", "Tables('" + table + "')", Map.of(), new byte[0], List.of()),
+                reply -> reply.status);
+    }
+
+    public Token.Listing<String> listTables(@Nullable Token from) {
+        String target = from == null ? "Tables" : "Tables?NextTableName=" + Text.percentEncode(from.first());
+        return transport.execute(Operation.get("listTables", "", target), reply -> {
+            String next = reply.headers.get("x-ms-continuation-NextTableName");
+            List<String> names = TableJson.readList(reply);
+            reply.rows = names.size();
+            return new Token.Listing<>(names, next == null || next.isEmpty() ? null : new Token(next, null));
+        });
+    }
+
+    public Entity get(String table, EntityKey key, @Nullable String select) {
+        String target =
+                WriteRequest.entityPath(table, key) + (select == null ? "" : "?$select=" + Text.percentEncode(select));
+        return transport.execute(Operation.get("get", table, target).about(key), reply -> {
+            reply.rows = 1;
+            // A whole entity names its keys; one that does not is some other JSON, and must not pass for an empty row.
+            return new EntityReader(select != null)
+                    .readOne(reply, select == null ? null : key, reply.headers.get("ETag"));
+        });
+    }
+
+    /** {@code onHeaders} hears of the next token before the body is read, once for each attempt that gets so far. */
+    public Token.Listing<Entity> query(
+            String table,
+            @Nullable String filter,
+            @Nullable String select,
+            int top,
+            @Nullable Token from,
+            Consumer<@Nullable Token> onHeaders) {
+        StringBuilder target = new StringBuilder(table).append("()?$top=").append(top);
+        if (filter != null) target.append("&$filter=").append(Text.percentEncode(filter));
+        if (select != null) target.append("&$select=").append(Text.percentEncode(select));
+        if (from != null) {
+            target.append("&NextPartitionKey=").append(Text.percentEncode(from.first()));
+            // Storage answers 400 to a blank one.
+            if (from.row() != null && !from.row().isEmpty())
+                target.append("&NextRowKey=").append(Text.percentEncode(from.row()));
+        }
+        return transport.execute(Operation.get("query", table, target.toString()), reply -> {
+            String partition = reply.headers.get("x-ms-continuation-NextPartitionKey");
+            String row = reply.headers.get("x-ms-continuation-NextRowKey");
+            // A proxy may drop an empty header, and the row part alone still means that there is more.
+            boolean more = partition != null || (row != null && !row.isEmpty());
+            Token next = more ? new Token(requireNonNullElse(partition, ""), row) : null;
+            onHeaders.accept(next);
+            List<Entity> rows = new EntityReader(select != null).readPage(reply);
+            reply.rows = rows.size();
+            return new Token.Listing<>(rows, next);
+        });
+    }
+
+    /** Returns the new ETag, which is empty for a delete. */
+    public String write(String table, Write write) {
+        WriteRequest request = WriteRequest.of(table, write, dialect);
+        String name = write.kind() == Write.Kind.UPSERT_MERGE
+                ? "upsertMerge"
+                : write.kind().name().toLowerCase(Locale.ROOT);
+        Operation operation = new Operation(
+                name,
+                table,
+                request.method(),
+                request.path(),
+                request.headers(),
+                request.body().getBytes(UTF_8),
+                List.of(write.entity().key()));
+        try {
+            return transport.execute(operation, reply -> etag(write, reply.headers.get("ETag")));
+        } catch (OutcomeUnknownException e) {
+            // Whichever attempt removed it, the row is gone, and that is what was asked for.
+            if (write.kind() == Write.Kind.DELETE && e.getCause() instanceof EntityNotFoundException) return "";
+            throw e;
+        }
+    }
+
+    public BatchPart encode(String table, Write write) {
+        return new BatchPart(transport.endpoint().toString(), WriteRequest.of(table, write, dialect));
+    }
+
+    /** What the parts of one batch may add up to. */
+    public int maxBatchBytes() {
+        return (dialect == Dialect.COSMOS ? 2_000_000 : 4 * 1024 * 1024) - BatchPart.ENVELOPE_BYTES;
+    }
+
+    public List<String> batch(String table, List<BatchPart> parts) {
+        UUID id = new UUID(
+                ThreadLocalRandom.current().nextLong(),
+                ThreadLocalRandom.current().nextLong());
+        Operation operation = new Operation(
+                "transact",
+                table,
+                "POST",
+                "$batch",
+                Map.of("Content-Type", BatchPart.contentType(id)),
+                BatchPart.join(parts, id),
+                parts.stream().map(part -> part.write().entity().key()).toList());
+        return transport.execute(operation, reply -> {
+            String type = requireNonNullElse(reply.headers.get("Content-Type"), "");
+            List<BatchReply> replies = BatchReply.parse(type, reply.readAtMost(MAX_BATCH_REPLY));
+            for (BatchReply inner : replies) {
+                if (inner.status() >= 300)
+                    throw Failure.answered(
+                            inner.status(), inner.headers()::get, inner.body().getBytes(UTF_8));
+            }
+            if (replies.size() != parts.size())
+                throw new MalformedException(parts.size() + " writes got " + replies.size() + " answers");
+            List<String> etags = new ArrayList<>();
+            for (int i = 0; i < parts.size(); i++)
+                etags.add(etag(parts.get(i).write(), replies.get(i).headers().get("etag")));
+            return List.copyOf(etags);
+        });
+    }
+
+    /** A success without an ETag did not come from a Table service: think of a proxy's sign-in page. */
+    private static String etag(Write write, @Nullable String etag) throws MalformedException {
+        if (write.kind() == Write.Kind.DELETE) return "";
+        if (etag == null) throw new MalformedException("it has no ETag");
+        return etag;
+    }
+}

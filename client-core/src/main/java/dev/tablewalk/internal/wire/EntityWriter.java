@@ -1,0 +1,31 @@
+package dev.tablewalk.internal.wire;
+
+import dev.tablewalk.model.EdmType;
+import dev.tablewalk.model.Entity;
+
+/** Entities to JSON. Every type that JSON cannot show by itself is annotated, Double included. */
+public final class EntityWriter {
+    private EntityWriter() {}
+
+    public static StringBuilder write(Entity entity, boolean withTimestamp, StringBuilder out) {
+        Json.quote(entity.partitionKey(), out.append("{\"PartitionKey\":"));
+        Json.quote(entity.rowKey(), out.append(",\"RowKey\":"));
+        if (withTimestamp) entity.timestamp().ifPresent(time -> property("Timestamp", time, out));
+        entity.forEach((name, value) -> property(name, value, out));
+        return out.append('}');
+    }
+
+    private static void property(String name, Object value, StringBuilder out) {
+        boolean evident = value instanceof String || value instanceof Integer || value instanceof Boolean;
+        if (!evident) {
+            Json.quote(name + EntityReader.ANNOTATION, out.append(','))
+                    .append(":\"")
+                    .append(EdmType.of(value).orElseThrow())
+                    .append('"');
+        }
+        Json.quote(name, out.append(',')).append(':');
+        if (value instanceof String text) Json.quote(text, out);
+        else if (evident || (value instanceof Double number && Double.isFinite(number))) out.append(value);
+        else out.append('"').append(Values.format(value)).append('"');
+    }
+}

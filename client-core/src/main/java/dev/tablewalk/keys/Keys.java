@@ -1,0 +1,149 @@
+package dev.tablewalk.keys;
+
+import dev.tablewalk.internal.text.Text;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.YearMonth;
+import java.util.List;
+import java.util.UUID;
+
+/** The ready key codecs. Their encodings are stored data and never change; docs/keys.md specifies them. */
+public final class Keys {
+    /** Microsoft's documents give both this and half of it; between the two the service decides. */
+    private static final int MAX_LENGTH = 1024;
+
+    private Keys() {}
+
+    /** Numbers from zero up, padded with zeros to 1 to 19 digits: 42 is {@code 0000042} at width 7. */
+    public static KeyCodec<Long> padded(int width) {
+        return NumberCodecs.padded(width);
+    }
+
+    /** Any int, in 11 digits. */
+    public static KeyCodec<Integer> int32() {
+        return NumberCodecs.int32();
+    }
+
+    /** Any long, in 20 digits. */
+    public static KeyCodec<Long> int64() {
+        return NumberCodecs.int64();
+    }
+
+    /** Any double, in 16 hex digits, in the order of {@link Double#compare}. */
+    public static KeyCodec<Double> float64() {
+        return NumberCodecs.float64();
+    }
+
+    /** UUIDs in their usual lower-case form. They sort unsigned, unlike {@link UUID#compareTo}. */
+    public static KeyCodec<UUID> uuid() {
+        return NumberCodecs.uuid();
+    }
+
+    /** Instants as {@code 2024-02-29T13:05:00.0000000Z}, cut to 100 ns. */
+    public static KeyCodec<Instant> instant() {
+        return TimeCodecs.instant();
+    }
+
+    /** Instants, newest first, as .NET programs write {@code (DateTime.MaxValue.Ticks - t.Ticks).ToString("d19")}. */
+    public static KeyCodec<Instant> reverseTicks() {
+        return TimeCodecs.reverseTicks();
+    }
+
+    /** Dates as {@code 2024-02-29}. */
+    public static KeyCodec<LocalDate> date() {
+        return TimeCodecs.date();
+    }
+
+    /** Months as {@code 2024-02}. */
+    public static KeyCodec<YearMonth> yearMonth() {
+        return TimeCodecs.yearMonth();
+    }
+
+    /** Any text. What keys forbid is escaped, and so is what would disturb a tuple. */
+    public static KeyCodec<String> text() {
+        return TextCodec.ESCAPED;
+    }
+
+    /** Strings as they are. One that is not a legal key is refused. */
+    public static KeyCodec<String> verbatim() {
+        return TextCodec.VERBATIM;
+    }
+
+    /** Two parts joined by {@code !}, which sort by the first and then by the second. */
+    public static <A, B> Pair.Codec<A, B> tuple(KeyCodec<A> first, KeyCodec<B> second) {
+        return new Pair.Codec<>(tuple(List.of(first, second)));
+    }
+
+    /** Three parts joined by {@code !}. For more with static types, make the last part a tuple itself. */
+    public static <A, B, C> Triple.Codec<A, B, C> tuple(KeyCodec<A> first, KeyCodec<B> second, KeyCodec<C> third) {
+        return new Triple.Codec<>(tuple(List.of(first, second, third)));
+    }
+
+    /** Any number of parts joined by {@code !}. */
+    public static CompositeCodec tuple(List<? extends KeyCodec<?>> parts) {
+        return new CompositeCodec(parts, CompositeCodec.TUPLE_SEPARATOR, true);
+    }
+
+    /**
+     * For tables that already have keys like {@code sales_0042}. Such keys do not sort by a leading part of varying
+     * width, so the ranges that would need that throw {@link UnsupportedOperationException}.
+     */
+    public static Joined joined(String separator) {
+        if (separator.replace("\uffff", "").isEmpty())
+            throw new IllegalArgumentException("The separator cannot be empty");
+        return new Joined(requireLegal(separator));
+    }
+
+    /**
+     * Returns the key if the service may accept it.
+     *
+     * @throws IllegalArgumentException naming the character or the length at fault
+     */
+    public static String requireLegal(String key) {
+        if (key.length() > MAX_LENGTH) {
+            throw new IllegalArgumentException(
+                    "The key " + Text.quote(key) + " has " + key.length() + " characters, over the limit of "
+                            + MAX_LENGTH + "; key the row by a hash, and keep the text in a property");
+        }
+        for (int i = 0; i < key.length(); i++) {
+            if (isForbidden(key.charAt(i))) {
+                throw new IllegalArgumentException("The key " + Text.quote(key) + " holds " + Text.quote(key.charAt(i))
+                        + ", which keys forbid; Keys.text() escapes it");
+            }
+        }
+        return Text.requireWellFormed(key);
+    }
+
+    static boolean isForbidden(int c) {
+        return Character.isISOControl(c) || c == '/' || c == '\\' || c == '#' || c == '?';
+    }
+
+    static IllegalArgumentException foreign(String key, KeyCodec<?> codec, String reason) {
+        return new IllegalArgumentException("The key " + Text.quote(key) + " was not written by " + codec + ": "
+                + reason + ". Read it with the codec that wrote it, or with Keys.verbatim()");
+    }
+
+    /** Makes codecs for keys whose parts are joined by one separator. Immutable. */
+    public static final class Joined {
+        private final String separator;
+
+        private Joined(String separator) {
+            this.separator = separator;
+        }
+
+        /** Keys of two parts. */
+        public <A, B> Pair.Codec<A, B> of(KeyCodec<A> first, KeyCodec<B> second) {
+            return new Pair.Codec<>(of(List.of(first, second)));
+        }
+
+        /** Keys of three parts. */
+        public <A, B, C> Triple.Codec<A, B, C> of(KeyCodec<A> first, KeyCodec<B> second, KeyCodec<C> third) {
+            return new Triple.Codec<>(of(List.of(first, second, third)));
+        }
+
+        /** Keys of any number of parts. */
+        public CompositeCodec of(List<? extends KeyCodec<?>> parts) {
+            return new CompositeCodec(parts, separator, false);
+        }
+    }
+}

@@ -1,0 +1,190 @@
+package dev.tablewalk.model;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tablewalk.internal.text.Text;
+import dev.tablewalk.keys.KeyRange;
+import java.util.Collection;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A condition on rows. Immutable. Values are escaped here, so users' text is safe to pass.
+ *
+ * <p>A literal must have the stored type: {@code 5} does not match an Int64 or a Double, so write {@code 5L} or
+ * {@code 5.0}. Any comparison on an absent property is false, even {@link #ne}. A query takes 15 comparisons at most.
+ */
+public abstract sealed class Filter permits Filter.Comparison, Junction, Negation, RawFilter {
+    Filter() {}
+
+    /** Equal to. */
+    public static Filter eq(String property, Object value) {
+        return compare(property, Operator.EQ, value);
+    }
+
+    /** Present, and not equal to. */
+    public static Filter ne(String property, Object value) {
+        return compare(property, Operator.NE, value);
+    }
+
+    /** Greater than. */
+    public static Filter gt(String property, Object value) {
+        return compare(property, Operator.GT, value);
+    }
+
+    /** Greater than or equal to. */
+    public static Filter ge(String property, Object value) {
+        return compare(property, Operator.GE, value);
+    }
+
+    /** Less than. */
+    public static Filter lt(String property, Object value) {
+        return compare(property, Operator.LT, value);
+    }
+
+    /** Less than or equal to. */
+    public static Filter le(String property, Object value) {
+        return compare(property, Operator.LE, value);
+    }
+
+    /** A comparison whose operator is chosen at run time. */
+    public static Filter compare(String property, Operator operator, Object value) {
+        return new Comparison(property, operator, value);
+    }
+
+    /** From {@code low} to {@code high}, both included. Two comparisons. */
+    public static Filter between(String property, Object low, Object high) {
+        return ge(property, low).and(le(property, high));
+    }
+
+    /** A string that starts with the prefix. Two comparisons. */
+    public static Filter startsWith(String property, String prefix) {
+        int end = prefix.length() - 1;
+        // A key range steps over the characters that keys forbid, but other properties may hold them.
+        Optional<String> upper = end >= 0 && prefix.charAt(end) < 0xD7FF
+                ? Optional.of(prefix.substring(0, end) + (char) (prefix.charAt(end) + 1))
+                : KeyRange.prefix(prefix).upper();
+        Filter lower = ge(property, prefix);
+        return upper.map(bound -> lower.and(lt(property, bound))).orElse(lower);
+    }
+
+    /** Equal to one of the values. One comparison for each, and no help from the key index. */
+    public static Filter in(String property, Collection<?> values) {
+        if (values.isEmpty())
+            throw new IllegalArgumentException("A filter on " + Text.quote(property) + " needs at least one value");
+        return Junction.of(
+                "or", values.stream().map(value -> eq(property, value)).toList());
+    }
+
+    /** The opposite, which takes in rows that lack the property. */
+    public static Filter not(Filter filter) {
+        return new Negation(filter);
+    }
+
+    /**
+     * An OData expression, sent as it is: never build one from users' text. It cannot reach outside its own parentheses.
+     *
+     * @throws IllegalArgumentException if its quotes or parentheses do not pair up
+     */
+    public static Filter raw(String odata) {
+        return new RawFilter(odata);
+    }
+
+    /** Both this and the other. */
+    public final Filter and(Filter other) {
+        return Junction.of("and", List.of(this, other));
+    }
+
+    /** This, the other or both. */
+    public final Filter or(Filter other) {
+        return Junction.of("or", List.of(this, other));
+    }
+
+    /** The conditions that must all hold: the parts of an {@code and}, or else this filter alone. */
+    public List<Filter> conjuncts() {
+        return List.of(this);
+    }
+
+    /** This filter with each comparison replaced. Raw parts stay as they are. */
+    public abstract Filter mapComparisons(Function<Comparison, Filter> replacement);
+
+    /** How many comparisons it counts toward the service's limit of 15. */
+    public abstract int comparisonCount();
+
+    /**
+     * The {@code $filter} text, in a canonical form.
+     *
+     * @throws IllegalArgumentException if a value has no literal in OData
+     */
+    public abstract String toOData();
+
+    @Override
+    public final String toString() {
+        try {
+            return Text.printable(toOData(), 2000);
+        } catch (IllegalArgumentException e) {
+            return "(" + e.getMessage() + ")";
+        }
+    }
+
+    /** How a property and a value compare. */
+    public enum Operator {
+        EQ,
+        NE,
+        GT,
+        GE,
+        LT,
+        LE
+    }
+
+    /** One property against one value. The value's class is checked by the query, which may convert it first. */
+    public static final class Comparison extends Filter {
+        private final String property;
+        private final Operator operator;
+        private final Object value;
+
+        private Comparison(String property, Operator operator, @Nullable Object value) {
+            if (value == null) {
+                throw new IllegalArgumentException("Cannot compare " + Text.quote(property)
+                        + " with null: the service stores no" + " nulls and has no test for absence");
+            }
+            this.property = requireNonNull(property);
+            this.operator = requireNonNull(operator);
+            this.value = value instanceof byte[] bytes ? bytes.clone() : value;
+        }
+
+        /** The property's name. */
+        public String property() {
+            return property;
+        }
+
+        /** The operator. */
+        public Operator operator() {
+            return operator;
+        }
+
+        /** The value to compare with. */
+        public Object value() {
+            return value instanceof byte[] bytes ? bytes.clone() : value;
+        }
+
+        @Override
+        public Filter mapComparisons(Function<Comparison, Filter> replacement) {
+            return replacement.apply(this);
+        }
+
+        @Override
+        public int comparisonCount() {
+            return 1;
+        }
+
+        @Override
+        public String toOData() {
+            return Literals.name(property) + " " + operator.name().toLowerCase(Locale.ROOT) + " "
+                    + Literals.of(property, value);
+        }
+    }
+}

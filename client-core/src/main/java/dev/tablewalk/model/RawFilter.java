@@ -1,0 +1,49 @@
+package dev.tablewalk.model;
+
+import dev.tablewalk.internal.text.Text;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/** The caller's own OData. */
+final class RawFilter extends Filter {
+    private static final Set<String> OPERATORS = Set.of("eq", "ne", "gt", "ge", "lt", "le");
+
+    private final String text;
+    private final int comparisons;
+
+    RawFilter(String odata) {
+        text = Text.requireWellFormed(odata.strip());
+        StringBuilder unquoted = new StringBuilder();
+        boolean quoted = false;
+        int depth = 0;
+        for (int i = 0; i < text.length() && depth >= 0; i++) {
+            char c = text.charAt(i);
+            if (c == '\'') quoted = !quoted;
+            else if (!quoted && (c == '(' || c == ')')) depth += c == '(' ? 1 : -1;
+            else if (!quoted) unquoted.append(c);
+        }
+        if (text.isEmpty() || quoted || depth != 0) {
+            throw new IllegalArgumentException("The filter " + Text.quote(text)
+                    + (text.isEmpty() ? " is empty" : quoted ? " has an unclosed quote" : " has unpaired parentheses"));
+        }
+        comparisons = (int) Stream.of(unquoted.toString().split("\\s+"))
+                .filter(OPERATORS::contains)
+                .count();
+    }
+
+    @Override
+    public Filter mapComparisons(Function<Comparison, Filter> replacement) {
+        return this;
+    }
+
+    @Override
+    public int comparisonCount() {
+        return comparisons;
+    }
+
+    @Override
+    public String toOData() {
+        return "(" + text + ")";
+    }
+}

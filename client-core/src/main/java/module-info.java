@@ -1,0 +1,18 @@
+import org.jspecify.annotations.NullMarked;
+
+/** A client for Azure Table Storage. Start at {@link dev.tablewalk.TableService}. */
+@NullMarked
+@SuppressWarnings("module") // The mapper is built after this module.
+module dev.tablewalk {
+    requires com.fasterxml.jackson.core;
+    requires org.apache.commons.codec;
+    requires transitive okhttp3;
+    requires static transitive org.jspecify;
+
+    exports dev.tablewalk;
+    exports dev.tablewalk.http;
+    exports dev.tablewalk.keys;
+    exports dev.tablewalk.model;
+    exports dev.tablewalk.internal.text to
+            dev.tablewalk.mapper;
+}
