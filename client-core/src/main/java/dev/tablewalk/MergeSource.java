@@ -70,8 +70,10 @@ final class MergeSource implements RowSource {
         while (!dry.isEmpty()) {
             // Interleaved partitions run dry together, so one wait serves for all that are low.
             for (Lane lane : lanes) {
-                if (lane.rows.isEmpty() || (readAhead && lane.rows.size() < Math.min(wanted, lane.share() / 2)))
+                if (lane.rows.isEmpty() || (readAhead && lane.rows.size() < Math.min(wanted, lane.share() / 2))) {
+
                     lane.request(wanted);
+                }
             }
             Lane lane = dry.getFirst();
             lane.receive();
@@ -90,8 +92,11 @@ final class MergeSource implements RowSource {
     }
 
     private void file(Lane lane) {
-        if (!lane.rows.isEmpty()) ready.add(lane);
-        else if (!lane.ended) dry.add(lane);
+        if (!lane.rows.isEmpty()) {
+            ready.add(lane);
+        } else if (!lane.ended) {
+            dry.add(lane);
+        }
     }
 
     @Override

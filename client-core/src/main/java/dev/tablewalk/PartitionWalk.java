@@ -30,8 +30,10 @@ final class PartitionWalk {
                 rows.stream().map(Entity::partitionKey).distinct().toList();
         if (!api.sorted()) return partitions.stream().filter(seen::add).toList();
         EntityKey last = KeyOrder.check(null, rows);
-        if (last != null && !walk.ended())
+        if (last != null && !walk.ended()) {
+
             walk = all.partitions(KeyRange.after(last.partitionKey())).walk(api, TableApi.MAX_PAGE);
+        }
         return partitions;
     }
 }

@@ -46,8 +46,10 @@ record Selection(
             }
             names.add(name);
         }
-        if (names.size() > 255)
+        if (names.size() > 255) {
+
             throw new IllegalArgumentException("A query selects at most 252 properties, not " + (names.size() - 3));
+        }
         return String.join(",", names);
     }
 
@@ -74,22 +76,28 @@ record Selection(
 
     Selection where(Filter filter) {
         // Spelling it out now reports a bad name or value where it was given.
-        String unused = filter.toOData();
+        filter.toOData();
         Selection result = this;
         List<Filter> rest = new ArrayList<>(conditions);
         for (Filter part : filter.conjuncts()) {
             KeyRange onPartitions = range(part, "PartitionKey");
             KeyRange onRows = range(part, "RowKey");
-            if (onPartitions != null) result = result.partitions(onPartitions);
-            else if (onRows != null) result = result.rows(onRows);
-            else rest.add(part);
+            if (onPartitions != null) {
+                result = result.partitions(onPartitions);
+            } else if (onRows != null) {
+                result = result.rows(onRows);
+            } else {
+                rest.add(part);
+            }
         }
         return new Selection(table, result.partitions, result.rows, List.copyOf(rest), select);
     }
 
     private static @Nullable KeyRange range(Filter filter, String key) {
-        if (!(filter instanceof Filter.Comparison c && c.property().equals(key) && c.value() instanceof String value))
+        if (!(filter instanceof Filter.Comparison c && c.property().equals(key) && c.value() instanceof String value)) {
+
             return null;
+        }
         return switch (c.operator()) {
             case EQ -> KeyRange.equalTo(value);
             case GE -> KeyRange.from(value);
@@ -130,28 +138,9 @@ record Selection(
 
     private List<Filter> bounds() {
         List<Filter> bounds = new ArrayList<>();
-        addBounds("PartitionKey", partitions, bounds);
-        addBounds("RowKey", rows, bounds);
+        Filter.within("PartitionKey", partitions).ifPresent(filter -> bounds.addAll(filter.conjuncts()));
+        Filter.within("RowKey", rows).ifPresent(filter -> bounds.addAll(filter.conjuncts()));
         return bounds;
-    }
-
-    private static void addBounds(String key, KeyRange range, List<Filter> bounds) {
-        if (range.single().isPresent()) {
-            bounds.add(Filter.eq(key, range.single().get()));
-            return;
-        }
-        if (range.lower().isPresent()) {
-            bounds.add(Filter.compare(
-                    key,
-                    range.includesLower() ? Filter.Operator.GE : Filter.Operator.GT,
-                    range.lower().get()));
-        }
-        if (range.upper().isPresent()) {
-            bounds.add(Filter.compare(
-                    key,
-                    range.includesUpper() ? Filter.Operator.LE : Filter.Operator.LT,
-                    range.upper().get()));
-        }
     }
 
     Query.Plan plan() {

@@ -241,9 +241,11 @@ public final class Table {
                         + "; a transaction stays in one partition");
             }
             Integer earlier = seen.put(key, parts.size());
-            if (earlier != null)
+            if (earlier != null) {
+
                 throw new IllegalArgumentException(
                         which + "names the same row as write " + earlier + "; a row may appear only once");
+            }
             BatchPart part = api.encode(name, write);
             bytes += part.size();
             if (bytes > api.maxBatchBytes()) {

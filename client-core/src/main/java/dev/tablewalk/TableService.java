@@ -159,8 +159,10 @@ public final class TableService implements AutoCloseable {
 
         /** The service. Sends nothing. */
         public TableService build() {
-            if (endpoint == null)
+            if (endpoint == null) {
+
                 throw new IllegalArgumentException("A TableService needs a connection string or an endpoint");
+            }
             if (credential == null) {
                 throw new IllegalArgumentException("There is no credential: the connection string needs AccountKey or"
                         + " SharedAccessSignature, or else the builder needs credential(...)");

@@ -49,9 +49,11 @@ final class FixedCodec<T> implements KeyCodec<T> {
 
     @Override
     public T decode(String key) {
-        if (!fits(key))
+        if (!fits(key)) {
+
             throw Keys.foreign(
                     key, this, "its keys look like " + pattern.replace('9', '0').replace('f', '0'));
+        }
         try {
             return reader.apply(mirrorIfNeeded(key));
         } catch (IllegalArgumentException | DateTimeException | ArithmeticException e) {

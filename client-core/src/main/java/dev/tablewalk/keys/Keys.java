@@ -89,8 +89,10 @@ public final class Keys {
      * width, so the ranges that would need that throw {@link UnsupportedOperationException}.
      */
     public static Joined joined(String separator) {
-        if (separator.replace("\uffff", "").isEmpty())
+        if (separator.replace("\uffff", "").isEmpty()) {
+
             throw new IllegalArgumentException("The separator cannot be empty");
+        }
         return new Joined(requireLegal(separator));
     }
 

@@ -29,8 +29,11 @@ enum TextCodec implements KeyCodec<String> {
             for (int i = 0; i < value.length(); i++) {
                 char c = value.charAt(i);
                 char lead = lead(c);
-                if (lead == 0) key.append(c);
-                else HEX.toHexDigits(key.append(lead), (byte) c);
+                if (lead == 0) {
+                    key.append(c);
+                } else {
+                    HEX.toHexDigits(key.append(lead), (byte) c);
+                }
             }
             return Keys.requireLegal(key.toString());
         }

@@ -304,8 +304,10 @@ public final class Entity {
             // The names of the last entity built are known to be good and distinct, so a row like it needs no search.
             boolean expected = namesShared && count < names.length && name.equals(names[count]);
             int index = expected ? -1 : indexOf(names, count, name);
-            if (checked && (index < 0 || !Objects.deepEquals(stored, values[index])))
+            if (checked && (index < 0 || !Objects.deepEquals(stored, values[index]))) {
+
                 stored = Limits.checkValue(name, stored);
+            }
             if (index >= 0) {
                 values[index] = stored;
                 return this;

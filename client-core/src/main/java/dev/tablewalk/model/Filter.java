@@ -71,10 +71,27 @@ public abstract sealed class Filter permits Filter.Comparison, Junction, Negatio
         return upper.map(bound -> lower.and(lt(property, bound))).orElse(lower);
     }
 
+    /** A key, or another string, that lies in a range. Empty if the range has no bound, so that there is nothing to test. */
+    public static Optional<Filter> within(String property, KeyRange range) {
+        if (range.single().isPresent()) {
+
+            return Optional.of(eq(property, range.single().get()));
+        }
+        Optional<Filter> lower =
+                range.lower().map(key -> compare(property, range.includesLower() ? Operator.GE : Operator.GT, key));
+        Optional<Filter> upper =
+                range.upper().map(key -> compare(property, range.includesUpper() ? Operator.LE : Operator.LT, key));
+        return lower.isPresent() && upper.isPresent()
+                ? Optional.of(lower.get().and(upper.get()))
+                : lower.isPresent() ? lower : upper;
+    }
+
     /** Equal to one of the values. One comparison for each, and no help from the key index. */
     public static Filter in(String property, Collection<?> values) {
-        if (values.isEmpty())
+        if (values.isEmpty()) {
+
             throw new IllegalArgumentException("A filter on " + Text.quote(property) + " needs at least one value");
+        }
         return Junction.of(
                 "or", values.stream().map(value -> eq(property, value)).toList());
     }

@@ -18,8 +18,11 @@ final class Junction extends Filter {
     static Filter of(String word, List<Filter> filters) {
         List<Filter> parts = new ArrayList<>();
         for (Filter filter : filters) {
-            if (filter instanceof Junction same && same.word.equals(word)) parts.addAll(same.parts);
-            else parts.add(filter);
+            if (filter instanceof Junction same && same.word.equals(word)) {
+                parts.addAll(same.parts);
+            } else {
+                parts.add(filter);
+            }
         }
         return parts.size() == 1 ? parts.get(0) : new Junction(word, parts);
     }

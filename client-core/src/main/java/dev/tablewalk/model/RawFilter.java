@@ -19,9 +19,13 @@ final class RawFilter extends Filter {
         int depth = 0;
         for (int i = 0; i < text.length() && depth >= 0; i++) {
             char c = text.charAt(i);
-            if (c == '\'') quoted = !quoted;
-            else if (!quoted && (c == '(' || c == ')')) depth += c == '(' ? 1 : -1;
-            else if (!quoted) unquoted.append(c);
+            if (c == '\'') {
+                quoted = !quoted;
+            } else if (!quoted && (c == '(' || c == ')')) {
+                depth += c == '(' ? 1 : -1;
+            } else if (!quoted) {
+                unquoted.append(c);
+            }
         }
         if (text.isEmpty() || quoted || depth != 0) {
             throw new IllegalArgumentException("The filter " + Text.quote(text)

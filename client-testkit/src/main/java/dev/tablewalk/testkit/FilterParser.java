@@ -58,8 +58,11 @@ final class FilterParser {
         List<Condition> parts = new ArrayList<>();
         do {
             Condition part = unary(depth);
-            if (part instanceof Condition.All all) parts.addAll(all.parts());
-            else parts.add(part);
+            if (part instanceof Condition.All all) {
+                parts.addAll(all.parts());
+            } else {
+                parts.add(part);
+            }
         } while (take("and"));
         return new Condition.All(parts);
     }

@@ -54,8 +54,11 @@ final class Listener implements AutoCloseable {
                 try {
                     Socket socket = server.accept();
                     connections.add(socket);
-                    if (server.isClosed()) socket.close();
-                    else threads.execute(() -> serve(socket, handler));
+                    if (server.isClosed()) {
+                        socket.close();
+                    } else {
+                        threads.execute(() -> serve(socket, handler));
+                    }
                 } catch (IOException | RejectedExecutionException e) {
                     // Closing ends the loop; anything else concerns one connection alone.
                 }

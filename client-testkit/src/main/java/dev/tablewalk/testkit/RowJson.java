@@ -108,10 +108,15 @@ final class RowJson {
                 quote(name + ANNOTATION, out).append(":\"").append(type).append("\",");
             }
             quote(name, out).append(':');
-            if (value instanceof Instant time) quote(dateTime(time), out);
-            else if (value instanceof byte[] bytes) quote(Base64.getEncoder().encodeToString(bytes), out);
-            else if (type != null || value instanceof String) quote(String.valueOf(value), out);
-            else out.append(value);
+            if (value instanceof Instant time) {
+                quote(dateTime(time), out);
+            } else if (value instanceof byte[] bytes) {
+                quote(Base64.getEncoder().encodeToString(bytes), out);
+            } else if (type != null || value instanceof String) {
+                quote(String.valueOf(value), out);
+            } else {
+                out.append(value);
+            }
         });
         return out.append('}').toString();
     }
@@ -137,10 +142,15 @@ final class RowJson {
         out.append('"');
         for (int i = 0; i < text.length(); i++) {
             char c = text.charAt(i);
-            if (c == '"' || c == '\\') out.append('\\').append(c);
-            else if (c == '\n') out.append("\\n");
-            else if (c < ' ' || c > '~') out.append("\\u").append(HexFormat.of().toHexDigits(c));
-            else out.append(c);
+            if (c == '"' || c == '\\') {
+                out.append('\\').append(c);
+            } else if (c == '\n') {
+                out.append("\\n");
+            } else if (c < ' ' || c > '~') {
+                out.append("\\u").append(HexFormat.of().toHexDigits(c));
+            } else {
+                out.append(c);
+            }
         }
         return out.append('"');
     }

@@ -29,8 +29,11 @@ public final class Text {
                     || type == Character.FORMAT
                     || type == Character.LINE_SEPARATOR
                     || type == Character.PARAGRAPH_SEPARATOR;
-            if (hidden) out.append(String.format(Locale.ROOT, "\\u%04X", c));
-            else out.appendCodePoint(c);
+            if (hidden) {
+                out.append(String.format(Locale.ROOT, "\\u%04X", c));
+            } else {
+                out.appendCodePoint(c);
+            }
             i += Character.charCount(c);
         }
         return out.toString();
@@ -55,8 +58,11 @@ public final class Text {
         StringBuilder out = new StringBuilder(text.length() + 16);
         for (byte b : requireWellFormed(text).getBytes(UTF_8)) {
             boolean plain = b > 0 && (Character.isLetterOrDigit(b) || b == '-' || b == '.' || b == '_' || b == '~');
-            if (plain) out.append((char) b);
-            else HEX.toHexDigits(out.append('%'), b);
+            if (plain) {
+                out.append((char) b);
+            } else {
+                HEX.toHexDigits(out.append('%'), b);
+            }
         }
         return out.toString();
     }

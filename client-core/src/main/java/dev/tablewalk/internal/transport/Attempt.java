@@ -84,8 +84,10 @@ final class Attempt {
     private Failure explain(IOException e, Call call) {
         if (Thread.currentThread().isInterrupted()) return interrupted();
         int status = reply == null ? 0 : reply.status;
-        if (e instanceof Reply.TooLarge)
+        if (e instanceof Reply.TooLarge) {
+
             return Failure.local(status, Failure.REPLY_TOO_LARGE, String.valueOf(e.getMessage()), null);
+        }
         if (e instanceof JsonProcessingException && reply != null && reply.sawEnd()) {
             return Failure.local(status, Failure.CONNECTION_FAILED, "the reply was cut short", null);
         }

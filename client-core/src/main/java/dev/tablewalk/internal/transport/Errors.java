@@ -69,10 +69,14 @@ final class Errors {
 
     private static String whyForbidden(Attempt attempt, String code) {
         Optional<Instant> serverTime = Failure.httpDate(attempt.header("Date"));
-        if (attempt.ticket.credential instanceof Credential.Sas sas)
+        if (attempt.ticket.credential instanceof Credential.Sas sas) {
+
             return whySas(sas, serverTime.orElseGet(Instant::now));
-        if (serverTime.isEmpty())
+        }
+        if (serverTime.isEmpty()) {
+
             return "the reply has no date, so the account key or this machine's clock may be at fault.";
+        }
         Duration skew = Duration.between(serverTime.get(), Instant.now());
         if (skew.abs().compareTo(SUSPECT_SKEW) > 0) {
             return "this machine's clock is " + Math.round(skew.abs().toMillis() / 60_000.0) + " minutes "

@@ -17,10 +17,12 @@ final class InterruptWatch {
 
     static void add(Call call) {
         CALLS.put(call, Thread.currentThread());
-        if (!RUNNING.getAndSet(true))
+        if (!RUNNING.getAndSet(true)) {
+
             Threads.factory("tablewalk-interrupt-watch")
                     .newThread(InterruptWatch::run)
                     .start();
+        }
     }
 
     static void remove(Call call) {

@@ -47,9 +47,11 @@ final class Signer implements Interceptor {
         Response response = chain.proceed(signed);
         Response.Builder seen = response.newBuilder().request(request);
         String retryAfter = response.header("Retry-After");
-        if (retryAfter != null)
+        if (retryAfter != null) {
+
             seen.removeHeader("Retry-After")
                     .header(RETRY_AFTER, Text.printable(retryAfter, 40).replaceAll("[^ -~]", ""));
+        }
         return seen.build();
     }
 

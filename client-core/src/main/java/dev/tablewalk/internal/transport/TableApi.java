@@ -81,8 +81,10 @@ public record TableApi(Transport transport, Dialect dialect, boolean sorted) {
         if (from != null) {
             target.append("&NextPartitionKey=").append(Text.percentEncode(from.first()));
             // Storage answers 400 to a blank one.
-            if (from.row() != null && !from.row().isEmpty())
+            if (from.row() != null && !from.row().isEmpty()) {
+
                 target.append("&NextRowKey=").append(Text.percentEncode(from.row()));
+            }
         }
         return transport.execute(Operation.get("query", table, target.toString()), reply -> {
             String partition = reply.headers.get("x-ms-continuation-NextPartitionKey");
@@ -145,15 +147,21 @@ public record TableApi(Transport transport, Dialect dialect, boolean sorted) {
             String type = requireNonNullElse(reply.headers.get("Content-Type"), "");
             List<BatchReply> replies = BatchReply.parse(type, reply.readAtMost(MAX_BATCH_REPLY));
             for (BatchReply inner : replies) {
-                if (inner.status() >= 300)
+                if (inner.status() >= 300) {
+
                     throw Failure.answered(
                             inner.status(), inner.headers()::get, inner.body().getBytes(UTF_8));
+                }
             }
-            if (replies.size() != parts.size())
+            if (replies.size() != parts.size()) {
+
                 throw new MalformedException(parts.size() + " writes got " + replies.size() + " answers");
+            }
             List<String> etags = new ArrayList<>();
-            for (int i = 0; i < parts.size(); i++)
+            for (int i = 0; i < parts.size(); i++) {
+
                 etags.add(etag(parts.get(i).write(), replies.get(i).headers().get("etag")));
+            }
             return List.copyOf(etags);
         });
     }

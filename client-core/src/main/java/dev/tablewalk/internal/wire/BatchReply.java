@@ -48,8 +48,11 @@ public record BatchReply(int status, Map<String, String> headers, String body) {
         while (lines.hasNext()) {
             String line = lines.next().stripTrailing();
             if (line.equals(closing)) return parts;
-            if (line.equals(delimiter)) parts.add(new ArrayDeque<>());
-            else if (!parts.isEmpty()) parts.get(parts.size() - 1).add(line);
+            if (line.equals(delimiter)) {
+                parts.add(new ArrayDeque<>());
+            } else if (!parts.isEmpty()) {
+                parts.get(parts.size() - 1).add(line);
+            }
         }
         throw new EOFException("the reply to a batch has no closing boundary");
     }
@@ -58,10 +61,12 @@ public record BatchReply(int status, Map<String, String> headers, String body) {
         Map<String, String> headers = new HashMap<>();
         for (String line = lines.poll(); line != null && !line.isEmpty(); line = lines.poll()) {
             int colon = line.indexOf(':');
-            if (colon > 0)
+            if (colon > 0) {
+
                 headers.put(
                         line.substring(0, colon).toLowerCase(Locale.ROOT),
                         line.substring(colon + 1).strip());
+            }
         }
         return headers;
     }

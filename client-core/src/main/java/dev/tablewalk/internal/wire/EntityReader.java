@@ -102,8 +102,10 @@ public final class EntityReader {
             member = follow(member, name);
             JsonToken token = in.nextToken();
             if (++count > MAX_MEMBERS) throw new MalformedException("an entity has over " + MAX_MEMBERS + " members");
-            if (member.seenInRow == row)
+            if (member.seenInRow == row) {
+
                 throw new MalformedException(Text.quote(name) + " appears twice" + in(partitionKey, rowKey));
+            }
             member.seenInRow = row;
             member.value = null;
             if (token == JsonToken.VALUE_NULL) continue;
@@ -152,9 +154,11 @@ public final class EntityReader {
         Member member = members.get(name);
         if (member == null) {
             member = new Member(name, role(name));
-            if (member.role == Role.ANNOTATION)
+            if (member.role == Role.ANNOTATION) {
+
                 member.described =
                         member(name.substring(0, name.indexOf(ANNOTATION)).intern());
+            }
             members.put(name, member);
         }
         return member;

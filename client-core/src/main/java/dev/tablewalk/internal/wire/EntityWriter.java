@@ -24,8 +24,12 @@ public final class EntityWriter {
                     .append('"');
         }
         Json.quote(name, out.append(',')).append(':');
-        if (value instanceof String text) Json.quote(text, out);
-        else if (evident || (value instanceof Double number && Double.isFinite(number))) out.append(value);
-        else out.append('"').append(Values.format(value)).append('"');
+        if (value instanceof String text) {
+            Json.quote(text, out);
+        } else if (evident || (value instanceof Double number && Double.isFinite(number))) {
+            out.append(value);
+        } else {
+            out.append('"').append(Values.format(value)).append('"');
+        }
     }
 }

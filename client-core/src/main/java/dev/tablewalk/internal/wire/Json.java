@@ -74,10 +74,14 @@ final class Json {
         Map<String, String> found = new HashMap<>();
         for (int depth = 1; depth > 0; ) {
             JsonToken token = in.nextToken();
-            if (token.isStructStart()) depth++;
-            else if (token.isStructEnd()) depth--;
-            else if (token == JsonToken.VALUE_STRING && Arrays.asList(names).contains(in.currentName()))
+            if (token.isStructStart()) {
+                depth++;
+            } else if (token.isStructEnd()) {
+                depth--;
+            } else if (token == JsonToken.VALUE_STRING && Arrays.asList(names).contains(in.currentName())) {
+
                 found.putIfAbsent(in.currentName(), in.getText());
+            }
         }
         return found;
     }
@@ -94,8 +98,11 @@ final class Json {
             if (plain) continue;
             out.append(text, start, i).append('\\');
             int simple = "\"\\\n\r\t".indexOf(c);
-            if (simple >= 0) out.append("\"\\nrt".charAt(simple));
-            else out.append('u').append(HexFormat.of().toHexDigits(c));
+            if (simple >= 0) {
+                out.append("\"\\nrt".charAt(simple));
+            } else {
+                out.append('u').append(HexFormat.of().toHexDigits(c));
+            }
             start = i + 1;
         }
         return out.append(text, start, text.length()).append('"');

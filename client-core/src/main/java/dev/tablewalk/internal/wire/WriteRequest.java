@@ -25,8 +25,11 @@ public record WriteRequest(Write write, String method, String path, Map<String, 
             case UPSERT_MERGE, MERGE -> dialect == Dialect.COSMOS ? "POST" : "MERGE";
         };
         boolean insert = write.kind() == Write.Kind.INSERT;
-        if (insert) headers.put("Prefer", "return-no-content");
-        else if (method.equals("POST")) headers.put("X-HTTP-Method", "MERGE");
+        if (insert) {
+            headers.put("Prefer", "return-no-content");
+        } else if (method.equals("POST")) {
+            headers.put("X-HTTP-Method", "MERGE");
+        }
         if (write.isConditional()) headers.put("If-Match", entity.etag().orElseThrow());
         String body = "";
         if (write.kind() != Write.Kind.DELETE) {
