@@ -1,0 +1,125 @@
+package dev.tablewalk.mapper;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tablewalk.internal.text.Text;
+import dev.tablewalk.model.EdmType;
+import dev.tablewalk.model.Entity;
+import dev.tablewalk.model.EntityDataException;
+import dev.tablewalk.model.Filter;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** One field that is stored as one property. */
+final class Column {
+    /** The field's name, with those of the fields around it: address.city. */
+    final String path;
+
+    final String storedName;
+    private final String label;
+    private final Class<?> declared;
+    private final Class<?> boxed;
+    private final Converter<Object, Object> converter;
+    private final Class<?> storedType;
+    private final EdmType edmType;
+    private final @Nullable Object storedDefault;
+
+    @SuppressWarnings("unchecked") // Values are checked against both of the converter's types before it sees them.
+    Column(String owner, String path, String storedName, Attribute<?, ?> attribute) {
+        this.path = path;
+        this.storedName = storedName;
+        label = owner + "." + path;
+        declared = Types.raw(attribute.type);
+        boxed = attribute.boxedType();
+        Converter<?, ?> chosen = attribute.converter != null ? attribute.converter : Converters.builtIn(boxed);
+        if (chosen == null) {
+            throw new IllegalArgumentException("the service has no type for " + attribute.type.getTypeName()
+                    + "; use @Json, @Flatten, @Convert or @Ignore");
+        }
+        converter = (Converter<Object, Object>) chosen;
+        storedType = Types.boxed(chosen.storedType());
+        edmType = Stream.of(EdmType.values())
+                .filter(edm -> edm.javaType() == storedType)
+                .findFirst()
+                .orElseThrow(() -> new IllegalArgumentException("its converter stores " + storedType.getName()
+                        + ", which is none of the eight property types"));
+        Entity.builder("", "").set(storedName, 0);
+        storedDefault = attribute.fallback == null ? null : checkedDefault(attribute.fallback, converter);
+    }
+
+    private static Object checkedDefault(
+            Function<Converter<Object, Object>, Object> fallback, Converter<Object, Object> converter) {
+        try {
+            Object stored = fallback.apply(converter);
+            requireNonNull(converter.fromStored(stored));
+            return stored;
+        } catch (RuntimeException e) {
+            throw new IllegalArgumentException("its default is not a value of its type: " + e.getMessage(), e);
+        }
+    }
+
+    /** Whether leaving it out of a selection would make up a value: zero, or the default. */
+    boolean mustBeRead() {
+        return declared.isPrimitive() || storedDefault != null;
+    }
+
+    @Nullable
+    Object read(Entity row) {
+        Object stored = row.find(storedName).orElse(null);
+        if (stored == null) {
+            if (storedDefault != null) {
+
+                return converter.fromStored(storedDefault instanceof byte[] bytes ? bytes.clone() : storedDefault);
+            }
+            if (declared.isPrimitive()) throw bad(row, "is absent", "; box the field, or give it a @Default", null);
+            return null;
+        }
+        if (stored.getClass() != storedType) {
+            if (!(stored instanceof Integer) || (storedType != Long.class && storedType != Double.class)) {
+                throw bad(
+                        row,
+                        "holds " + EdmType.of(stored).orElseThrow(),
+                        "; change the field, or add a converter",
+                        null);
+            }
+            stored = row.find(storedName, storedType).orElseThrow();
+        }
+        try {
+            return converter.fromStored(stored);
+        } catch (RuntimeException e) {
+            throw bad(
+                    row,
+                    "holds the " + edmType + " " + Text.quote(stored),
+                    ": " + Text.printable(String.valueOf(e.getMessage()), 300),
+                    e);
+        }
+    }
+
+    private EntityDataException bad(Entity row, String found, String advice, @Nullable Throwable cause) {
+        return new EntityDataException(
+                row.key(),
+                storedName,
+                "Cannot read row " + row.key() + " into " + label + " (" + declared.getSimpleName() + ", stored as "
+                        + edmType + "): property " + storedName + " " + found + advice,
+                cause);
+    }
+
+    Object toStored(Object value) {
+        try {
+            return requireNonNull(converter.toStored(value), "its converter returned null");
+        } catch (RuntimeException e) {
+            throw new IllegalArgumentException("Cannot store " + label + ": " + e.getMessage(), e);
+        }
+    }
+
+    /** The comparison with the stored name and a literal of the stored type. */
+    Filter compare(Filter.Operator operator, Object value) {
+        if (operator != Filter.Operator.EQ && operator != Filter.Operator.NE && !converter.keepsOrder()) {
+            throw new IllegalArgumentException(
+                    label + " is stored in a form that does not sort as its values do, so only eq and ne work;"
+                            + " store it through a converter that keeps the order");
+        }
+        return Filter.compare(storedName, operator, toStored(Converters.coerce(value, boxed, label)));
+    }
+}

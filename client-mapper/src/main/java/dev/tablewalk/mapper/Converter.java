@@ -1,0 +1,33 @@
+package dev.tablewalk.mapper;
+
+import java.util.function.Function;
+
+/**
+ * Stores a type of your own as one of the service's eight. It must be thread-safe, and never sees null.
+ *
+ * @param <V> the field's type
+ * @param <S> String, Boolean, Integer, Long, Double, Instant, UUID or byte[]
+ */
+public interface Converter<V, S> {
+    /** A converter made of two functions. */
+    static <V, S> Converter<V, S> of(
+            Class<S> storedType,
+            Function<? super V, ? extends S> toStored,
+            Function<? super S, ? extends V> fromStored) {
+        return new Converters.Simple<>(storedType, toStored, fromStored, false);
+    }
+
+    /** The class of the stored values. */
+    Class<S> storedType();
+
+    /** The value to store. */
+    S toStored(V value);
+
+    /** The field's value. If it throws, the row counts as bad. */
+    V fromStored(S stored);
+
+    /** Whether stored values sort as the field's do. If not, filters may only test for equality. */
+    default boolean keepsOrder() {
+        return false;
+    }
+}

@@ -1,0 +1,260 @@
+package dev.tablewalk.mapper;
+
+import java.lang.annotation.Annotation;
+import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.MethodType;
+import java.lang.reflect.Array;
+import java.lang.reflect.Constructor;
+import java.lang.reflect.Field;
+import java.lang.reflect.Method;
+import java.lang.reflect.Modifier;
+import java.lang.reflect.Parameter;
+import java.lang.reflect.RecordComponent;
+import java.lang.reflect.Type;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.Deque;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** A class's fields, and method handles to read them and to make an instance. Fields decide; accessors are used where they exist. */
+final class JavaClass {
+    private static final MethodHandles.Lookup LOOKUP = MethodHandles.lookup();
+
+    /** A field, with its getter if it has one. */
+    record Slot(Field field, @Nullable Method accessor, Type type) {
+        String name() {
+            return field.getName();
+        }
+
+        <A extends Annotation> List<A> all(Class<A> annotation) {
+            A[] own = field.getAnnotationsByType(annotation);
+            return List.of(own.length > 0 || accessor == null ? own : accessor.getAnnotationsByType(annotation));
+        }
+
+        <A extends Annotation> Optional<A> find(Class<A> annotation) {
+            return all(annotation).stream().findFirst();
+        }
+
+        boolean stored() {
+            return !Modifier.isTransient(field.getModifiers())
+                    && find(Ignore.class).isEmpty();
+        }
+
+        Wrapper wrapper() {
+            return Wrapper.of(Types.raw(type));
+        }
+    }
+
+    final List<Slot> slots = new ArrayList<>();
+    private final Class<?> type;
+    private final List<Method> methods = new ArrayList<>();
+
+    JavaClass(Type generic, Problems problems) {
+        type = Types.raw(generic);
+        Deque<Class<?>> lineage = new ArrayDeque<>();
+        for (Class<?> c = type; c != null && c != Object.class && c != Record.class; c = c.getSuperclass()) {
+            lineage.addFirst(c);
+            Stream.of(c.getDeclaredMethods())
+                    .filter(m -> !m.isSynthetic() && !Modifier.isStatic(m.getModifiers()))
+                    .forEach(methods::add);
+        }
+        Set<String> names = new HashSet<>();
+        for (Class<?> owner : lineage) {
+            for (Field field : owner.getDeclaredFields()) {
+                if (Modifier.isStatic(field.getModifiers()) || field.isSynthetic()) continue;
+                Slot slot = new Slot(field, accessor(field), Types.resolve(field.getGenericType(), generic));
+                if (slot.stored() && !names.add(slot.name())) {
+
+                    problems.add(where(slot), "it hides an inherited field; rename or @Ignore one");
+                }
+                slots.add(slot);
+            }
+        }
+        for (Method method : methods) {
+            boolean annotated = Stream.of(method.getAnnotations())
+                    .anyMatch(a -> a.annotationType().getPackage().equals(Ignore.class.getPackage())
+                            && !(a instanceof Ignore));
+            if (annotated && slots.stream().noneMatch(slot -> method.equals(slot.accessor))) {
+                problems.add(
+                        type.getSimpleName() + "." + method.getName() + "()",
+                        "it is annotated, but is not the getter of a field; annotate the field");
+            }
+        }
+    }
+
+    String where(Slot slot) {
+        return type.getSimpleName() + "." + slot.name();
+    }
+
+    private @Nullable Method accessor(Field field) {
+        String name = Naming.Policy.PASCAL_CASE.apply(field.getName());
+        List<String> names =
+                type.isRecord() ? List.of(field.getName()) : List.of("get" + name, "is" + name, field.getName());
+        return methods.stream()
+                .filter(m -> m.getParameterCount() == 0
+                        && names.contains(m.getName())
+                        && (m.getReturnType() == field.getType()
+                                || Types.raw(Wrapper.of(m.getReturnType()).content(m.getGenericReturnType()))
+                                        == Types.boxed(field.getType())))
+                .min(Comparator.comparing(m -> names.indexOf(m.getName())))
+                .orElse(null);
+    }
+
+    /** Gives the value without any Optional around it. */
+    Function<Object, @Nullable Object> getter(Slot slot) {
+        MethodHandle handle = unreflect(() -> slot.accessor != null
+                        ? LOOKUP.unreflect(Types.open(slot.accessor))
+                        : LOOKUP.unreflectGetter(Types.open(slot.field)))
+                .asType(MethodType.genericMethodType(1));
+        return object -> {
+            try {
+                return Wrapper.unwrap((Object) handle.invokeExact(object));
+            } catch (RuntimeException | Error e) {
+                throw e;
+            } catch (Throwable e) {
+                throw new IllegalArgumentException("Cannot read " + where(slot), e);
+            }
+        };
+    }
+
+    /** Takes the values of the stored slots, in order. */
+    Blueprint.Factory factory(Problems problems) {
+        List<Slot> stored = slots.stream().filter(Slot::stored).toList();
+        Constructor<?> constructor = constructor();
+        List<Slot> parameters = parameters(constructor);
+        MethodHandle make = unreflect(() -> LOOKUP.unreflectConstructor(Types.open(constructor)))
+                .asFixedArity()
+                .asSpreader(Object[].class, parameters.size())
+                .asType(MethodType.methodType(Object.class, Object[].class));
+        if (parameters.equals(stored) && takesAsIs(constructor)) {
+            return values -> (Object) make.invokeExact(values);
+        }
+        int[] sources = parameters.stream().mapToInt(stored::indexOf).toArray();
+        Class<?>[] parameterTypes = constructor.getParameterTypes();
+        Wrapper[] wrappers = Stream.of(parameterTypes).map(Wrapper::of).toArray(Wrapper[]::new);
+        @Nullable
+        Object[] blanks = Stream.of(parameterTypes)
+                .map(c -> c.isPrimitive() ? Array.get(Array.newInstance(c, 1), 0) : null)
+                .toArray();
+        List<Setter> setters = new ArrayList<>();
+        for (Slot slot : stored) {
+            if (!parameters.contains(slot)) {
+
+                problems.check(
+                        where(slot), () -> setters.add(new Setter(stored.indexOf(slot), slot.wrapper(), setter(slot))));
+            }
+        }
+        return values -> {
+            @Nullable Object[] arguments = new Object[sources.length];
+            for (int i = 0; i < sources.length; i++) {
+
+                arguments[i] = wrappers[i].wrap(sources[i] < 0 ? blanks[i] : values[sources[i]]);
+            }
+            Object object = (Object) make.invokeExact(arguments);
+            for (Setter setter : setters) setter.handle.invokeExact(object, setter.wrapper.wrap(values[setter.source]));
+            return object;
+        };
+    }
+
+    private static boolean takesAsIs(Constructor<?> constructor) {
+        return Stream.of(constructor.getParameterTypes()).allMatch(c -> Wrapper.of(c) == Wrapper.NULL);
+    }
+
+    private record Setter(int source, Wrapper wrapper, MethodHandle handle) {}
+
+    private MethodHandle setter(Slot slot) {
+        String name = "set" + Naming.Policy.PASCAL_CASE.apply(slot.name());
+        Optional<Method> method = methods.stream()
+                .filter(m -> m.getName().equals(name)
+                        && Arrays.equals(m.getParameterTypes(), new Class<?>[] {slot.field.getType()}))
+                .findFirst();
+        if (method.isEmpty() && Modifier.isFinal(slot.field.getModifiers())) {
+            throw new IllegalArgumentException(
+                    "it is final, and the constructor has no parameter of that name; add one, or @Ignore the field");
+        }
+        return unreflect(() -> method.isPresent()
+                        ? LOOKUP.unreflect(Types.open(method.get()))
+                        : LOOKUP.unreflectSetter(Types.open(slot.field)))
+                .asType(MethodType.methodType(void.class, Object.class, Object.class));
+    }
+
+    private Constructor<?> constructor() {
+        if (Modifier.isAbstract(type.getModifiers())) {
+
+            throw new IllegalArgumentException("it is abstract; make it sealed, or list its classes in @Kinds");
+        }
+        if (type.getEnclosingClass() != null && !Modifier.isStatic(type.getModifiers())) {
+            throw new IllegalArgumentException("it is an inner class; make it static");
+        }
+        List<Constructor<?>> all = Stream.of(type.getDeclaredConstructors())
+                .filter(c -> !c.isSynthetic())
+                .toList();
+        List<Constructor<?>> marked =
+                all.stream().filter(c -> c.isAnnotationPresent(Creator.class)).toList();
+        if (marked.size() > 1) throw new IllegalArgumentException("only one constructor may have @Creator");
+        if (!marked.isEmpty()) return marked.get(0);
+        if (all.size() == 1) return all.get(0);
+        boolean immutable =
+                slots.stream().anyMatch(slot -> slot.stored() && Modifier.isFinal(slot.field.getModifiers()));
+        Object[] canonical = slots.stream().map(slot -> slot.field.getType()).toArray();
+        return all.stream()
+                .filter(c -> immutable ? Arrays.equals(c.getParameterTypes(), canonical) : c.getParameterCount() == 0)
+                .findFirst()
+                .orElseThrow(() -> new IllegalArgumentException("it has several constructors; mark one with @Creator"));
+    }
+
+    /** By name alone: matching by position could silently swap two strings. */
+    private List<Slot> parameters(Constructor<?> constructor) {
+        Creator creator = constructor.getAnnotation(Creator.class);
+        Parameter[] parameters = constructor.getParameters();
+        List<String> names = creator != null && creator.value().length > 0
+                ? List.of(creator.value())
+                : type.isRecord() && creator == null
+                        ? Stream.of(type.getRecordComponents())
+                                .map(RecordComponent::getName)
+                                .toList()
+                        : Stream.of(parameters)
+                                .filter(Parameter::isNamePresent)
+                                .map(Parameter::getName)
+                                .toList();
+        if (names.size() != parameters.length) {
+            throw new IllegalArgumentException(
+                    "the names of its constructor's parameters are unknown; list them all in @Creator, or compile with -parameters");
+        }
+        List<Slot> matched = new ArrayList<>();
+        for (String name : names) {
+            Parameter parameter = parameters[matched.size()];
+            Class<?> wanted = Types.raw(Wrapper.of(parameter.getType()).content(parameter.getParameterizedType()));
+            matched.add(slots.stream()
+                    .filter(slot -> slot.name().equals(name)
+                            && Types.boxed(wanted)
+                                    .isAssignableFrom(
+                                            Types.boxed(Types.raw(slot.wrapper().content(slot.type)))))
+                    .findFirst()
+                    .orElseThrow(() -> new IllegalArgumentException(
+                            "no field has the name and type of its constructor's parameter " + name)));
+        }
+        return matched;
+    }
+
+    private interface Unreflection {
+        MethodHandle get() throws IllegalAccessException;
+    }
+
+    private static MethodHandle unreflect(Unreflection step) {
+        try {
+            return step.get();
+        } catch (IllegalAccessException e) {
+            throw new IllegalArgumentException(e.getMessage(), e);
+        }
+    }
+}

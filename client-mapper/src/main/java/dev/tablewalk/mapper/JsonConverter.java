@@ -1,0 +1,48 @@
+package dev.tablewalk.mapper;
+
+import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.JavaType;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import java.io.IOException;
+import java.lang.reflect.Type;
+
+/** A value as JSON text. The only class that touches jackson-databind, so it is loaded only for {@link Json}. */
+final class JsonConverter implements Converter<Object, String> {
+    /** Strict, so that reading and writing back loses nothing silently. */
+    private static final ObjectMapper MAPPER = new ObjectMapper()
+            .findAndRegisterModules()
+            .enable(
+                    DeserializationFeature.FAIL_ON_NULL_FOR_PRIMITIVES,
+                    DeserializationFeature.FAIL_ON_TRAILING_TOKENS,
+                    DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS)
+            .disable(DeserializationFeature.ACCEPT_FLOAT_AS_INT);
+
+    private final JavaType type;
+
+    JsonConverter(Type type) {
+        this.type = MAPPER.constructType(type);
+    }
+
+    @Override
+    public Class<String> storedType() {
+        return String.class;
+    }
+
+    @Override
+    public String toStored(Object value) {
+        try {
+            return MAPPER.writerFor(type).writeValueAsString(value);
+        } catch (IOException e) {
+            throw new IllegalArgumentException(e.getMessage(), e);
+        }
+    }
+
+    @Override
+    public Object fromStored(String json) {
+        try {
+            return MAPPER.readValue(json, type);
+        } catch (IOException e) {
+            throw new IllegalArgumentException(e.getMessage(), e);
+        }
+    }
+}

@@ -1,0 +1,177 @@
+package dev.tablewalk.mapper;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tablewalk.internal.text.Text;
+import dev.tablewalk.keys.CompositeCodec;
+import dev.tablewalk.keys.KeyCodec;
+import dev.tablewalk.keys.KeyRange;
+import dev.tablewalk.keys.KeyRanges;
+import dev.tablewalk.keys.Keys;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.YearMonth;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.function.BiFunction;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** How some of a class's fields make one key: constant parts first, then the fields. */
+final class KeyLayout {
+    final List<Attribute<?, ?>> fields;
+    private final String owner;
+    private final List<Object> constants;
+    private final List<KeyCodec<?>> codecs = new ArrayList<>();
+    private final CompositeCodec codec;
+
+    /** {@code tail} adds a last part that is not a field: a copy ends with the row key of its original. */
+    KeyLayout(
+            String owner,
+            List<String> constants,
+            String separator,
+            Map<Attribute<?, ?>, Attribute.KeyPart> parts,
+            boolean tail,
+            Problems problems) {
+        this.owner = owner;
+        this.constants = List.copyOf(constants);
+        fields = parts.keySet().stream()
+                .sorted(Comparator.comparing(
+                        field -> requireNonNull(parts.get(field)).order()))
+                .toList();
+        boolean escape = separator.isEmpty() && (fields.size() > 1 || tail);
+        constants.forEach(constant -> codecs.add(Keys.verbatim()));
+        for (Attribute<?, ?> field : fields) {
+            codecs.add(problems.<KeyCodec<?>>get(
+                    owner + "." + field.name,
+                    () -> codec(field.boxedType(), requireNonNull(parts.get(field)), escape),
+                    Keys.verbatim()));
+        }
+        if (tail || codecs.isEmpty()) codecs.add(Keys.verbatim());
+        codec = separator.isEmpty()
+                ? Keys.tuple(codecs)
+                : Keys.joined(separator).of(codecs);
+        if (!fields.isEmpty()) problems.check(owner, this::all);
+    }
+
+    private static KeyCodec<?> codec(Class<?> type, Attribute.KeyPart part, boolean escape) {
+        boolean whole = type == Long.class || type == Integer.class;
+        if (part.width() != 0 && (!whole || part.codec() != null)) {
+
+            throw new IllegalArgumentException("width is for int and long keys without a codec");
+        }
+        KeyCodec<?> codec =
+                part.codec() != null ? part.codec() : usual(type, part.width(), escape ? Keys.text() : Keys.verbatim());
+        return part.descending() ? codec.descending() : codec;
+    }
+
+    private static KeyCodec<?> usual(Class<?> type, int width, KeyCodec<String> text) {
+        if (type == String.class) return text;
+        if (type == Long.class) return width == 0 ? Keys.int64() : Keys.padded(width);
+        if (type == Integer.class) {
+
+            return width == 0 ? Keys.int32() : Keys.padded(width).adapt(Math::toIntExact, Integer::longValue);
+        }
+        if (type == Double.class) return Keys.float64();
+        if (type == Instant.class) return Keys.instant();
+        if (type == LocalDate.class) return Keys.date();
+        if (type == YearMonth.class) return Keys.yearMonth();
+        if (type == UUID.class) return Keys.uuid();
+        if (type.isEnum()) return text.<Enum<?>>adapt(name -> Converters.constant(type, name), Enum::name);
+        throw new IllegalArgumentException(
+                "no codec is known for a key of " + type.getName() + "; name one with codec = ...");
+    }
+
+    /** The fields' values in an object, with null for any that has none. */
+    List<@Nullable Object> valuesOf(Object object) {
+        List<@Nullable Object> values = new ArrayList<>();
+        for (Attribute<?, ?> field : fields) values.add(field.getter.apply(object));
+        return values;
+    }
+
+    String encode(List<? extends @Nullable Object> values, String... tail) {
+        if (values.size() != fields.size()) throw wrongCount(values);
+        List<Object> parts = checked(values);
+        parts.addAll(List.of(tail));
+        return codec.encode(parts);
+    }
+
+    /** The fields' values, followed by the tail if there is one. */
+    List<?> decode(String key) {
+        if (codecs.size() == 1) return List.of(codecs.get(0).decode(key));
+        List<?> parts = codec.decode(key);
+        if (constants.isEmpty()) return parts;
+        if (!parts.subList(0, constants.size()).equals(constants)) {
+
+            throw new IllegalArgumentException("The key " + Text.quote(key) + " lacks the prefix " + constants);
+        }
+        return parts.subList(constants.size(), parts.size());
+    }
+
+    /** All keys that this layout can make, as far as the constants narrow them. */
+    KeyRange all() {
+        return startingWith(List.of());
+    }
+
+    /** The keys whose first fields have these values. */
+    KeyRange startingWith(List<?> values) {
+        List<Object> parts = checked(values);
+        return parts.isEmpty()
+                ? KeyRange.all()
+                : codec.with(parts.subList(0, parts.size() - 1)).equalTo(parts.get(parts.size() - 1));
+    }
+
+    /** A range on the field that follows the fixed ones. The function gets the ranges, and a checker for its values. */
+    KeyRange next(List<?> fixed, BiFunction<KeyRanges<Object>, UnaryOperator<Object>, KeyRange> range) {
+        if (fixed.size() >= fields.size()) {
+
+            throw new IllegalArgumentException(
+                    "All parts of the key " + this + " are fixed, so none is left for a range");
+        }
+        return range.apply(codec.with(checked(fixed)), value -> coerce(fixed.size(), value));
+    }
+
+    boolean firstDescends() {
+        return codecs.get(constants.size()).isDescending();
+    }
+
+    private List<Object> checked(List<? extends @Nullable Object> values) {
+        if (values.size() > fields.size()) throw wrongCount(values);
+        List<Object> parts = new ArrayList<>(constants);
+        for (int i = 0; i < values.size(); i++) parts.add(coerce(i, values.get(i)));
+        return parts;
+    }
+
+    private Object coerce(int index, @Nullable Object value) {
+        return Converters.coerce(
+                value, fields.get(index).boxedType(), "The key field " + owner + "." + fields.get(index).name);
+    }
+
+    private IllegalArgumentException wrongCount(List<? extends @Nullable Object> values) {
+        return new IllegalArgumentException(
+                "The key " + this + " needs " + fields.size() + " values, but got " + Text.quote(values));
+    }
+
+    /** Whether the same values give the same key. */
+    boolean agreesWith(KeyLayout other) {
+        return constants.equals(other.constants) && describe().equals(other.describe());
+    }
+
+    private List<String> describe() {
+        // A user's own codec may have no toString, and then shows its identity after an at sign.
+        return Stream.concat(
+                        Stream.of(codec.toString().replaceAll("@\\p{XDigit}+", "")),
+                        fields.stream().map(field -> field.boxedType().getName()))
+                .toList();
+    }
+
+    @Override
+    public String toString() {
+        return owner + fields.stream().map(field -> field.name).collect(Collectors.joining(", ", "(", ")"));
+    }
+}

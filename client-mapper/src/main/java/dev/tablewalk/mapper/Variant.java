@@ -1,0 +1,141 @@
+package dev.tablewalk.mapper;
+
+import dev.tablewalk.internal.text.Text;
+import dev.tablewalk.keys.Keys;
+import dev.tablewalk.model.Entity;
+import dev.tablewalk.model.EntityDataException;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** The checked mapping of one concrete class. */
+final class Variant {
+    /** Marks the ETag of an object that was read through select, since the object itself has no room for a flag. */
+    static final String PARTIAL = "partial:";
+
+    final Class<?> type;
+    final Blueprint.@Nullable Mark kind;
+    final KeyLayout partitionKey;
+    final KeyLayout rowKey;
+    final Map<String, KeyLayout> copies = new TreeMap<>();
+    final Shape shape;
+    final List<Attribute<?, ?>> attributes;
+    private final @Nullable Attribute<?, ?> etag;
+
+    Variant(Blueprint blueprint, Problems problems) {
+        type = blueprint.type();
+        kind = blueprint.kind();
+        attributes = blueprint.attributes();
+        String owner = type.getSimpleName();
+        partitionKey = layout(Attribute.Role.PARTITION_KEY, "@PartitionKey", blueprint.partitionFrame(), problems);
+        rowKey = layout(Attribute.Role.ROW_KEY, "@RowKey", blueprint.rowFrame(), problems);
+        Map<String, Map<Attribute<?, ?>, Attribute.KeyPart>> copyParts = new TreeMap<>();
+        for (Attribute<?, ?> attribute : attributes) {
+            attribute.copyParts.forEach((name, part) -> copyParts
+                    .computeIfAbsent(name, unused -> new LinkedHashMap<>())
+                    .put(attribute, part));
+            if (!attribute.copyParts.isEmpty()
+                    && (attribute.role == Attribute.Role.ETAG || attribute.role == Attribute.Role.TIMESTAMP)) {
+                problems.add(
+                        owner + "." + attribute.name, "the service sets it after the write, so it cannot key a copy");
+            }
+        }
+        copyParts.forEach((name, parts) -> {
+            if (!name.matches("\\w+")) {
+
+                problems.add(owner, "the name of a copy must be letters and digits, not " + Text.quote(name));
+            }
+            copies.put(name, new KeyLayout(owner, List.of(Copies.MARKER, name), "", parts, true, problems));
+        });
+        shape = new Shape(blueprint, partitionKey, rowKey, problems);
+        List<Attribute<?, ?>> etags = withRole(Attribute.Role.ETAG);
+        if (etags.size() > 1) problems.add(owner, "only one field may be the ETag, not " + etags);
+        etag = etags.isEmpty() ? null : etags.get(0);
+        checkNames(problems);
+    }
+
+    private List<Attribute<?, ?>> withRole(Attribute.Role role) {
+        return attributes.stream().filter(attribute -> attribute.role == role).toList();
+    }
+
+    private KeyLayout layout(Attribute.Role role, String annotation, Blueprint.Frame frame, Problems problems) {
+        Map<Attribute<?, ?>, Attribute.KeyPart> parts = new LinkedHashMap<>();
+        for (Attribute<?, ?> attribute : withRole(role)) parts.put(attribute, attribute.keyPart);
+        String owner = type.getSimpleName();
+        if (parts.isEmpty()) problems.add(owner, "no field is the " + annotation);
+        String separator = problems.get(owner, () -> Keys.requireLegal(frame.separator()), "");
+        return new KeyLayout(
+                owner,
+                frame.prefix().isEmpty() ? List.of() : List.of(frame.prefix()),
+                separator,
+                parts,
+                false,
+                problems);
+    }
+
+    private void checkNames(Problems problems) {
+        String owner = type.getSimpleName();
+        Map<String, String> users = new HashMap<>(Map.of(Copies.PROPERTY, "the list of copies"));
+        if (kind != null) {
+            problems.check(owner, () -> Entity.builder("", "").set(kind.property(), kind.value()));
+            users.put(kind.property(), "the kind");
+        }
+        for (Column column : shape.columns) {
+            String other = users.put(column.storedName, column.path);
+            if (other != null) {
+
+                problems.add(
+                        owner + "." + column.path,
+                        "it is stored as " + column.storedName + ", and so is " + other + "; rename it with @Property");
+            }
+        }
+        int count = users.size() - (copies.isEmpty() ? 1 : 0);
+        if (count > 252) problems.add(owner, "it has " + count + " properties, over the limit of 252");
+    }
+
+    boolean owns(Entity row) {
+        return kind == null || kind.value().equals(row.find(kind.property()).orElse(null));
+    }
+
+    Object read(Entity row) {
+        boolean copy = Copies.isCopy(row.rowKey());
+        List<?> partitionParts = decode(row, "PartitionKey", partitionKey, row.partitionKey());
+        List<?> rowParts = decode(row, "RowKey", rowKey, copy ? Copies.originalOf(row, copies) : row.rowKey());
+        // A copy's ETag is not its original's, so it would only ever be refused as stale.
+        String version = copy || etag == null ? null : row.etag().orElse(null);
+        return shape.read(new Shape.Source(
+                row, partitionParts, rowParts, version != null && row.isPartial() ? PARTIAL + version : version));
+    }
+
+    private static List<?> decode(Entity row, String name, KeyLayout layout, String key) {
+        try {
+            return layout.decode(key);
+        } catch (RuntimeException e) {
+            throw new EntityDataException(
+                    row.key(),
+                    name,
+                    "Cannot read the " + name + " of row " + row.key() + " into " + layout + ". " + e.getMessage(),
+                    e);
+        }
+    }
+
+    Entity write(Object object) {
+        String row = rowKey.encode(rowKey.valuesOf(object));
+        if (Copies.isCopy(row)) {
+
+            throw new IllegalArgumentException(
+                    "The row key " + Text.quote(row) + " starts like those of copies, which are reserved");
+        }
+        Entity.Builder builder = Entity.builder(partitionKey.encode(partitionKey.valuesOf(object)), row);
+        if (kind != null) builder.set(kind.property(), kind.value());
+        shape.write(object, builder);
+        if (etag != null && etag.getter.apply(object) instanceof String version) {
+            boolean partial = version.startsWith(PARTIAL);
+            builder.partial(partial).etag(partial ? version.substring(PARTIAL.length()) : version);
+        }
+        return builder.build();
+    }
+}
