@@ -21,6 +21,8 @@
     <module>test-support</module>
     <module>client-testkit</module>
     <module>client-core</module>
+    <module>client-mapper</module>
+    <module>examples</module>
   </modules>
 
   <properties>
@@ -66,6 +68,11 @@
       <dependency>
         <groupId>com.fasterxml.jackson.core</groupId>
         <artifactId>jackson-core</artifactId>
+        <version>${jackson.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>com.fasterxml.jackson.core</groupId>
+        <artifactId>jackson-databind</artifactId>
         <version>${jackson.version}</version>
       </dependency>
       <dependency>

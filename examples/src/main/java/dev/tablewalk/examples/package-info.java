@@ -1,0 +1,5 @@
+/** Programs to copy. */
+@NullMarked
+package dev.tablewalk.examples;
+
+import org.jspecify.annotations.NullMarked;
