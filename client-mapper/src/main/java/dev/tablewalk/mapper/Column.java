@@ -7,6 +7,7 @@ import dev.tablewalk.model.EdmType;
 import dev.tablewalk.model.Entity;
 import dev.tablewalk.model.EntityDataException;
 import dev.tablewalk.model.Filter;
+import java.util.Arrays;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -120,6 +121,38 @@ final class Column {
                     label + " is stored in a form that does not sort as its values do, so only eq and ne work;"
                             + " store it through a converter that keeps the order");
         }
-        return Filter.compare(storedName, operator, toStored(Converters.coerce(value, boxed, label)));
+        Object literal = toStored(Converters.coerce(value, boxed, label));
+        if (storedDefault == null || !holds(operator, order(storedDefault, literal)))
+            return Filter.compare(storedName, operator, literal);
+        // Rows that lack the property read as the default, and only a negation takes them in.
+        return Filter.not(Filter.compare(
+                storedName,
+                switch (operator) {
+                    case EQ -> Filter.Operator.NE;
+                    case NE -> Filter.Operator.EQ;
+                    case GT -> Filter.Operator.LE;
+                    case GE -> Filter.Operator.LT;
+                    case LT -> Filter.Operator.GE;
+                    case LE -> Filter.Operator.GT;
+                },
+                literal));
+    }
+
+    @SuppressWarnings("unchecked") // Both are of the stored type, and all of those but byte[] are Comparable.
+    private static int order(Object one, Object other) {
+        return one instanceof byte[] bytes
+                ? Arrays.compareUnsigned(bytes, (byte[]) other)
+                : ((Comparable<Object>) one).compareTo(other);
+    }
+
+    private static boolean holds(Filter.Operator operator, int order) {
+        return switch (operator) {
+            case EQ -> order == 0;
+            case NE -> order != 0;
+            case GT -> order > 0;
+            case GE -> order >= 0;
+            case LT -> order < 0;
+            case LE -> order <= 0;
+        };
     }
 }

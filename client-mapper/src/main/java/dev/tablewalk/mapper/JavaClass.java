@@ -4,6 +4,7 @@ import java.lang.annotation.Annotation;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
+import java.lang.reflect.AnnotatedElement;
 import java.lang.reflect.Array;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.Field;
@@ -29,15 +30,18 @@ import org.jspecify.annotations.Nullable;
 final class JavaClass {
     private static final MethodHandles.Lookup LOOKUP = MethodHandles.lookup();
 
-    /** A field, with its getter if it has one. */
-    record Slot(Field field, @Nullable Method accessor, Type type) {
+    /** A field, with its getter if it has one, and all the getters and setters on which it may be annotated. */
+    record Slot(Field field, @Nullable Method accessor, List<Method> related, Type type) {
         String name() {
             return field.getName();
         }
 
         <A extends Annotation> List<A> all(Class<A> annotation) {
-            A[] own = field.getAnnotationsByType(annotation);
-            return List.of(own.length > 0 || accessor == null ? own : accessor.getAnnotationsByType(annotation));
+            return Stream.<AnnotatedElement>concat(Stream.of(field), related.stream())
+                    .map(element -> List.of(element.getAnnotationsByType(annotation)))
+                    .filter(found -> !found.isEmpty())
+                    .findFirst()
+                    .orElse(List.of());
         }
 
         <A extends Annotation> Optional<A> find(Class<A> annotation) {
@@ -63,15 +67,14 @@ final class JavaClass {
         Deque<Class<?>> lineage = new ArrayDeque<>();
         for (Class<?> c = type; c != null && c != Object.class && c != Record.class; c = c.getSuperclass()) {
             lineage.addFirst(c);
-            Stream.of(c.getDeclaredMethods())
-                    .filter(m -> !m.isSynthetic() && !Modifier.isStatic(m.getModifiers()))
-                    .forEach(methods::add);
+            addMethods(c);
         }
         Set<String> names = new HashSet<>();
         for (Class<?> owner : lineage) {
             for (Field field : owner.getDeclaredFields()) {
                 if (Modifier.isStatic(field.getModifiers()) || field.isSynthetic()) continue;
-                Slot slot = new Slot(field, accessor(field), Types.resolve(field.getGenericType(), generic));
+                Slot slot = new Slot(
+                        field, accessor(field), related(field), Types.resolve(field.getGenericType(), generic));
                 if (slot.stored() && !names.add(slot.name())) {
 
                     problems.add(where(slot), "it hides an inherited field; rename or @Ignore one");
@@ -83,7 +86,7 @@ final class JavaClass {
             boolean annotated = Stream.of(method.getAnnotations())
                     .anyMatch(a -> a.annotationType().getPackage().equals(Ignore.class.getPackage())
                             && !(a instanceof Ignore));
-            if (annotated && slots.stream().noneMatch(slot -> method.equals(slot.accessor))) {
+            if (annotated && slots.stream().noneMatch(slot -> slot.related.contains(method))) {
                 problems.add(
                         type.getSimpleName() + "." + method.getName() + "()",
                         "it is annotated, but is not the getter of a field; annotate the field");
@@ -93,6 +96,22 @@ final class JavaClass {
 
     String where(Slot slot) {
         return type.getSimpleName() + "." + slot.name();
+    }
+
+    private void addMethods(Class<?> owner) {
+        Stream.of(owner.getDeclaredMethods())
+                .filter(m -> !m.isSynthetic() && !Modifier.isStatic(m.getModifiers()))
+                .forEach(methods::add);
+        Stream.of(owner.getInterfaces()).forEach(this::addMethods);
+    }
+
+    private List<Method> related(Field field) {
+        String name = Naming.Policy.PASCAL_CASE.apply(field.getName());
+        List<String> names =
+                List.of(field.getName() + "/0", "get" + name + "/0", "is" + name + "/0", "set" + name + "/1");
+        return methods.stream()
+                .filter(m -> names.contains(m.getName() + "/" + m.getParameterCount()))
+                .toList();
     }
 
     private @Nullable Method accessor(Field field) {

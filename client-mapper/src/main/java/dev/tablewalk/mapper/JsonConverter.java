@@ -31,7 +31,11 @@ final class JsonConverter implements Converter<Object, String> {
     @Override
     public String toStored(Object value) {
         try {
-            return MAPPER.writerFor(type).writeValueAsString(value);
+            String json = MAPPER.writerFor(type).writeValueAsString(value);
+            // Whether a subclass survives depends on its Jackson annotations, so we try.
+            if (value.getClass() != type.getRawClass() && !type.isContainerType() && !type.isPrimitive())
+                Types.requireExactly(fromStored(json).getClass(), value);
+            return json;
         } catch (IOException e) {
             throw new IllegalArgumentException(e.getMessage(), e);
         }

@@ -29,6 +29,7 @@ final class KeyLayout {
     private final List<Object> constants;
     private final List<KeyCodec<?>> codecs = new ArrayList<>();
     private final CompositeCodec codec;
+    private final List<Attribute<?, ?>> byName;
 
     /** {@code tail} adds a last part that is not a field: a copy ends with the row key of its original. */
     KeyLayout(
@@ -43,6 +44,10 @@ final class KeyLayout {
         fields = parts.keySet().stream()
                 .sorted(Comparator.comparing(
                         field -> requireNonNull(parts.get(field)).order()))
+                .toList();
+        byName = fields.stream()
+                .filter(field -> field.boxedType().isEnum()
+                        && requireNonNull(parts.get(field)).codec() == null)
                 .toList();
         boolean escape = separator.isEmpty() && (fields.size() > 1 || tail);
         constants.forEach(constant -> codecs.add(Keys.verbatim()));
@@ -133,7 +138,18 @@ final class KeyLayout {
             throw new IllegalArgumentException(
                     "All parts of the key " + this + " are fixed, so none is left for a range");
         }
+        Attribute<?, ?> field = fields.get(fixed.size());
+        if (byName.contains(field)) {
+            throw new IllegalArgumentException(
+                    owner + "." + field.name
+                            + " is keyed by name, not in the enum's order, so it has no ranges; give it a codec that keeps the order");
+        }
         return range.apply(codec.with(checked(fixed)), value -> coerce(fixed.size(), value));
+    }
+
+    /** Whether the key is simply the one field's text. */
+    boolean isVerbatim() {
+        return codecs.equals(List.of(Keys.verbatim()));
     }
 
     boolean firstDescends() {

@@ -78,6 +78,8 @@ final class MappedFilters {
         }
         Object value = comparison.value();
         Filter.Operator operator = comparison.operator();
+        // A bound need not be a legal key: the one that ends the prefix "www." is "www/".
+        if (layout.isVerbatim() && value instanceof String) return Filter.compare(key, operator, value);
         KeyRange equal = layout.startingWith(List.of(value));
         if (operator == Filter.Operator.EQ) return within(key, equal);
         if (operator == Filter.Operator.NE) return Filter.not(within(key, equal));

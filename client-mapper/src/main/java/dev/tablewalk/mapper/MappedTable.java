@@ -2,6 +2,7 @@ package dev.tablewalk.mapper;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.tablewalk.BulkWriter;
 import dev.tablewalk.Query;
 import dev.tablewalk.RowMapper;
 import dev.tablewalk.Table;
@@ -159,7 +160,7 @@ public final class MappedTable<T> {
             Entity stored = read(key).orElseThrow(() -> planner.notFound(key));
             T changed = requireNonNull(
                     change.apply(schema.fromEntity(stored)), "The function given to update returned null");
-            EntityKey moved = schema.toEntity(changed).key();
+            EntityKey moved = schema.variantOf(changed).writeUnchecked(changed).key();
             if (!moved.equals(key)) {
                 throw new IllegalArgumentException("An update cannot move row " + key + " to " + moved
                         + "; insert the new row and delete the old one");
@@ -178,6 +179,15 @@ public final class MappedTable<T> {
      */
     public Query<T> query() {
         return mapped(table.query().partitions(schema.partitionKey().all()), false);
+    }
+
+    /** Starts a writer for any number of rows; give it {@code schema().toEntity(object)}. It knows nothing of copies, so a class with copies is refused. */
+    public BulkWriter.Builder bulk() {
+        if (schema.hasCopies()) {
+            throw new UnsupportedOperationException("A bulk writer cannot keep the copies of "
+                    + schema.type().getSimpleName() + " in step; use transact");
+        }
+        return table.bulk();
     }
 
     /** One partition. With only the first parts of its key, all the partitions that start with them. */
@@ -215,7 +225,7 @@ public final class MappedTable<T> {
         return () -> {
             Stream<String> keys = StreamSupport.stream(table.partitionKeys().spliterator(), false);
             return keys.filter(layout.all()::contains)
-                    .map(layout::decode)
+                    .map(key -> Variant.decode(new EntityKey(key, ""), "PartitionKey", layout, key))
                     .map(parts -> type.cast(parts.size() == 1 ? parts.get(0) : parts))
                     .iterator();
         };

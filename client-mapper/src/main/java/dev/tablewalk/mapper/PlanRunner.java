@@ -3,6 +3,7 @@ package dev.tablewalk.mapper;
 import dev.tablewalk.Table;
 import dev.tablewalk.model.EntityExistsException;
 import dev.tablewalk.model.EntityNotFoundException;
+import dev.tablewalk.model.OutcomeUnknownException;
 import dev.tablewalk.model.StaleEntityException;
 import dev.tablewalk.model.TableException;
 import dev.tablewalk.model.Write;
@@ -21,14 +22,20 @@ final class PlanRunner {
     /** Returns the new ETag of each plan's row. */
     static List<String> run(Table table, Supplier<List<WritePlanner.Plan>> planner) {
         Outcome outcome = table.retryWhileStale(() -> {
-            List<WritePlanner.Plan> plans = planner.get();
+            List<WritePlanner.Plan> plans;
+            try {
+                plans = planner.get();
+            } catch (StaleEntityException fromTheCallersFunction) {
+                return new Outcome(List.of(), fromTheCallersFunction);
+            }
             try {
                 return new Outcome(send(table, plans), null);
             } catch (StaleEntityException | EntityExistsException | EntityNotFoundException e) {
                 boolean race = plans.stream()
                         .filter(plan ->
                                 e.key().map(plan.row().entity().key()::equals).orElse(true))
-                        .allMatch(WritePlanner.Plan::repeatable);
+                        .allMatch(plan -> plan.repeatable()
+                                && plan.row().isConditional() != (e instanceof EntityExistsException));
                 if (!race) return new Outcome(List.of(), e);
                 throw e instanceof StaleEntityException
                         ? e
@@ -66,6 +73,12 @@ final class PlanRunner {
                 int index = e.writeIndex().orElse(-1);
                 if (index < plans.size()) throw e;
                 writes.remove(index);
+            } catch (OutcomeUnknownException e) {
+                boolean loneDelete = plans.size() == 1 && writes.get(0).kind() == Write.Kind.DELETE;
+                if (loneDelete
+                        && e.getCause() instanceof EntityNotFoundException
+                        && e.writeIndex().orElse(-1) == 0) return List.of("");
+                throw e;
             }
         }
     }

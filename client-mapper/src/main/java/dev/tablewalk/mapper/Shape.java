@@ -138,7 +138,7 @@ final class Shape {
         columns.addAll(inner.columns);
         writers.add((object, row) -> {
             Object value = attribute.getter.apply(object);
-            if (value != null) inner.write(value, row);
+            if (value != null) inner.write(Types.requireExactly(type, value), row);
         });
         return source -> inner.columns.stream().anyMatch(column -> source.row.has(column.storedName))
                 ? inner.read(source)

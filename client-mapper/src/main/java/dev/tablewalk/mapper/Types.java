@@ -58,6 +58,15 @@ final class Types {
                 + " to dev.tablewalk.mapper;\" to " + owner.getModule());
     }
 
+    /** Refuses a subclass, whose own fields would be dropped. */
+    static Object requireExactly(Class<?> type, Object value) {
+        if (value.getClass() != type) {
+            throw new IllegalArgumentException("A " + value.getClass().getName() + " would be stored as a "
+                    + type.getName() + " and lose its own fields");
+        }
+        return value;
+    }
+
     static Object instantiate(Class<?> type) {
         try {
             return open(type.getDeclaredConstructor()).newInstance();

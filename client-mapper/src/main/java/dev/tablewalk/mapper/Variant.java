@@ -1,14 +1,18 @@
 package dev.tablewalk.mapper;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.tablewalk.internal.text.Text;
 import dev.tablewalk.keys.Keys;
 import dev.tablewalk.model.Entity;
 import dev.tablewalk.model.EntityDataException;
+import dev.tablewalk.model.EntityKey;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** The checked mapping of one concrete class. */
@@ -102,39 +106,68 @@ final class Variant {
 
     Object read(Entity row) {
         boolean copy = Copies.isCopy(row.rowKey());
-        List<?> partitionParts = decode(row, "PartitionKey", partitionKey, row.partitionKey());
-        List<?> rowParts = decode(row, "RowKey", rowKey, copy ? Copies.originalOf(row, copies) : row.rowKey());
+        List<?> partitionParts = decode(row.key(), "PartitionKey", partitionKey, row.partitionKey());
+        List<?> rowParts = decode(row.key(), "RowKey", rowKey, copy ? Copies.originalOf(row, copies) : row.rowKey());
         // A copy's ETag is not its original's, so it would only ever be refused as stale.
         String version = copy || etag == null ? null : row.etag().orElse(null);
         return shape.read(new Shape.Source(
-                row, partitionParts, rowParts, version != null && row.isPartial() ? PARTIAL + version : version));
+                row, partitionParts, rowParts, row.isPartial() ? PARTIAL + requireNonNullElse(version, "") : version));
     }
 
-    private static List<?> decode(Entity row, String name, KeyLayout layout, String key) {
+    static List<?> decode(EntityKey row, String name, KeyLayout layout, String key) {
         try {
             return layout.decode(key);
         } catch (RuntimeException e) {
             throw new EntityDataException(
-                    row.key(),
+                    row,
                     name,
-                    "Cannot read the " + name + " of row " + row.key() + " into " + layout + ". " + e.getMessage(),
+                    "Cannot read the " + name + " of row " + row + " into " + layout + ". " + e.getMessage(),
                     e);
         }
     }
 
+    /** A class that fills in absent fields would merge its fillers over columns that were never read. */
+    void requireNothingMadeUp(Entity partial) {
+        for (Column column : shape.columns) {
+            String name = column.storedName;
+            if (column.mustBeRead() || !partial.has(name)) continue;
+            boolean madeUp;
+            try {
+                madeUp = writeUnchecked(read(partial.toBuilder().remove(name).build()))
+                        .equals(partial);
+            } catch (EntityDataException insistsOnAValue) {
+                madeUp = false;
+            }
+            if (madeUp) {
+                throw new IllegalArgumentException(
+                        "Cannot write row " + partial.key() + ": it was read through select, and " + column.path
+                                + " holds what the class fills in when it is not read. Use update");
+            }
+        }
+    }
+
     Entity write(Object object) {
+        return write(object, UnaryOperator.identity());
+    }
+
+    Entity writeUnchecked(Object object) {
+        return write(object, Entity.Builder::unchecked);
+    }
+
+    private Entity write(Object object, UnaryOperator<Entity.Builder> mode) {
         String row = rowKey.encode(rowKey.valuesOf(object));
         if (Copies.isCopy(row)) {
 
             throw new IllegalArgumentException(
                     "The row key " + Text.quote(row) + " starts like those of copies, which are reserved");
         }
-        Entity.Builder builder = Entity.builder(partitionKey.encode(partitionKey.valuesOf(object)), row);
+        Entity.Builder builder = mode.apply(Entity.builder(partitionKey.encode(partitionKey.valuesOf(object)), row));
         if (kind != null) builder.set(kind.property(), kind.value());
         shape.write(object, builder);
         if (etag != null && etag.getter.apply(object) instanceof String version) {
             boolean partial = version.startsWith(PARTIAL);
-            builder.partial(partial).etag(partial ? version.substring(PARTIAL.length()) : version);
+            String real = partial ? version.substring(PARTIAL.length()) : version;
+            builder.partial(partial).etag(partial && real.isEmpty() ? null : real);
         }
         return builder.build();
     }

@@ -3,6 +3,7 @@ package dev.tablewalk.mapper;
 import dev.tablewalk.Table;
 import dev.tablewalk.mapper.MappedWrite.Action;
 import dev.tablewalk.model.Entity;
+import dev.tablewalk.model.EntityDataException;
 import dev.tablewalk.model.EntityKey;
 import dev.tablewalk.model.EntityNotFoundException;
 import dev.tablewalk.model.TableException;
@@ -49,6 +50,7 @@ final class WritePlanner<T> {
                     "Cannot write row " + wanted.key() + " whole: it was read through select, so its other"
                             + " fields would be erased. Merge it, or read the whole row");
         }
+        if (wanted.isPartial() && action != Action.DELETE) variant.requireNothingMadeUp(wanted);
         if (action == Action.INSERT) return withCopies(Write.Kind.INSERT, wanted, null, false);
         boolean removes =
                 removesNulls && !variant.shape.columns.stream().allMatch(column -> wanted.has(column.storedName));
@@ -79,10 +81,15 @@ final class WritePlanner<T> {
 
     /** Plans a write over a row that was just read, on the condition of this ETag. */
     Plan over(Entity stored, Action action, T object, @Nullable String etag, boolean repeatable) {
-        // This throws for a row of a foreign kind, which we must not touch.
-        Variant previous = schema.variantOf(stored);
+        Variant previous = ownerOf(stored);
         Variant variant = schema.variantOf(object);
-        Entity wanted = variant.write(object);
+        // Checked below, and only where it differs from what the service already holds.
+        Entity wanted = variant.writeUnchecked(object);
+        if (!variant.equals(previous)
+                && (action == Action.MERGE || action == Action.UPSERT_MERGE || action == Action.DELETE)) {
+            throw new IllegalArgumentException("Row " + stored.key() + " is a " + previous.type.getSimpleName()
+                    + ", not a " + variant.type.getSimpleName());
+        }
         if (action == Action.DELETE) return delete(stored.toBuilder().etag(etag).build(), repeatable);
         Entity.Builder row = stored.toBuilder().etag(etag).timestamp(null);
         if (action == Action.OVERWRITE) row.clear();
@@ -92,11 +99,31 @@ final class WritePlanner<T> {
                     .filter(column -> !wanted.has(column.storedName))
                     .forEach(column -> row.remove(column.storedName));
         }
-        wanted.forEach(row::set);
+        wanted.forEach((name, value) -> {
+            // An Int32 that was only widened on reading keeps its type.
+            boolean widened = action != Action.OVERWRITE
+                    && stored.find(name).orElse(null) instanceof Integer old
+                    && (value.equals(old.longValue()) || value.equals(old.doubleValue()));
+            if (!widened) row.set(name, value);
+        });
         return withCopies(Write.Kind.REPLACE, row.build(), stored, repeatable);
     }
 
+    /** Throws for a row that this class must not touch: of a foreign kind, or with copies that it cannot keep in step. */
+    private Variant ownerOf(Entity stored) {
+        if (!hasCopies && stored.has(Copies.PROPERTY)) {
+            throw new EntityDataException(
+                    stored.key(),
+                    Copies.PROPERTY,
+                    "Row " + stored.key() + " has copies, which "
+                            + schema.type().getSimpleName() + " does not declare; write it through the class that does",
+                    null);
+        }
+        return schema.variantOf(stored);
+    }
+
     Plan delete(Entity stored, boolean repeatable) {
+        ownerOf(stored);
         return new Plan(Write.delete(stored), deletes(stored, List.of()), repeatable);
     }
 

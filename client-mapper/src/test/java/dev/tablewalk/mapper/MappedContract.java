@@ -161,6 +161,12 @@ abstract class MappedContract {
         assertThat(books.query().where(Filter.gt("pages", 180)))
                 .hasToString("TABLE_SCAN of " + table.name() + " where Pages gt 180L")
                 .hasSize(2);
+        assertThat(books.query()
+                        .where(Filter.gt("pages", 50))
+                        .pageSize(2)
+                        .scan()
+                        .forEach(book -> assertThat(book.pages()).isGreaterThan(50)))
+                .isEqualTo(15);
         assertThat(books.query().where(Filter.eq("Title", "t3")).map(Book::id)).containsExactly(3L);
         assertThat(books.partition("s").rowKeyBetween(9, 11).map(Book::id)).containsExactly(9L, 10L, 11L);
         assertThat(books.query()
@@ -296,6 +302,21 @@ abstract class MappedContract {
         users.delete(users.get("t", "").orElseThrow());
         assertThat(users.deleteIfExists("t", "営業")).isTrue();
         assertThat(rowKeys()).isEmpty();
+    }
+
+    record Counted(
+            @PartitionKey String p,
+            @RowKey String r,
+            @Default("0") int votes) {}
+
+    @Test
+    void filtersSeeDefaultsAndAnyPrefix() {
+        table.insert(Entity.builder("p", "www.old").build());
+        table.insert(Entity.builder("p", "www0").set("Votes", 7).build());
+        Query<String> keys = MappedTable.of(table, Counted.class).query().map(Counted::r);
+        assertThat(keys.where(Filter.lt("votes", 5))).containsExactly("www.old");
+        assertThat(keys.where(Filter.gt("votes", 5))).containsExactly("www0");
+        assertThat(keys.where(Filter.startsWith("r", "www."))).containsExactly("www.old");
     }
 
     record Plain(@PartitionKey String tenant, @RowKey String id) {}
