@@ -1,5 +1,6 @@
 package dev.tablewalk;
 
+import dev.tablewalk.internal.split.Bounds;
 import dev.tablewalk.internal.transport.Failure;
 import dev.tablewalk.model.Entity;
 import dev.tablewalk.model.EntityKey;
@@ -16,15 +17,22 @@ final class KeyOrder {
         EntityKey last = previous;
         for (Entity row : rows) {
             EntityKey key = row.key();
-            if (last != null && key.compareTo(last) <= 0) {
-                throw new TableException(
-                        "The endpoint returned row " + key + " after " + last + ", so it does not sort by key;"
-                                + " build the TableService with unsortedResults()",
-                        new TableException.Details(200, Failure.OUT_OF_ORDER),
-                        null);
-            }
+            if (last != null && key.compareTo(last) <= 0) throw outOfOrder(key + " after " + last);
             last = key;
         }
         return last;
+    }
+
+    /** An endpoint that compares keys otherwise than we do would make ranges overlap or leave gaps. */
+    static void checkWithin(Bounds bounds, EntityKey key) {
+        if (!bounds.contains(key)) throw outOfOrder(key + " for a range that does not hold it");
+    }
+
+    private static TableException outOfOrder(String what) {
+        return new TableException(
+                "The endpoint returned row " + what
+                        + ", so it does not sort by key; build the TableService with unsortedResults()",
+                new TableException.Details(200, Failure.OUT_OF_ORDER),
+                null);
     }
 }

@@ -56,6 +56,8 @@ final class MergeSource implements RowSource {
         Token last = start.token();
         for (String partition : partitions) {
             Selection part = selection.partitions(KeyRange.equalTo(partition));
+            // Resuming adds this bound, so a query with no room for it must fail on its first page already.
+            part.rows(KeyRange.from("")).filter();
             if (last != null) {
                 String row = requireNonNullElse(last.row(), "");
                 part = part.rows(partition.compareTo(last.first()) <= 0 ? KeyRange.after(row) : KeyRange.from(row));

@@ -19,7 +19,7 @@ final class PartitionWalk {
     PartitionWalk(TableApi api, String table) {
         this.api = api;
         this.all = Selection.of(table).keysOnly();
-        this.walk = all.walk(api, TableApi.MAX_PAGE);
+        this.walk = all.walk(api, TableApi.MAX_PAGE, null);
     }
 
     @Nullable
@@ -32,7 +32,7 @@ final class PartitionWalk {
         EntityKey last = KeyOrder.check(null, rows);
         if (last != null && !walk.ended()) {
 
-            walk = all.partitions(KeyRange.after(last.partitionKey())).walk(api, TableApi.MAX_PAGE);
+            walk = all.partitions(KeyRange.after(last.partitionKey())).walk(api, TableApi.MAX_PAGE, null);
         }
         return partitions;
     }

@@ -1,7 +1,9 @@
 package dev.tablewalk;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
+import dev.tablewalk.internal.split.Bounds;
 import dev.tablewalk.internal.text.CursorData;
 import dev.tablewalk.internal.text.Text;
 import dev.tablewalk.internal.transport.TableApi;
@@ -22,6 +24,7 @@ import java.util.Optional;
 import java.util.Spliterator;
 import java.util.Spliterators;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import java.util.stream.StreamSupport;
 import org.jspecify.annotations.Nullable;
@@ -59,6 +62,8 @@ public final class Query<T> implements Iterable<T> {
             boolean readAhead,
             @Nullable Cursor after) {}
 
+    private static final RowMapper<Entity> RAW = row -> row;
+
     final TableApi api;
     final Selection selection;
     final RowMapper<T> mapper;
@@ -75,10 +80,10 @@ public final class Query<T> implements Iterable<T> {
 
     static Query<Entity> of(TableApi api, String table) {
         return new Query<>(
-                api, Selection.of(table), row -> row, null, new Paging(Long.MAX_VALUE, TableApi.MAX_PAGE, true, null));
+                api, Selection.of(table), RAW, null, new Paging(Long.MAX_VALUE, TableApi.MAX_PAGE, true, null));
     }
 
-    private Query<T> with(Selection changed) {
+    Query<T> with(Selection changed) {
         return new Query<>(api, changed, mapper, merge, paging);
     }
 
@@ -259,10 +264,58 @@ public final class Query<T> implements Iterable<T> {
 
     /** Counts the rows by reading their keys, since the service cannot count: a request for each thousand. Rows are not mapped. */
     public long count() {
-        Reading<Entity> keys = with(selection.keysOnly()).as(row -> row).read();
+        Reading<Entity> keys = keys().read();
         long count = 0;
         for (List<Entity> rows = keys.next(); rows != null; rows = keys.next()) count += rows.size();
         return count;
+    }
+
+    /**
+     * A parallel reading of the same rows, in no order. Sends nothing yet.
+     *
+     * @throws IllegalStateException if the query has a limit or a cursor, which only make sense in order
+     */
+    public Scan<T> scan() {
+        if (paging.limit != Long.MAX_VALUE || paging.after != null) {
+            throw new IllegalStateException(
+                    "A scan has no order, so it takes no limit or cursor; iterate the query, or use a checkpoint");
+        }
+        return new Scan<>(this);
+    }
+
+    Query<Entity> keys() {
+        return with(selection.keysOnly()).as(RAW);
+    }
+
+    boolean isRaw() {
+        return mapper.equals(RAW);
+    }
+
+    int pageSize() {
+        return paging.pageSize;
+    }
+
+    /** The ranges that a scan starts from. */
+    List<Bounds> bounds() {
+        Stream<KeyRange> partitions = merge == null
+                ? Stream.of(selection.partitions())
+                : merge.partitions.stream()
+                        .filter(selection.partitions()::contains)
+                        .map(KeyRange::equalTo);
+        return partitions.map(range -> new Bounds(range, selection.rows())).toList();
+    }
+
+    /** A checkpoint outlives its process, so it is tied to more than a cursor is. */
+    long scanFingerprint() {
+        String columns = Stream.of(requireNonNullElse(selection.select(), "*").split(","))
+                .sorted()
+                .collect(Collectors.joining(","));
+        return selection.fingerprint(List.of(
+                "scan",
+                Long.toString(fingerprint()),
+                api.transport().endpoint().account(),
+                columns,
+                String.valueOf(api.sorted())));
     }
 
     private Reading<T> read() {

@@ -3,6 +3,7 @@ package dev.tablewalk;
 import dev.tablewalk.internal.text.Envelope;
 import dev.tablewalk.internal.text.Text;
 import dev.tablewalk.internal.transport.TableApi;
+import dev.tablewalk.internal.transport.Token;
 import dev.tablewalk.keys.KeyRange;
 import dev.tablewalk.model.Entity;
 import dev.tablewalk.model.Filter;
@@ -157,8 +158,14 @@ record Selection(
         return ByteBuffer.wrap(DigestUtils.sha256(fields.finish())).getLong();
     }
 
-    TokenWalk<Entity> walk(TableApi api, int pageSize) {
+    /** Whether a scan's bounds fit beside the conditions: two on the partitions and the query's own on the rows, or three in one partition. */
+    boolean hasRoomForBounds() {
+        int onRows = Filter.within("RowKey", rows).map(Filter::comparisonCount).orElse(0);
+        return comparisons() - bounds().size() + Math.max(3, 2 + onRows) <= MAX_COMPARISONS;
+    }
+
+    TokenWalk<Entity> walk(TableApi api, int pageSize, @Nullable Token start) {
         String filter = filter();
-        return new TokenWalk<>(token -> api.query(table, filter, select, pageSize, token, next -> {}));
+        return new TokenWalk<>(token -> api.query(table, filter, select, pageSize, token, next -> {}), start);
     }
 }

@@ -8,6 +8,7 @@ import dev.tablewalk.internal.transport.TableApi;
 import dev.tablewalk.internal.transport.Threads;
 import dev.tablewalk.internal.wire.BatchPart;
 import dev.tablewalk.keys.Keys;
+import dev.tablewalk.model.BulkWriteException;
 import dev.tablewalk.model.Entity;
 import dev.tablewalk.model.EntityExistsException;
 import dev.tablewalk.model.EntityKey;
@@ -184,17 +185,27 @@ public final class Table {
      * @throws EntityNotFoundException if there is no such row
      */
     public Entity update(String partitionKey, String rowKey, UnaryOperator<Entity> change) {
-        return retryWhileStale(() -> {
+        Supplier<Entity> outcome = retryWhileStale(() -> {
             Entity stored = read(partitionKey, rowKey, null);
-            Entity changed = requireNonNull(change.apply(stored), "The function given to update returned null");
+            Entity changed;
+            try {
+                changed = requireNonNull(change.apply(stored), "The function given to update returned null");
+            } catch (StaleEntityException aboutAnotherRow) {
+                // Carried past the loop, which would take it for our own lost race.
+                return () -> {
+                    throw aboutAnotherRow;
+                };
+            }
             if (!changed.key().equals(stored.key())) {
                 throw new IllegalArgumentException("An update cannot move row " + stored.key() + " to " + changed.key()
                         + "; insert the new row and delete the old one");
             }
             Entity.Builder next =
                     changed.toBuilder().etag(stored.etag().orElse(null)).timestamp(null);
-            return next.etag(replace(next.build())).build();
+            Entity written = next.etag(replace(next.build())).build();
+            return () -> written;
         });
+        return outcome.get();
     }
 
     /**
@@ -255,6 +266,26 @@ public final class Table {
             parts.add(part);
         }
         return api.batch(name, parts);
+    }
+
+    /** Starts a writer for any number of rows. */
+    public BulkWriter.Builder bulk() {
+        return new BulkWriter.Builder(api, name);
+    }
+
+    /**
+     * Deletes the rows that a scan of this table finds, in bulk, and returns how many this run deleted. A row that
+     * changes meanwhile is deleted only if it still matches. Not atomic.
+     *
+     * @throws BulkWriteException if some could not be deleted
+     */
+    public long deleteAll(Scan<Entity> rows) {
+        if (!rows.query.selection.table().equalsIgnoreCase(name)
+                || !rows.query.api.transport().endpoint().equals(api.transport().endpoint())) {
+            throw new IllegalArgumentException(
+                    "Cannot delete from " + this + " by a scan of another table: " + rows.query);
+        }
+        return BulkDelete.run(this, rows);
     }
 
     /** All rows, as a query to narrow down or to read. Sends nothing. */

@@ -39,11 +39,13 @@ final class TokenSource implements RowSource {
         Token.Listing<Entity> page = readAhead && pastFirstPage && skip == 0
                 ? fetchWithNext(sent, top, wanted)
                 : api.query(selection.table(), filter, selection.select(), top, sent, next -> {});
-        guard.check(sent, page);
-        pastFirstPage = true;
+
         List<Entity> rows = page.items();
         int from = Math.min(skip, rows.size());
         int to = from + (int) Math.min(rows.size() - from, wanted);
+        // A page that is left unfinished will be asked for again, which is no loop.
+        if (to == rows.size()) guard.check(sent, page);
+        pastFirstPage = true;
         // A server that overshoots $top has no token for the row at which we stop.
         Position next = to < rows.size()
                 ? new Position(sent, to)

@@ -23,6 +23,7 @@ import dev.tablewalk.model.StaleEntityException;
 import dev.tablewalk.model.TableExistsException;
 import dev.tablewalk.model.TableNotFoundException;
 import dev.tablewalk.model.Write;
+import dev.tablewalk.support.KeyShape;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -34,6 +35,7 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** What must hold on every Table service. Each test has a table of its own, and removes it. */
@@ -338,6 +340,38 @@ abstract class Contract {
         assertThat(merged.map(row -> row.partitionKey() + row.getInt("N")))
                 .containsExactly("a1", "b1", "a2", "b2", "a3");
         assertThat(pageThrough(merged.limit(4), 3)).containsExactly(List.of(1, 1, 2), List.of(2));
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"ONE_PADDED_PARTITION", "NON_ASCII_CLUSTERS", "SKEWED_TENANTS"})
+    void aWholeTableIsWrittenScannedCopiedAndDeleted(KeyShape shape) {
+        AtomicInteger number = new AtomicInteger();
+        try (BulkWriter out = table.bulk().build()) {
+            shape.generate(400, 1, (partition, row) -> out.insert(row(partition, row, "N", number.incrementAndGet())));
+        }
+        Table copy = service.table(Fixtures.uniqueName());
+        copy.create();
+        try (BulkWriter out = copy.bulk().build()) {
+            assertThat(table.query().pageSize(12).scan().copyTo(out, row -> row.getInt("N") > 300 ? null : row))
+                    .isEqualTo(400);
+            assertThat(out.written()).isEqualTo(300);
+        }
+        assertThat(copy.deleteAll(
+                        copy.query().where(Filter.le("N", 100)).pageSize(12).scan()))
+                .isEqualTo(100);
+        assertThat(numbers(copy.query()).stream().sorted()).isEqualTo(range(101, 300));
+        copy.delete();
+    }
+
+    @Test
+    void bulkWritesArePackedByEncodedBytes() {
+        Entity.Builder big = Entity.builder("p", "");
+        for (int i = 0; i < 4; i++) big.set("S" + i, "x".repeat(31_000) + "あ".repeat(1000));
+        try (BulkWriter out = table.bulk().build()) {
+            for (int i = 0; i < 32; i++) out.insert(big.key("p", "r" + i).build());
+        }
+        assertThat(attempts).filteredOn(attempt -> attempt.rows() > 0).hasSize(2);
+        assertThat(table.query().scan().count()).isEqualTo(32);
     }
 
     @Test

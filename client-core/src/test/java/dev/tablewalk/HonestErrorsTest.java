@@ -12,6 +12,7 @@ import dev.tablewalk.model.Entity;
 import dev.tablewalk.model.EntityExistsException;
 import dev.tablewalk.model.Filter;
 import dev.tablewalk.model.OutcomeUnknownException;
+import dev.tablewalk.model.StaleEntityException;
 import dev.tablewalk.model.TableBeingDeletedException;
 import dev.tablewalk.model.TableException;
 import dev.tablewalk.model.ThrottledException;
@@ -229,6 +230,24 @@ class HonestErrorsTest {
         calls.forEach((message, call) ->
                 assertThatIllegalArgumentException().isThrownBy(call::run).withMessageContaining(message));
         assertThat(server.requestCount()).isZero();
+    }
+
+    @Test
+    @Timeout(20)
+    void aConflictInsideAnUpdatesFunctionIsNotItsOwn() {
+        Entity stale = table.get("p", "counter").orElseThrow();
+        table.upsert(stale);
+        assertThatThrownBy(() -> table.update("p", "counter", row -> row.withEtag(table.replace(stale))))
+                .isInstanceOf(StaleEntityException.class);
+    }
+
+    @Test
+    void aMergeThatCouldNotResumeDoesNotStart() {
+        assertThatThrownBy(() -> table.query()
+                        .mergePartitions(List.of("p"))
+                        .where(Filter.in("N", Fixtures.range(1, 14)))
+                        .first())
+                .hasMessageContaining("16 comparisons");
     }
 
     @Test

@@ -13,6 +13,7 @@ import static org.assertj.core.api.Assertions.catchThrowableOfType;
 import com.github.tomakehurst.wiremock.client.WireMock;
 import com.github.tomakehurst.wiremock.verification.LoggedRequest;
 import dev.tablewalk.http.Credential;
+import dev.tablewalk.model.BulkWriteException;
 import dev.tablewalk.model.Entity;
 import dev.tablewalk.model.Filter;
 import dev.tablewalk.model.OutcomeUnknownException;
@@ -117,6 +118,16 @@ class WireTest extends MockedService {
                 .willReturn(page(6, 7)));
         assertThat(Contract.pageThrough(table.query(), 2))
                 .containsExactly(List.of(1, 2), List.of(3, 4), List.of(5, 6), List.of(7));
+        assertThat(numbers(table.query()
+                        .as(row -> row.getInt("N") % 3 == 0 ? row : null)
+                        .page(2)))
+                .containsExactly(3, 6);
+    }
+
+    @Test
+    void anInsertCannotMissARow() {
+        reply(error(404, "ResourceNotFound"));
+        assertThatThrownBy(() -> table.insert(row("p", "r"))).isExactlyInstanceOf(TableException.class);
     }
 
     @Test
@@ -200,7 +211,12 @@ class WireTest extends MockedService {
                 .hasMessageNotContaining("\u001b");
         reply(aResponse().withStatus(200).withBody("{}"));
         assertThatThrownBy(() -> table.get("p", "r")).hasMessageContaining("malformed");
-        assertThatThrownBy(() -> table.insert(row("p", "r"))).isInstanceOf(OutcomeUnknownException.class);
+        List<Runnable> writes = List.of(
+                () -> table.insert(row("p", "r")),
+                () -> table.deleteIfExists("p", "r"),
+                table::createIfMissing,
+                table::delete);
+        for (Runnable write : writes) assertThatThrownBy(write::run).isInstanceOf(OutcomeUnknownException.class);
         assertThatThrownBy(() -> table.transact(List.of(Write.insert(row("p", "r")))))
                 .isInstanceOf(OutcomeUnknownException.class);
     }
@@ -268,6 +284,20 @@ class WireTest extends MockedService {
                         .exists())
                 .hasMessageContaining("redirects are not followed");
         assertThat(requests()).hasSize(1);
+    }
+
+    @Test
+    void aBulkWriterFindsABadRowThatTheServiceDoesNotName() {
+        reply(written());
+        MOCK.stubFor(WireMock.any(anyUrl())
+                .withRequestBody(WireMock.containing("bad"))
+                .willReturn(error(400, "InvalidInput")));
+        BulkWriter out = table.bulk().build();
+        for (String key : List.of("a", "bad", "c")) out.insert(row("p", key));
+        assertThat(catchThrowableOfType(BulkWriteException.class, out::close).failures())
+                .extracting(failure -> failure.write().entity().rowKey())
+                .containsExactly("bad");
+        assertThat(out.written()).isEqualTo(2);
     }
 
     @Test

@@ -42,8 +42,10 @@ public final class Books {
             walk(
                     sandbox.table,
                     book -> {
-                        if (!book.equals(book(book.id())) || !seen.add(book))
+                        if (!book.equals(book(book.id())) || !seen.add(book)) {
+
                             throw new IllegalStateException("Wrong or repeated: " + book);
+                        }
                     },
                     book -> ids.add(book.id()));
 

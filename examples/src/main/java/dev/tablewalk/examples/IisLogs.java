@@ -70,8 +70,10 @@ public final class IisLogs {
             number++;
             String line = text.replace("\ufeff", "").strip();
             // IIS writes a new header whenever it restarts, and the columns may change with it.
-            if (line.startsWith("#Fields:"))
+            if (line.startsWith("#Fields:")) {
+
                 fields = List.of(line.substring("#Fields:".length()).strip().split("\\s+"));
+            }
             if (line.isEmpty() || line.startsWith("#")) continue;
             try {
                 // Identical lines are separate hits, and their place in the file tells them apart.
@@ -90,16 +92,20 @@ public final class IisLogs {
 
     private static Hit parse(List<String> fields, String line, String tieBreaker) {
         String[] cells = line.split("\\s+", -1);
-        if (cells.length != fields.size())
+        if (cells.length != fields.size()) {
+
             throw new IllegalArgumentException("it has " + cells.length + " values for " + fields.size() + " fields");
+        }
         Map<String, String> values = new HashMap<>();
         for (int i = 0; i < cells.length; i++) {
             if (!cells[i].equals("-")) values.put(fields.get(i), cells[i]);
         }
         String path = values.get("cs-uri-stem");
         String status = values.get("sc-status");
-        if (path != null && path.length() > MAX_PATH)
+        if (path != null && path.length() > MAX_PATH) {
+
             throw new IllegalArgumentException("its path is over " + MAX_PATH + " characters");
+        }
         return new Hit(
                 values.getOrDefault("s-sitename", "default"),
                 Instant.parse(values.get("date") + "T" + values.get("time") + "Z"),

@@ -10,6 +10,7 @@ public record Endpoint(HttpUrl url) {
         HttpUrl url = HttpUrl.parse(text.strip());
         if (url == null) throw new IllegalArgumentException("The table endpoint is not an http or https URL");
         if (url.query() != null
+                || text.strip().matches("(?s).*[\\s=;].*")
                 || url.fragment() != null
                 || !url.username().isEmpty()
                 || !url.password().isEmpty()) {

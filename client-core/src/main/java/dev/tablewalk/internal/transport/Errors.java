@@ -114,6 +114,14 @@ final class Errors {
     private static TableException typed(
             Operation operation, String message, TableException.Details details, @Nullable Throwable cause) {
         boolean aboutRows = !operation.keys().isEmpty();
+        // A write that needs no row cannot have missed one.
+        boolean needsRow = !operation.writes()
+                || operation.isBatch()
+                || operation.headers().containsKey("If-Match");
+        if (aboutRows && !needsRow && details.status() == 404 && !details.code().equals("TableNotFound")) {
+
+            return new TableException(message, details, cause);
+        }
         return switch (details.status() + " " + details.code()) {
             case "404 TableNotFound" -> new TableNotFoundException(message, details);
             case "404 ResourceNotFound", "404 EntityNotFound" ->

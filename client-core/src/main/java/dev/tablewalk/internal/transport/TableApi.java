@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.tablewalk.http.Dialect;
+import dev.tablewalk.http.RequestListener;
 import dev.tablewalk.internal.text.Text;
 import dev.tablewalk.internal.wire.BatchPart;
 import dev.tablewalk.internal.wire.BatchReply;
@@ -32,18 +33,23 @@ public record TableApi(Transport transport, Dialect dialect, boolean sorted) {
 
     private static final int MAX_BATCH_REPLY = 8 * 1024 * 1024;
 
+    /** The same operations, with one more listener. */
+    public TableApi observedBy(RequestListener listener) {
+        return new TableApi(transport.observedBy(listener), dialect, sorted);
+    }
+
     public void createTable(String table) {
         Map<String, String> headers = Map.of("Content-Type", "application/json", "Prefer", "return-no-content");
         transport.execute(
                 new Operation("createTable", table, "POST", "Tables", headers, TableJson.write(table), List.of()),
-                reply -> reply.status);
+                TableApi::done);
     }
 
     public void deleteTable(String table) {
         transport.execute(
                 new Operation(
                         "deleteTable", table, "DELETE", "Tables('" + table + "')", Map.of(), new byte[0], List.of()),
-                reply -> reply.status);
+                TableApi::done);
     }
 
     public Token.Listing<String> listTables(@Nullable Token from) {
@@ -114,7 +120,8 @@ public record TableApi(Transport transport, Dialect dialect, boolean sorted) {
                 request.body().getBytes(UTF_8),
                 List.of(write.entity().key()));
         try {
-            return transport.execute(operation, reply -> etag(write, reply.headers.get("ETag")));
+            return transport.execute(
+                    operation, reply -> etag(write, done(reply).headers.get("ETag")));
         } catch (OutcomeUnknownException e) {
             // Whichever attempt removed it, the row is gone, and that is what was asked for.
             if (write.kind() == Write.Kind.DELETE && e.getCause() instanceof EntityNotFoundException) return "";
@@ -166,7 +173,12 @@ public record TableApi(Transport transport, Dialect dialect, boolean sorted) {
         });
     }
 
-    /** A success without an ETag did not come from a Table service: think of a proxy's sign-in page. */
+    /** A Table service never answers a write with 200, as a proxy's sign-in page does. */
+    private static Reply done(Reply reply) throws MalformedException {
+        if (reply.status == 200) throw new MalformedException("a write was answered with 200");
+        return reply;
+    }
+
     private static String etag(Write write, @Nullable String etag) throws MalformedException {
         if (write.kind() == Write.Kind.DELETE) return "";
         if (etag == null) throw new MalformedException("it has no ETag");

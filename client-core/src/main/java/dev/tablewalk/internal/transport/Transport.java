@@ -7,6 +7,7 @@ import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Runs operations: attempts, delays and the deadline. Immutable and thread-safe. */
@@ -18,6 +19,12 @@ public record Transport(
         Duration attemptTimeout,
         long maxReplyBytes,
         List<RequestListener> listeners) {
+
+    Transport observedBy(RequestListener listener) {
+        List<RequestListener> all =
+                Stream.concat(listeners.stream(), Stream.of(listener)).toList();
+        return new Transport(connections, endpoint, credential, retry, attemptTimeout, maxReplyBytes, all);
+    }
 
     <T> T execute(Operation operation, Attempt.Reader<T> reader) {
         long deadline = System.nanoTime() + retry.deadline().toNanos();

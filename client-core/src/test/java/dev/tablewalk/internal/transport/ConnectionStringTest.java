@@ -72,6 +72,7 @@ class ConnectionStringTest {
             AccountName=a;SharedAccessSignature=SECRET | sig parameter
             TableEndpoint=https://a.example/?sig=SECRET | plain URL
             TableEndpoint=SECRET | not an http
+            TableEndpoint=https://a.example/ SharedAccessSignature=sig=SECRET | plain URL
             AccountName=a;AccountKey=SECRET==;EndpointSuffix=x@example.com | not a domain name
             AccountName=a | no credential
             """)

@@ -1,0 +1,153 @@
+package dev.tablewalk;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tablewalk.model.Entity;
+import dev.tablewalk.model.InvalidCheckpointException;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CancellationException;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads a query with many requests at once, finding its own split points. Immutable: each setting returns a new scan,
+ * and each of the reading methods is a new run that blocks until it ends.
+ *
+ * <p>Every row is delivered once, in no particular order. Rows that others write meanwhile may or may not be seen.
+ * Memory holds one page for each request in flight, and a slow consumer slows the reading. Consumers and callbacks run
+ * on the scan's threads, one at a time unless {@link #concurrent()}. What one throws stops the scan and is rethrown.
+ *
+ * @param <T> the type of the rows
+ */
+public final class Scan<T> {
+    /**
+     * How far a run has come.
+     *
+     * @param rows delivered so far, those before the checkpoint included
+     * @param pages read in this run, empty ones included
+     * @param ranges still being read, or waiting
+     */
+    public record Progress(long rows, long pages, int ranges, Duration elapsed) {}
+
+    final Query<T> query;
+    int parallelism = 16;
+    long rowsPerSecond = Pace.UNLIMITED;
+    boolean concurrent;
+
+    @Nullable
+    Checkpoint checkpoint;
+
+    Duration checkpointInterval = Duration.ofSeconds(10);
+    Runnable beforeCheckpoint = () -> {};
+    Consumer<Progress> onProgress = progress -> {};
+    BooleanSupplier cancelled = () -> false;
+
+    Scan(Query<T> query) {
+        this.query = query;
+    }
+
+    /** The most requests in flight. The default is 16. Fewer are used while the service throttles. */
+    public Scan<T> parallelism(int requests) {
+        return with(query, copy -> copy.parallelism = Arguments.inRange("parallelism", requests, 1, 1024));
+    }
+
+    /** Spares a live account. Each request counts as a full page, since a filter makes the service read more than it returns. */
+    public Scan<T> maxRowsPerSecond(long rows) {
+        return with(query, copy -> copy.rowsPerSecond = Arguments.inRange("maxRowsPerSecond", rows, 1, Long.MAX_VALUE));
+    }
+
+    /** Lets the consumer run on several threads at once, for slow work. It must then be thread-safe. */
+    public Scan<T> concurrent() {
+        return with(query, copy -> copy.concurrent = true);
+    }
+
+    /**
+     * Resumes from this checkpoint, and saves to it. After a crash, the rows since the last save come again. If it says
+     * that the scan is complete, nothing is read. One that is damaged or another query's makes the run throw
+     * {@link InvalidCheckpointException}.
+     */
+    public Scan<T> checkpoint(Checkpoint store) {
+        return with(query, copy -> copy.checkpoint = requireNonNull(store));
+    }
+
+    /** The time between saves. The default is 10 seconds. */
+    public Scan<T> checkpointEvery(Duration interval) {
+        if (interval.isNegative()) {
+
+            throw new IllegalArgumentException("The time between checkpoints cannot be negative: " + interval);
+        }
+        return with(query, copy -> copy.checkpointInterval = interval);
+    }
+
+    /**
+     * Adds a step that makes the consumer's work durable, such as a flush. It runs before each save, while no consumer
+     * does. If it throws, nothing is saved.
+     */
+    public Scan<T> beforeCheckpoint(Runnable flush) {
+        Runnable earlier = beforeCheckpoint;
+        return with(
+                query,
+                copy -> copy.beforeCheckpoint = () -> {
+                    earlier.run();
+                    flush.run();
+                });
+    }
+
+    /** Hears of every page, one call at a time. */
+    public Scan<T> onProgress(Consumer<Progress> listener) {
+        return with(query, copy -> copy.onProgress = requireNonNull(listener));
+    }
+
+    /**
+     * Is asked about twenty times a second. Once it says yes, the run lets its consumers finish their pages, saves its
+     * checkpoint and throws {@link CancellationException}. Interrupting the calling thread also stops a run.
+     */
+    public Scan<T> cancelWhen(BooleanSupplier condition) {
+        return with(query, copy -> copy.cancelled = requireNonNull(condition));
+    }
+
+    /** Delivers each row, and returns how many there were, those before the checkpoint included. */
+    public long forEach(Consumer<? super T> consumer) {
+        return forEachPage(page -> page.forEach(consumer));
+    }
+
+    /** The same, a page at a time. No page is empty. */
+    public long forEachPage(Consumer<? super List<T>> consumer) {
+        return new ScanRun<>(this, consumer).run();
+    }
+
+    /** Counts the rows by reading their keys alone. Rows are not mapped. */
+    public long count() {
+        return with(query.keys(), copy -> {}).forEachPage(page -> {});
+    }
+
+    /**
+     * Upserts each row, as the function makes it, and returns how many were read. A null leaves the row out. The writer
+     * is flushed before each checkpoint and at the end, and stays open.
+     */
+    public long copyTo(BulkWriter target, Function<? super T, @Nullable Entity> transform) {
+        long rows = beforeCheckpoint(target::flush).forEach(row -> {
+            Entity entity = transform.apply(row);
+            if (entity != null) target.upsert(entity);
+        });
+        target.flush();
+        return rows;
+    }
+
+    <R> Scan<R> with(Query<R> rows, Consumer<Scan<R>> change) {
+        Scan<R> copy = new Scan<>(rows);
+        copy.parallelism = parallelism;
+        copy.rowsPerSecond = rowsPerSecond;
+        copy.concurrent = concurrent;
+        copy.checkpoint = checkpoint;
+        copy.checkpointInterval = checkpointInterval;
+        copy.beforeCheckpoint = beforeCheckpoint;
+        copy.onProgress = onProgress;
+        copy.cancelled = cancelled;
+        change.accept(copy);
+        return copy;
+    }
+}

@@ -1,0 +1,66 @@
+package dev.tablewalk;
+
+import dev.tablewalk.internal.split.Bounds;
+import dev.tablewalk.internal.text.Envelope;
+import dev.tablewalk.internal.transport.Token;
+import dev.tablewalk.keys.KeyRange;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** What a checkpoint says: the rows delivered so far, and the ranges still to read. With none left, the scan is complete. */
+record ScanState(long fingerprint, long rows, List<Piece> unread) {
+    private static final int VERSION = 1;
+    private static final String PREFIX = "tablewalk-checkpoint:";
+
+    /** A range, and a token within it where resuming from a key is not possible. */
+    record Piece(Bounds bounds, @Nullable Token token) {}
+
+    String encode() {
+        Envelope.Writer out =
+                new Envelope.Writer(VERSION).putLong(fingerprint).putLong(rows).putInt(unread.size());
+        for (Piece piece : unread) {
+            write(piece.bounds.partitions(), out);
+            write(piece.bounds.rows(), out);
+            out.putString(piece.token == null ? null : piece.token.first())
+                    .putString(piece.token == null ? null : piece.token.row());
+        }
+        return PREFIX + out.finish();
+    }
+
+    private static void write(KeyRange range, Envelope.Writer out) {
+        out.putString(range.lower().orElse(null))
+                .putString(range.upper().orElse(null))
+                .putInt((range.includesLower() ? 1 : 0) | (range.includesUpper() ? 2 : 0));
+    }
+
+    /** Throws an IllegalArgumentException that completes "The checkpoint ...". */
+    static ScanState decode(String text) {
+        if (!text.startsWith(PREFIX)) throw new IllegalArgumentException("is damaged, or is not a checkpoint");
+        Envelope.Reader in = new Envelope.Reader(text.substring(PREFIX.length()), VERSION);
+        long fingerprint = in.getLong();
+        long rows = in.getLong();
+        int count = in.getInt();
+        in.require(rows >= 0 && count >= 0);
+        List<Piece> unread = new ArrayList<>();
+        while (unread.size() < count) {
+            Bounds bounds = new Bounds(range(in), range(in));
+            String first = in.getString();
+            String row = in.getString();
+            unread.add(new Piece(bounds, first == null ? null : new Token(first, row)));
+        }
+        in.finish();
+        return new ScanState(fingerprint, rows, unread);
+    }
+
+    private static KeyRange range(Envelope.Reader in) {
+        String lower = in.getString();
+        String upper = in.getString();
+        int included = in.getInt();
+        KeyRange range =
+                lower == null ? KeyRange.all() : (included & 1) != 0 ? KeyRange.from(lower) : KeyRange.after(lower);
+        return upper == null
+                ? range
+                : range.intersect((included & 2) != 0 ? KeyRange.through(upper) : KeyRange.until(upper));
+    }
+}

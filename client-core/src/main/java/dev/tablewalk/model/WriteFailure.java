@@ -1,0 +1,9 @@
+package dev.tablewalk.model;
+
+/** A write that a bulk writer could not carry out. If the cause is {@link OutcomeUnknownException}, it may have been applied. */
+public record WriteFailure(Write write, TableException cause) {
+    @Override
+    public String toString() {
+        return write + ": " + cause.getMessage();
+    }
+}
