@@ -122,8 +122,10 @@ final class Column {
                             + " store it through a converter that keeps the order");
         }
         Object literal = toStored(Converters.coerce(value, boxed, label));
-        if (storedDefault == null || !holds(operator, order(storedDefault, literal)))
+        if (storedDefault == null || !holds(operator, order(storedDefault, literal))) {
+
             return Filter.compare(storedName, operator, literal);
+        }
         // Rows that lack the property read as the default, and only a negation takes them in.
         return Filter.not(Filter.compare(
                 storedName,

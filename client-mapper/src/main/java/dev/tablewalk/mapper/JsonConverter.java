@@ -33,8 +33,10 @@ final class JsonConverter implements Converter<Object, String> {
         try {
             String json = MAPPER.writerFor(type).writeValueAsString(value);
             // Whether a subclass survives depends on its Jackson annotations, so we try.
-            if (value.getClass() != type.getRawClass() && !type.isContainerType() && !type.isPrimitive())
+            if (value.getClass() != type.getRawClass() && !type.isContainerType() && !type.isPrimitive()) {
+
                 Types.requireExactly(fromStored(json).getClass(), value);
+            }
             return json;
         } catch (IOException e) {
             throw new IllegalArgumentException(e.getMessage(), e);

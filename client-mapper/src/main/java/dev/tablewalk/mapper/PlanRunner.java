@@ -77,7 +77,9 @@ final class PlanRunner {
                 boolean loneDelete = plans.size() == 1 && writes.get(0).kind() == Write.Kind.DELETE;
                 if (loneDelete
                         && e.getCause() instanceof EntityNotFoundException
-                        && e.writeIndex().orElse(-1) == 0) return List.of("");
+                        && e.writeIndex().orElse(-1) == 0) {
+                    return List.of("");
+                }
                 throw e;
             }
         }

@@ -22,7 +22,9 @@ public enum KeyShape {
     EMAIL_ADDRESSES,
     DEVICES_ISO_TIMES,
     GUID_TENANTS,
-    BASE64_HASHES;
+    BASE64_HASHES,
+    FILE_PATHS,
+    CYRILLIC_NAMES;
 
     private static final String[] SYLLABLES =
             "an be chi da el fo gu ha is jo ka li ma ne or pa qui ro sa te ul vi wa xe yo zu ma sa jo an"
@@ -67,6 +69,13 @@ public enum KeyShape {
                                     .toString());
                 case GUID_TENANTS ->
                     out.accept(names.get((int) (400 * Math.pow(random.nextDouble(), 3))), guid(random));
+                case FILE_PATHS ->
+                    out.accept(
+                            List.of("archive", "Media", "web-assets").get(random.nextInt(7) / 3),
+                            SYLLABLES[random.nextInt(6)] + "|" + (2015 + random.nextInt(10)) + "|" + word(random)
+                                    + "|IMG_" + i + ".jpg");
+                case CYRILLIC_NAMES ->
+                    out.accept(new String(random.ints(3, 0x430, 0x450).toArray(), 0, 3) + " " + i % 97, pad(i, 7));
                 case BASE64_HASHES ->
                     out.accept(
                             Base64.getUrlEncoder()

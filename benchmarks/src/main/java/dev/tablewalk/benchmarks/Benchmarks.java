@@ -1,0 +1,183 @@
+package dev.tablewalk.benchmarks;
+
+import static dev.tablewalk.benchmarks.Rig.Side.DATA_TABLES;
+import static dev.tablewalk.benchmarks.Rig.Side.LEGACY;
+import static dev.tablewalk.benchmarks.Rig.Side.TABLEWALK;
+import static java.util.Objects.requireNonNull;
+
+import dev.tablewalk.benchmarks.Rig.Result;
+import dev.tablewalk.support.KeyShape;
+import dev.tablewalk.support.Project;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.function.ToDoubleFunction;
+
+/** Runs the benchmarks that its argument names, or "all", and prints Markdown tables. */
+public final class Benchmarks {
+    private static final int ROWS = 500_000;
+    private static final String HEAP = "256m";
+
+    private final Rig rig;
+
+    private Benchmarks(Rig rig) {
+        this.rig = rig;
+    }
+
+    public static void main(String[] args) throws IOException, InterruptedException {
+        try (Rig rig = new Rig()) {
+            Benchmarks run = new Benchmarks(rig);
+            for (String name :
+                    args[0].replace("all", "read,cold,scan,load,growth").split(",", -1)) {
+                switch (name) {
+                    case "read" -> run.read();
+                    case "cold" -> run.cold();
+                    case "scan" -> run.scan();
+                    case "load" -> run.load();
+                    case "growth" -> run.growth();
+                    default ->
+                        throw new IllegalArgumentException(
+                                "Unknown benchmark " + name + "; there are read, cold, scan, load, growth and all");
+                }
+            }
+        }
+    }
+
+    private void read() throws IOException, InterruptedException {
+        rig.tell("load MID_SIZED_PARTITIONS " + ROWS);
+        Map<String, Result> results = new LinkedHashMap<>();
+        Result peer = rig.run(DATA_TABLES, HEAP, "read", ROWS, 2, 3);
+        results.put("azure-data-tables", peer);
+        results.put("azure-storage", rig.run(LEGACY, HEAP, "read", ROWS, 2, 3).agreeing(peer));
+        results.put(
+                "Tablewalk, entities",
+                rig.run(TABLEWALK, HEAP, "read", ROWS, 5, 9).agreeing(peer));
+        results.put(
+                "Tablewalk, records",
+                rig.run(TABLEWALK, HEAP, "mapped", ROWS, 5, 9).agreeing(peer));
+        header("Sequential read", "Rows a second", "Ratio", "Client CPU", "Ratio", "Service CPU");
+        results.forEach((name, r) -> row(
+                name,
+                number("%,.0f", r.rows() / r.seconds()),
+                number("%.1f", peer.seconds() / r.seconds()),
+                number("%.2f s", r.cpu()),
+                number("%.2f", r.cpu() / peer.cpu()),
+                number("%.2f s", r.serviceCpu())));
+    }
+
+    private void cold() throws IOException, InterruptedException {
+        rig.tell("load ONE_PADDED_PARTITION 1000");
+        Map<Rig.Side, List<Double>> times = new EnumMap<>(Rig.Side.class);
+        for (int i = 0; i < 7; i++) {
+            for (Rig.Side side : Rig.Side.values()) {
+
+                times.computeIfAbsent(side, unused -> new ArrayList<>())
+                        .add(rig.run(side, HEAP, "first", 1, 0, 1).untilOutput());
+            }
+        }
+        ToDoubleFunction<Rig.Side> median = side ->
+                requireNonNull(times.get(side)).stream().sorted().toList().get(3);
+        header("Cold JVM to first row", "Time", "Ratio");
+        for (Rig.Side side : Rig.Side.values()) {
+            row(
+                    side == TABLEWALK ? "Tablewalk" : side.peer,
+                    number("%.2f s", median.applyAsDouble(side)),
+                    number("%.2f", median.applyAsDouble(side) / median.applyAsDouble(DATA_TABLES)));
+        }
+    }
+
+    /** A sequential reader makes the same 500 requests whatever the keys, so the peer is timed on the first shape alone. */
+    private void scan() throws IOException, InterruptedException {
+        Result peer = null;
+        Map<String, Double> bars = new LinkedHashMap<>();
+        header("Scan", "Time", "Times faster", "Requests", "Ratio");
+        for (KeyShape shape : KeyShape.values()) {
+            rig.tell("load " + shape + " " + ROWS);
+            Result sequential = rig.run(TABLEWALK, HEAP, "read", ROWS, 0, 1);
+            rig.tell("latency 100");
+            if (peer == null) {
+                peer = rig.run(DATA_TABLES, HEAP, "read", ROWS, 0, 1).agreeing(sequential);
+                row(
+                        "azure-data-tables, sequential",
+                        number("%.1f s", peer.seconds()),
+                        "1.0",
+                        "" + peer.requests(),
+                        "1.00");
+            }
+            Result scan = rig.run(TABLEWALK, HEAP, "scan", ROWS, 0, 1).agreeing(sequential);
+            String name = shape.name().charAt(0)
+                    + shape.name().substring(1).toLowerCase(Locale.ROOT).replace('_', ' ');
+            bars.put(name, peer.seconds() / scan.seconds());
+            row(
+                    name,
+                    number("%.1f s", scan.seconds()),
+                    number("%.1f", peer.seconds() / scan.seconds()),
+                    "" + scan.requests(),
+                    number("%.2f", (double) scan.requests() / sequential.requests()));
+        }
+        Files.writeString(
+                Project.root().resolve("benchmarks/target/scan.svg"),
+                Chart.bars("Scan speed, in times azure-data-tables (simulated latency)", bars, 10));
+    }
+
+    private void load() throws IOException, InterruptedException {
+        Result peer = load(DATA_TABLES);
+        Result ours = load(TABLEWALK).agreeing(peer);
+        header("Bulk load", "Time", "Times faster", "Requests", "Batches full");
+        for (Result r : List.of(peer, ours)) {
+            row(
+                    r.equals(peer) ? "azure-data-tables, full transactions" : "Tablewalk",
+                    number("%.1f s", r.seconds()),
+                    number("%.1f", peer.seconds() / r.seconds()),
+                    "" + r.requests(),
+                    number("%.0f%%", (double) r.rows() / r.requests()));
+        }
+    }
+
+    private Result load(Rig.Side side) throws IOException, InterruptedException {
+        rig.tell("load ONE_PADDED_PARTITION 1");
+        rig.tell("latency 50");
+        return rig.run(side, HEAP, "load", 200_000, 0, 1);
+    }
+
+    private void growth() throws IOException, InterruptedException {
+        header("Rows, with -Xmx64m", "Time, warm", "Peak live heap", "Time, cold");
+        for (int size : new int[] {ROWS, 10 * ROWS}) {
+            rig.tell("load MID_SIZED_PARTITIONS " + size);
+            Result cold = rig.run(TABLEWALK, "64m", "mapped", size, 0, 1);
+            if (cold.rows() != size) throw new IllegalStateException("Read " + cold.rows() + " of " + size);
+            row(
+                    number("%,.0f", size),
+                    number(
+                            "%.2f s",
+                            rig.run(TABLEWALK, "64m", "mapped", size, size == ROWS ? 5 : 1, 3)
+                                    .agreeing(cold)
+                                    .seconds()),
+                    number(
+                            "%.1f MiB",
+                            rig.run(TABLEWALK, "64m", "heap", size, 0, 1)
+                                    .agreeing(cold)
+                                    .heap()),
+                    number("%.1f s", cold.seconds()));
+        }
+    }
+
+    private static void header(String... titles) {
+        System.out.println();
+        row(titles);
+        System.out.println("|---" + "|--:".repeat(titles.length - 1) + "|");
+    }
+
+    private static void row(String... cells) {
+        System.out.println("| " + String.join(" | ", cells) + " |");
+    }
+
+    private static String number(String format, double value) {
+        return String.format(Locale.ROOT, format, value);
+    }
+}

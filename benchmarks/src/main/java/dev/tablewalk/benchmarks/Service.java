@@ -1,0 +1,42 @@
+package dev.tablewalk.benchmarks;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.tablewalk.support.KeyShape;
+import dev.tablewalk.testkit.EmbeddedTableService;
+import dev.tablewalk.testkit.Faults;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.InputStreamReader;
+import java.time.Duration;
+import java.util.concurrent.atomic.AtomicInteger;
+
+/** The embedded service as a process, steered by lines on standard input. It answers each with one line. */
+public final class Service {
+    private Service() {}
+
+    public static void main(String[] args) throws IOException {
+        try (EmbeddedTableService server = EmbeddedTableService.start();
+                BufferedReader in = new BufferedReader(new InputStreamReader(System.in, UTF_8))) {
+            System.out.println(server.connectionString());
+            for (String line = in.readLine(); line != null; line = in.readLine()) {
+                String[] words = line.split(" ", -1);
+                if (words[0].equals("load")) {
+                    server.reset();
+                    AtomicInteger n = new AtomicInteger();
+                    KeyShape.valueOf(words[1])
+                            .generate(
+                                    Integer.parseInt(words[2]),
+                                    2024,
+                                    (partition, row) ->
+                                            server.put("rows", partition, row, Rows.properties(n.getAndIncrement())));
+                    // So that the loading's garbage is not collected during a measurement.
+                    System.gc();
+                } else if (words[0].equals("latency")) {
+                    server.faults(Faults.none().latency(Duration.ofMillis(Long.parseLong(words[1]))));
+                }
+                System.out.println(server.requestCount());
+            }
+        }
+    }
+}
