@@ -22,6 +22,7 @@
     <module>client-testkit</module>
     <module>client-core</module>
     <module>client-mapper</module>
+    <module>client-cli</module>
     <module>examples</module>
     <module>benchmarks</module>
   </modules>

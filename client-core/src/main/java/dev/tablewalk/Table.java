@@ -55,6 +55,11 @@ public final class Table {
         return name;
     }
 
+    /** Whether queries return rows in key order. They do not on Cosmos DB. Sends nothing. */
+    public boolean isSorted() {
+        return api.sorted();
+    }
+
     /**
      * Creates the table.
      *

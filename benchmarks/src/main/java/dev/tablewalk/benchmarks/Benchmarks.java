@@ -33,16 +33,17 @@ public final class Benchmarks {
         try (Rig rig = new Rig()) {
             Benchmarks run = new Benchmarks(rig);
             for (String name :
-                    args[0].replace("all", "read,cold,scan,load,growth").split(",", -1)) {
+                    args[0].replace("all", "read,cold,scan,load,growth,command").split(",", -1)) {
                 switch (name) {
                     case "read" -> run.read();
                     case "cold" -> run.cold();
                     case "scan" -> run.scan();
                     case "load" -> run.load();
                     case "growth" -> run.growth();
+                    case "command" -> run.command();
                     default ->
-                        throw new IllegalArgumentException(
-                                "Unknown benchmark " + name + "; there are read, cold, scan, load, growth and all");
+                        throw new IllegalArgumentException("Unknown benchmark " + name
+                                + "; there are read, cold, scan, load, growth, command and all");
                 }
             }
         }
@@ -164,6 +165,27 @@ public final class Benchmarks {
                                     .agreeing(cold)
                                     .heap()),
                     number("%.1f s", cold.seconds()));
+        }
+    }
+
+    private void command() throws IOException, InterruptedException {
+        CommandRuns runs = new CommandRuns(rig.connectionString);
+        List<String> jobs =
+                List.of("export rows rows.jsonl --force", "import back rows.jsonl --create", "verify rows back");
+        header("Rows, with -Xmx256m", "Export: peak live heap", "Import", "Verify");
+        for (int size : new int[] {100_000, 1_000_000}) {
+            rig.tell("load MID_SIZED_PARTITIONS " + size);
+            List<String> cells = new ArrayList<>(List.of(number("%,.0f", size)));
+            for (String job : jobs) cells.add(runs.peakHeap(job) + " MiB");
+            row(cells.toArray(String[]::new));
+        }
+        rig.tell("latency 100");
+        double bare = rig.run(TABLEWALK, HEAP, "scan", 0, 0, 1).untilOutput();
+        header("A million rows, 100 ms a request", "Time", "Ratio");
+        row("Bare scan", number("%.1f s", bare), "1.00");
+        for (String file : List.of("rows.jsonl", "rows.jsonl.gz", "rows.csv")) {
+            double seconds = runs.seconds("export rows " + file + " --force");
+            row("Export to `" + file + "`", number("%.1f s", seconds), number("%.2f", seconds / bare));
         }
     }
 

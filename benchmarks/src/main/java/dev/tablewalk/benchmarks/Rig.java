@@ -54,7 +54,7 @@ final class Rig implements AutoCloseable {
 
     private final Map<Side, String> classPaths = new EnumMap<>(Side.class);
     private final Process service;
-    private final String connectionString;
+    final String connectionString;
 
     Rig() throws IOException, InterruptedException {
         Path module = Project.root().resolve("benchmarks");

@@ -69,8 +69,10 @@ public final class Times {
                 return Instant.ofEpochSecond(day * 86_400 + hour * 3600L + minute * 60L + second, nanos);
             }
         }
-        TemporalAccessor parsed = DateTimeFormatter.ISO_DATE_TIME.parseBest(
-                new String(text, start, length), Instant::from, LocalDateTime::from);
+        String iso = new String(text, start, length)
+                .replaceFirst("(?<=^.{10}) ", "T")
+                .replaceFirst("(T.*[+-]\\d\\d)(\\d\\d)$", "$1:$2");
+        TemporalAccessor parsed = DateTimeFormatter.ISO_DATE_TIME.parseBest(iso, Instant::from, LocalDateTime::from);
         return parsed instanceof LocalDateTime local ? local.toInstant(ZoneOffset.UTC) : (Instant) parsed;
     }
 

@@ -1,6 +1,7 @@
 package dev.tablewalk.internal.wire;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
@@ -68,6 +69,7 @@ public final class EntityReader {
     private final Member start = new Member("", Role.METADATA);
     private final Entity.Builder builder = Entity.builder("", "").unchecked();
     private int row;
+    private boolean anyTimestamp;
     private String lastPartitionKey = "";
 
     /** Rows from a query with $select are marked partial. */
@@ -84,6 +86,18 @@ public final class EntityReader {
         try (JsonParser in = Json.FACTORY.createParser(body)) {
             if (in.nextToken() == null) throw new EOFException("the body is empty");
             Entity entity = read(in, key, etag);
+            Json.expectEnd(in);
+            return entity;
+        }
+    }
+
+    /** Reads an entity from a file, where people may have edited what the service ignores anyway. */
+    public static Entity readStored(String json) throws IOException {
+        try (JsonParser in = Json.FACTORY.createParser(json)) {
+            in.nextToken();
+            EntityReader reader = new EntityReader(false);
+            reader.anyTimestamp = true;
+            Entity entity = reader.read(in, null, null);
             Json.expectEnd(in);
             return entity;
         }
@@ -124,7 +138,11 @@ public final class EntityReader {
                     case METADATA -> {}
                 }
             } catch (IllegalArgumentException e) {
-                throw new MalformedException(Text.quote(name) + in(partitionKey, rowKey) + " " + e.getMessage());
+                if (anyTimestamp && member.role == Role.TIMESTAMP && token.isScalarValue()) continue;
+                throw new MalformedException(
+                        Text.quote(name) + in(partitionKey, rowKey) + " " + e.getMessage(),
+                        new EntityKey(requireNonNullElse(partitionKey, ""), requireNonNullElse(rowKey, "")),
+                        name);
             }
         }
         if (partitionKey == null || rowKey == null) {

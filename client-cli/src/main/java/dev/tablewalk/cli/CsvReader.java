@@ -1,0 +1,234 @@
+package dev.tablewalk.cli;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tablewalk.keys.Keys;
+import dev.tablewalk.model.EdmType;
+import dev.tablewalk.model.Entity;
+import java.io.IOException;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** Storage Explorer's CSV, as entities. */
+final class CsvReader implements RowReader {
+    private static final int LOOK_AHEAD = 20;
+
+    /** A property's column. */
+    private static final class Column {
+        final String name;
+        final int index;
+        int typeIndex = -1;
+        /** The last type named, which later cells without one inherit. */
+        @Nullable
+        EdmType type;
+
+        Column(String name, int index) {
+            this.name = name;
+            this.index = index;
+        }
+    }
+
+    private final CsvRecords records;
+    private final FileOptions options;
+    private final CellParser parser;
+    private final List<String> header;
+    private final List<Column> columns = new ArrayList<>();
+    private final Map<String, Integer> system = new HashMap<>();
+    private final Deque<CsvRecords.Line> ahead = new ArrayDeque<>();
+    /** Version 1.40 names all types on the first row alone, so there a type beside an empty cell is no empty string. */
+    private boolean typesOnlyAnnounced;
+
+    private String at = "";
+
+    CsvReader(TextFile file, FileOptions options, Shell shell) throws IOException {
+        this.options = options;
+        records = new CsvRecords(file);
+        parser = new CellParser(options, records.delimiter == ';', shell);
+        header = requireNonNull(records.next()).cells();
+        if (records.linesAboveHeader > 0) {
+
+            shell.note(
+                    "Note: the header is on line " + (records.linesAboveHeader + 1) + "; what is above it is ignored.");
+        }
+        try {
+            readHeader();
+        } catch (IllegalArgumentException e) {
+            throw new IllegalArgumentException(file.path + ", header: " + e.getMessage(), e);
+        }
+        while (ahead.size() < LOOK_AHEAD) {
+            CsvRecords.Line record = records.next();
+            if (record == null) break;
+            ahead.add(record);
+        }
+        typesOnlyAnnounced = ahead.stream()
+                .skip(1)
+                .anyMatch(record -> columns.stream()
+                        .anyMatch(column -> column.typeIndex >= 0
+                                && !cell(record, column.index).isEmpty()
+                                && cell(record, column.typeIndex).isBlank()));
+    }
+
+    private void readHeader() {
+        List<String> names = header.stream()
+                .map(name -> text(name).replace('\u00a0', ' ').strip())
+                .toList();
+        Set<String> seen = new HashSet<>();
+        Map<Integer, String> partners = new TreeMap<>();
+        for (int i = 0; i < names.size(); i++) {
+            String name = names.get(i);
+            if (name.isEmpty()) continue;
+            if (!seen.add(name)) throw new IllegalArgumentException("the column " + name + " appears twice");
+            // A property may be called "timestamp", beside the service's own column.
+            Optional<String> own = CsvLayout.SYSTEM.stream()
+                    .filter(exact -> exact.equals(name)
+                            || (!names.contains(exact)
+                                    && CsvRecords.plain(exact).equals(CsvRecords.plain(name))))
+                    .findFirst();
+            if (name.matches("(?is).*@\\s*type")) {
+                partners.put(i, name.substring(0, name.lastIndexOf('@')).strip());
+            } else if (own.isPresent()) {
+                if (system.put(own.get(), i) != null) {
+
+                    throw new IllegalArgumentException("the column " + own.get() + " appears twice");
+                }
+            } else {
+                Entity.builder("", "").set(name, 0);
+                columns.add(new Column(name, i));
+            }
+        }
+        if (!system.containsKey("PartitionKey") || !system.containsKey("RowKey")) {
+
+            throw new IllegalArgumentException("it needs the columns PartitionKey and RowKey");
+        }
+        partners.forEach((index, name) -> {
+            if (!CsvLayout.SYSTEM.stream().map(CsvRecords::plain).toList().contains(CsvRecords.plain(name))
+                    || find(name).isPresent()) {
+                column(name).typeIndex = index;
+            }
+        });
+        options.types.forEach((name, type) -> column(name).type = CellParser.type(type));
+    }
+
+    private Optional<Column> find(String name) {
+        return columns.stream()
+                .filter(column -> column.name.equals(name))
+                .findFirst()
+                .or(() -> columns.stream()
+                        .filter(column -> column.name.equalsIgnoreCase(name))
+                        .findFirst());
+    }
+
+    private Column column(String name) {
+        return find(name)
+                .orElseThrow(() ->
+                        new IllegalArgumentException("a type is given for " + name + ", but there is no such column"));
+    }
+
+    @Override
+    public @Nullable Parsed next() {
+        CsvRecords.Line record;
+        do {
+            record = ahead.isEmpty() ? records.next() : ahead.remove();
+        } while (record != null && record.cells().equals(header));
+        if (record == null) return null;
+        try {
+            return Parsed.good(record.line(), entity(record));
+        } catch (IllegalArgumentException e) {
+            return Parsed.bad(record.line(), at, e.getMessage(), CsvLayout.join(record.cells()));
+        } finally {
+            typesOnlyAnnounced = false;
+        }
+    }
+
+    private Entity entity(CsvRecords.Line record) {
+        at = "";
+        checkShape(record.cells());
+        // Before anything else can fail, since later rows may depend on these.
+        String badType = null;
+        for (Column column : columns) {
+            String type = cell(record, column.typeIndex);
+            if (type.isBlank()) continue;
+            Optional<EdmType> known = CellParser.findType(type);
+            if (known.isPresent()) {
+                column.type = known.get();
+            } else {
+                at = column.name + CsvLayout.TYPE;
+                badType = type;
+            }
+        }
+        if (badType != null) throw CellParser.unknownType(badType);
+        if (isAnnotation(record)) {
+            throw new IllegalArgumentException(
+                    "it has no RowKey, type or Timestamp, so it looks like a line of totals or units; give it one if it is a row");
+        }
+        Entity.Builder entity = Entity.builder(key(record, "PartitionKey"), key(record, "RowKey"));
+        for (Column column : columns) {
+            at = column.name;
+            String cell = text(cell(record, column.index));
+            boolean canBeEmpty = column.type == EdmType.STRING || column.type == EdmType.BINARY;
+            if (cell.isEmpty()
+                    && (!canBeEmpty
+                            || typesOnlyAnnounced
+                            || cell(record, column.typeIndex).isBlank())) {
+                continue;
+            }
+            if (column.type != null) {
+                entity.set(column.name, cell.isBlank() && !canBeEmpty ? null : parser.parse(column.type, cell));
+            } else {
+                entity.set(column.name, options.inferTypes ? CellParser.infer(cell) : cell);
+            }
+        }
+        at = "";
+        return entity.build();
+    }
+
+    /** Empty keys are legal, so only a line that has nothing of a real row about it is doubted. */
+    private boolean isAnnotation(CsvRecords.Line record) {
+        return systemCell(record, "RowKey").isEmpty()
+                && systemCell(record, "Timestamp").isBlank()
+                && systemCell(record, "PartitionKey").matches("(?iu)\\s*((grand |sub)?totals?|sum|summe|合計)?:?\\s*")
+                && columns.stream()
+                        .allMatch(column -> cell(record, column.typeIndex).isBlank());
+    }
+
+    private String systemCell(CsvRecords.Line record, String name) {
+        return cell(record, system.getOrDefault(name, -1));
+    }
+
+    private void checkShape(List<String> cells) {
+        for (int i = 0; i < Math.max(cells.size(), header.size()); i++) {
+            boolean named = i < header.size() && !header.get(i).isBlank();
+            if (named && i >= cells.size()) {
+
+                throw new IllegalArgumentException(
+                        "the row has " + cells.size() + " cells, but the header has " + header.size());
+            }
+            if (!named && i < cells.size() && !cells.get(i).isBlank()) {
+                throw new IllegalArgumentException(
+                        "cell " + (i + 1) + " has a value but no name in the header; does a value need quotes?");
+            }
+        }
+    }
+
+    private String key(CsvRecords.Line record, String name) {
+        at = name;
+        return Keys.requireLegal(text(systemCell(record, name)));
+    }
+
+    private static String cell(CsvRecords.Line record, int index) {
+        return index < 0 || index >= record.cells().size() ? "" : record.cells().get(index);
+    }
+
+    private String text(String cell) {
+        return options.rawCells ? cell : Cells.unguard(cell);
+    }
+}

@@ -1,0 +1,118 @@
+package dev.tablewalk.cli;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tablewalk.EntityJson;
+import dev.tablewalk.model.Entity;
+import dev.tablewalk.model.EntityKey;
+import java.io.Closeable;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.PriorityQueue;
+import org.jspecify.annotations.Nullable;
+
+/** Any number of rows, put into key order in bounded memory, with temporary files. Add them all, then read them. */
+final class SortedRows implements Closeable {
+    private static final int FAN_IN = 64;
+
+    /** A row without its timestamp. */
+    record Row(EntityKey key, String json) {
+        static Row of(Entity entity) {
+            return new Row(
+                    entity.key(),
+                    EntityJson.write(entity.toBuilder().timestamp(null).build()));
+        }
+    }
+
+    private record Head(Row row, Spool rest) {}
+
+    private final long maxBufferedChars;
+    private final List<Row> buffer = new ArrayList<>();
+    /** A run's level is how often its rows were merged; equal levels merge, so few files are ever open. */
+    private final List<List<Spool>> levels = new ArrayList<>();
+
+    private long bufferedChars;
+    private @Nullable PriorityQueue<Head> heads;
+
+    SortedRows(long maxBufferedChars) {
+        this.maxBufferedChars = maxBufferedChars;
+    }
+
+    void add(Row row) {
+        buffer.add(row);
+        bufferedChars += row.json.length() + 200;
+        try {
+            if (bufferedChars > maxBufferedChars) spill();
+        } catch (IOException e) {
+            throw new UncheckedIOException(
+                    "Cannot sort in " + System.getProperty("java.io.tmpdir") + ": " + e.getMessage(), e);
+        }
+    }
+
+    void spill() throws IOException {
+        buffer.sort(Comparator.comparing(Row::key));
+        Spool run = new Spool();
+        for (Row row : buffer) write(row, run);
+        buffer.clear();
+        bufferedChars = 0;
+        for (int level = 0; ; level++) {
+            if (level == levels.size()) levels.add(new ArrayList<>());
+            List<Spool> runs = levels.get(level);
+            runs.add(run);
+            if (runs.size() < FAN_IN) return;
+            run = new Spool();
+            PriorityQueue<Head> merging = open(runs);
+            for (Row row = take(merging); row != null; row = take(merging)) write(row, run);
+            runs.clear();
+        }
+    }
+
+    /** The next row in key order, or null after the last. */
+    @Nullable
+    Row next() throws IOException {
+        if (heads == null) {
+            spill();
+            heads = open(levels.stream().flatMap(List::stream).toList());
+        }
+        return take(heads);
+    }
+
+    private static void write(Row row, Spool run) throws IOException {
+        run.write(row.key.partitionKey());
+        run.write(row.key.rowKey());
+        run.write(row.json);
+    }
+
+    private static PriorityQueue<Head> open(List<Spool> runs) throws IOException {
+        PriorityQueue<Head> heads = new PriorityQueue<>(Comparator.comparing(head -> head.row.key));
+        for (Spool run : runs) advance(run, heads);
+        return heads;
+    }
+
+    private static void advance(Spool run, PriorityQueue<Head> heads) throws IOException {
+        String partition = run.read();
+        if (partition == null) {
+            run.close();
+        } else {
+            heads.add(new Head(
+                    new Row(new EntityKey(partition, requireNonNull(run.read())), requireNonNull(run.read())), run));
+        }
+    }
+
+    private static @Nullable Row take(PriorityQueue<Head> heads) throws IOException {
+        Head head = heads.poll();
+        if (head == null) return null;
+        advance(head.rest, heads);
+        return head.row;
+    }
+
+    @Override
+    public void close() throws IOException {
+        for (List<Spool> runs : levels) {
+            for (Spool run : runs) run.close();
+        }
+    }
+}

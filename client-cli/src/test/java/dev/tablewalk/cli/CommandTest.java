@@ -1,0 +1,76 @@
+package dev.tablewalk.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.tablewalk.Table;
+import dev.tablewalk.TableService;
+import dev.tablewalk.support.Jvm;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.UUID;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Runs the command inside the test's JVM. */
+abstract class CommandTest {
+    @TempDir
+    Path folder;
+
+    String account;
+    String name = "t" + UUID.randomUUID().toString().replace("-", "");
+    Table table;
+    String input = "";
+    boolean terminal;
+
+    void connect(String connectionString) {
+        account = connectionString;
+        table = table(name);
+        table.create();
+    }
+
+    Table table(String tableName) {
+        return TableService.fromConnectionString(account).table(tableName);
+    }
+
+    Jvm.Result run(Object... args) {
+        ByteArrayOutputStream out = new ByteArrayOutputStream();
+        ByteArrayOutputStream err = new ByteArrayOutputStream();
+        Shell shell = new Shell(
+                Map.of(Connected.VARIABLE, account),
+                new ByteArrayInputStream(input.getBytes(UTF_8)),
+                out,
+                err,
+                descriptor -> terminal);
+        int exit = Main.run(shell, Stream.of(args).map(String::valueOf).toArray(String[]::new));
+        return new Jvm.Result(exit, out.toString(UTF_8), err.toString(UTF_8));
+    }
+
+    Jvm.Result ok(Object... args) {
+        Jvm.Result result = run(args);
+        assertThat(result.exit()).as(result.err()).isZero();
+        return result;
+    }
+
+    Jvm.Result load(Path file, Object... flags) {
+        return run(Stream.concat(Stream.of("import", name, file, "--rejects", rejects()), Stream.of(flags))
+                .toArray());
+    }
+
+    Path rejects() {
+        return folder.resolve("rejects.csv");
+    }
+
+    Path file(String fileName, String text) throws IOException {
+        return Files.writeString(folder.resolve(fileName), text);
+    }
+
+    static void assertFails(Jvm.Result result, String message) {
+        assertThat(result.exit()).isEqualTo(1);
+        assertThat(result.err()).contains(message).doesNotContain("\tat ").hasLineCount(1);
+    }
+}

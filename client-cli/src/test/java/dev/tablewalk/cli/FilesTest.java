@@ -1,0 +1,195 @@
+package dev.tablewalk.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.tablewalk.EntityJson;
+import dev.tablewalk.model.Entity;
+import dev.tablewalk.support.Project;
+import dev.tablewalk.testkit.EmbeddedTableExtension;
+import dev.tablewalk.testkit.EmbeddedTableService;
+import java.io.IOException;
+import java.nio.charset.Charset;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Files as people save them. */
+@ExtendWith(EmbeddedTableExtension.class)
+class FilesTest extends CommandTest {
+    static final String CSV = """
+            PartitionKey,RowKey,Name,Price,Price@type,When,When@type
+            007,1,営業,12.5,Edm.Double,2024-02-29T13:05:00Z,Edm.DateTime
+            007,2,b,1234.25,Edm.Double,2024-03-14T00:00:00Z,Edm.DateTime
+            """;
+    static final List<Entity> ROWS =
+            List.of(row("1", "営業", 12.5, "2024-02-29T13:05:00Z"), row("2", "b", 1234.25, "2024-03-14T00:00:00Z"));
+
+    static Entity row(String key, String name, double price, String when) {
+        return Entity.builder("007", key)
+                .set("Name", name)
+                .set("Price", price)
+                .set("When", Instant.parse(when))
+                .build();
+    }
+
+    @BeforeEach
+    void start(EmbeddedTableService server) {
+        connect(server.connectionString());
+    }
+
+    static Stream<byte[]> sameCsv() {
+        Stream<String> texts = Stream.of(
+                "\ufeff" + CSV,
+                CSV.replace("\n", "\r\n"),
+                CSV.replace('\n', '\r'),
+                CSV.replace(',', '\t'),
+                CSV.replace(",", ", "),
+                CSV.strip(),
+                "sep=;\n" + CSV.replace(',', ';').replace("12.5", "12,5").replace("1234.25", "1.234,25"),
+                "Prices, \"2024\n\n" + CSV.replace("\n", "\n,,,\n\n"),
+                CSV.replace("PartitionKey,RowKey", " partition key ,ROWKEY")
+                        .replace("@type", "@Type")
+                        .replace("Edm.", ""),
+                CSV.replace("\n", ",\n"),
+                CSV.replace("2024-02-29T13:05:00Z", "2/29/2024 1:05:00 PM")
+                        .replace("2024-03-14T00:00:00Z", "14.03.2024"),
+                CSV.replace("2024-02-29T13:05:00Z", "2024/02/29 22:05 +0900")
+                        .replace("2024-03-14T00:00:00Z", "14 March 2024"),
+                CSV.replace("12.5", "1.25E+01"),
+                CSV.replace("25,Edm.Double", "25,").replace("00:00Z,Edm.DateTime", "00:00Z,"));
+        return Stream.concat(
+                texts.map(text -> text.getBytes(UTF_8)),
+                Stream.of(CSV.getBytes(StandardCharsets.UTF_16), CSV.getBytes(StandardCharsets.UTF_16LE)));
+    }
+
+    @ParameterizedTest(name = "{index}")
+    @MethodSource("sameCsv")
+    void csvGivesTheSameRows(byte[] bytes) throws IOException {
+        assertThat(load(Files.write(folder.resolve("in.csv"), bytes)).err()).contains("2 written");
+        assertThat(table.query()).containsExactlyElementsOf(ROWS);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"\ufeff%s\r\n\r\n%s", "[%s,%s]", "[\n  %s,\n  %s\n]\n"})
+    void jsonGivesTheSameRows(String layout) throws IOException {
+        load(file(
+                "in.json",
+                layout.formatted(
+                        EntityJson.write(ROWS.get(0)).replace("T13:05:00.0000000Z", " 14:05:00+0100"),
+                        EntityJson.write(ROWS.get(1)).replace("{", "{\"Timestamp\":\"soon\","))));
+        assertThat(table.query()).containsExactlyElementsOf(ROWS);
+    }
+
+    @Test
+    void aLegacyEncodingIsNeverGarbled() throws IOException {
+        Path legacy = Files.writeString(folder.resolve("legacy.csv"), CSV, Charset.forName("Shift_JIS"));
+        assertFails(load(legacy), "line 2: the text is not UTF-8; name its encoding with --encoding");
+        assertFails(load(file("modern.csv", CSV), "--encoding", "Shift_JIS"), "valid UTF-8");
+        assertThat(table.query()).isEmpty();
+        load(legacy, "--encoding", "Shift_JIS");
+        assertThat(table.query()).containsExactlyElementsOf(ROWS);
+    }
+
+    @Test
+    void badAndAmbiguousRowsAreRejectedWithTheirPlace() throws IOException {
+        Path file = file("in.csv", """
+                PartitionKey,RowKey,V,V@type
+                p,good,"two
+                lines",String
+                p,a/b,x,String
+                p,date,01/02/2024,DateTime
+                p,mark,"1,234",Double
+                p,rounded,1.23E+18,Int64
+                p,big,3000000000,Int32
+                p,type,1,Money
+                p,short
+                p,long,a,String,b
+                Total,,12,
+                """);
+        assertThat(load(file).err()).startsWith("Read 10 rows: 1 written, 0 skipped, 9 rejected.");
+        assertThat(Files.readAllLines(rejects()).stream().map(line -> line.replaceFirst("^(\\w+,[^,]*).*", "$1")))
+                .containsExactly(
+                        "line,column", "4,RowKey", "5,V", "6,V", "7,V", "8,V", "9,V@type", "10,", "11,", "12,");
+        assertThat(rejects()).content().contains("--date-order", "--decimal-mark", "rounded by a spreadsheet");
+        load(file, "--mode", "skip", "--date-order", "dmy", "--time-zone", "Asia/Tokyo", "--decimal-mark", "comma");
+        assertThat(table.query().map(row -> row.find("V").orElseThrow()))
+                .containsExactly(Instant.parse("2024-01-31T15:00:00Z"), "two\nlines", 1.234);
+    }
+
+    @Test
+    void aBadJsonLineSpoilsNoOther() throws IOException {
+        String keys = "{\"PartitionKey\":\"p\",\"RowKey\":\"%d\",%s\n";
+        Path file = file(
+                "in.jsonl",
+                keys.formatted(1, "\"A\":")
+                        + keys.formatted(2, "\"A\":[]}")
+                        + keys.formatted(3, "\"a-b\":1}")
+                        + keys.formatted(4, "\"A\":1}"));
+        assertThat(load(file, "--dry-run").err()).contains("1 good, 3 rejected");
+        assertThat(load(file).err()).contains("1 written, 0 skipped, 3 rejected");
+        assertThat(rejects()).content().contains("\n1,,", "\n2,A,", "\n3,a-b,");
+    }
+
+    @Test
+    void storageExplorersQuirks() throws IOException {
+        load(file("in.csv", "PartitionKey,RowKey,S,S@type,N,N@type\np,1,,String,,Int32\np,2,a\rb,,5,\n"));
+        assertThat(table.query().map(Entity::properties)).containsExactly(Map.of(), Map.of("S", "a\rb", "N", 5));
+    }
+
+    @Test
+    void untypedColumnsStayStringsUnlessAsked() throws IOException {
+        Path file = file("in.csv", "PartitionKey,RowKey,A,B,C\n1,2,5,007,true\n");
+        load(file, "--type", "B=Int64");
+        assertThat(table.get("1", "2").orElseThrow().properties()).isEqualTo(Map.of("A", "5", "B", 7L, "C", "true"));
+        load(file, "--infer-types", "--mode", "upsert");
+        assertThat(table.get("1", "2").orElseThrow().properties()).isEqualTo(Map.of("A", 5, "B", "007", "C", true));
+    }
+
+    @Test
+    void whatCannotBeReadAtAllSaysWhy() throws IOException {
+        assertFails(load(file("a.csv", "Id,Name\n1,x\n")), "no header line");
+        assertFails(
+                load(file("b.csv", "PartitionKey,RowKey,First Name\n")), "\"First Name\" is not a legal property name");
+        assertFails(
+                load(file("c.csv", "PartitionKey,RowKey\np,\"" + "x\n".repeat(3_000_000))), "line 2: the row is over");
+        assertFails(load(file("d.jsonl", "x".repeat(5_000_000))), "line 1: the row is over");
+        assertFails(load(file("e.jsonl.partial", "")), "unfinished export");
+        assertFails(load(folder.resolve("missing.csv")), "No such file");
+        assertFails(
+                load(Files.write(folder.resolve("f.jsonl.gz"), new byte[] {0x1f, (byte) 0x8b, 8, 0})),
+                "unfinished gzip");
+        assertFails(run("import", name, file("g.csv", CSV), "--rejects", folder.resolve("a.csv")), "no rejects file");
+        assertThat(table.query()).isEmpty();
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "all-types.csv,9,Binary Boolean DateTime Double Guid Int32 Int64 String",
+        "storage.typed.csv,10,Int32 String",
+        "Template.typed.csv,1,String",
+        "Feature.typed.csv,6,Boolean",
+        "GeneralMemberCount.csv,30,Int32"
+    })
+    void realStorageExplorerFiles(String sample, int rows, String types) {
+        assertThat(load(Project.externalData("samples").resolve(sample)).exit()).isZero();
+        assertThat(table.query()).hasSize(rows);
+        assertThat(table.query().stream()
+                        .flatMap(row -> row.properties().values().stream())
+                        .map(value -> Cells.type(value).substring(4))
+                        .distinct()
+                        .sorted())
+                .containsExactly(types.split(" "));
+    }
+}
