@@ -5,11 +5,13 @@ import org.jspecify.annotations.NullMarked;
 @SuppressWarnings("module") // The mapper is built after this module.
 module dev.tablewalk {
     requires com.fasterxml.jackson.core;
+    requires java.xml;
     requires org.apache.commons.codec;
     requires transitive okhttp3;
     requires static transitive org.jspecify;
 
     exports dev.tablewalk;
+    exports dev.tablewalk.admin;
     exports dev.tablewalk.http;
     exports dev.tablewalk.keys;
     exports dev.tablewalk.model;

@@ -2,8 +2,11 @@ package dev.tablewalk;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.tablewalk.admin.AccessPolicy;
+import dev.tablewalk.admin.TableSas;
 import dev.tablewalk.http.RetryPolicy;
 import dev.tablewalk.internal.text.Text;
+import dev.tablewalk.internal.transport.AdminApi;
 import dev.tablewalk.internal.transport.TableApi;
 import dev.tablewalk.internal.transport.Threads;
 import dev.tablewalk.internal.wire.BatchPart;
@@ -305,6 +308,30 @@ public final class Table {
      */
     public Iterable<String> partitionKeys() {
         return () -> new Flattening<>(new PartitionWalk(api, name)::next);
+    }
+
+    /** The stored access policies. It needs the account key. */
+    public List<AccessPolicy> accessPolicies() {
+        return new AdminApi(api).policies(name);
+    }
+
+    /** Replaces all stored access policies with up to five. The change may take 30 seconds to apply. */
+    public void setAccessPolicies(List<AccessPolicy> policies) {
+        new AdminApi(api).setPolicies(name, policies);
+    }
+
+    /**
+     * The query string of a signature for this table, which is a secret. Sends nothing.
+     *
+     * @throws IllegalStateException unless the credential is an account key
+     */
+    public String sas(TableSas terms) {
+        return terms.sign(
+                name,
+                api.storageOnly("shared access signatures")
+                        .transport()
+                        .credentials()
+                        .sharedKey());
     }
 
     private static boolean isOrEndedIn(TableException e, Class<? extends TableException> type) {

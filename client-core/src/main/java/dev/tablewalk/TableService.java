@@ -2,18 +2,25 @@ package dev.tablewalk;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.tablewalk.admin.AccountSas;
+import dev.tablewalk.admin.ReplicationStats;
+import dev.tablewalk.admin.ServiceProperties;
 import dev.tablewalk.http.Credential;
 import dev.tablewalk.http.Dialect;
 import dev.tablewalk.http.RequestListener;
 import dev.tablewalk.http.RetryPolicy;
+import dev.tablewalk.internal.transport.AdminApi;
 import dev.tablewalk.internal.transport.ConnectionString;
 import dev.tablewalk.internal.transport.Connections;
+import dev.tablewalk.internal.transport.Credentials;
 import dev.tablewalk.internal.transport.Endpoint;
 import dev.tablewalk.internal.transport.TableApi;
 import dev.tablewalk.internal.transport.Transport;
+import java.net.URI;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Supplier;
 import okhttp3.OkHttpClient;
 import org.jspecify.annotations.Nullable;
 
@@ -24,8 +31,11 @@ import org.jspecify.annotations.Nullable;
 public final class TableService implements AutoCloseable {
     private final TableApi api;
 
-    private TableService(TableApi api) {
+    private final @Nullable Endpoint secondary;
+
+    private TableService(TableApi api, @Nullable Endpoint secondary) {
         this.api = api;
+        this.secondary = secondary;
     }
 
     /**
@@ -56,6 +66,51 @@ public final class TableService implements AutoCloseable {
         return () -> new Flattening<>(new TokenWalk<>(api::listTables)::next);
     }
 
+    /** The base URL, without any signature. */
+    public URI endpoint() {
+        return api.transport().endpoint().url().uri();
+    }
+
+    /**
+     * The account's read-only copy in its second region, which lags the first and needs read-access geo-replication. It
+     * shares this service's connections, so closing either closes both. Sends nothing.
+     */
+    public TableService secondary() {
+        api.storageOnly("secondary endpoint");
+        if (secondary == null)
+            throw new IllegalStateException("The secondary of " + endpoint()
+                    + " is unknown; give TableSecondaryEndpoint in the connection string");
+        return new TableService(
+                new TableApi(api.transport().readingFrom(secondary), api.dialect(), api.sorted()), secondary);
+    }
+
+    /** How far the secondary has caught up. One request, to the secondary. */
+    public ReplicationStats replicationStats() {
+        return new AdminApi(secondary().api).stats();
+    }
+
+    /** The account's logging, metrics and CORS settings. One request. */
+    public ServiceProperties properties() {
+        return new AdminApi(api).properties();
+    }
+
+    /** Changes the sections that are not null. One request. */
+    public void setProperties(ServiceProperties properties) {
+        new AdminApi(api).setProperties(properties);
+    }
+
+    /**
+     * The query string of an account signature, which is a secret. Sends nothing.
+     *
+     * @throws IllegalStateException unless the credential is an account key
+     */
+    public String sas(AccountSas terms) {
+        return terms.sign(api.storageOnly("shared access signatures")
+                .transport()
+                .credentials()
+                .sharedKey());
+    }
+
     /** Closes idle connections, unless they belong to your own OkHttpClient. Requests in flight finish; new ones fail. */
     @Override
     public void close() {
@@ -71,7 +126,9 @@ public final class TableService implements AutoCloseable {
     public static final class Builder {
         private final List<RequestListener> listeners = new ArrayList<>();
         private @Nullable Endpoint endpoint;
+        private @Nullable Endpoint secondary;
         private @Nullable Credential credential;
+        private @Nullable Supplier<? extends Credential> rotating;
         private @Nullable Dialect dialect;
         private @Nullable OkHttpClient httpClient;
         private @Nullable Duration connectTimeout;
@@ -87,19 +144,29 @@ public final class TableService implements AutoCloseable {
             ConnectionString parsed =
                     ConnectionString.parse(requireNonNull(connectionString, "The connection string is null"));
             endpoint = parsed.endpoint();
-            if (parsed.credential() != null) credential = parsed.credential();
+            secondary = parsed.secondary();
+            if (parsed.credential() != null) credential(parsed.credential());
             return this;
         }
 
         /** The base URL, like {@code https://account.table.core.windows.net}. */
         public Builder endpoint(String url) {
             endpoint = Endpoint.parse(url);
+            secondary = null;
             return this;
         }
 
         /** How requests are authorised. */
         public Builder credential(Credential credential) {
             this.credential = requireNonNull(credential);
+            rotating = null;
+            return this;
+        }
+
+        /** For rotating a key or a signature in a live client. It is asked before each attempt, so it must be quick and thread-safe. */
+        public Builder credential(Supplier<? extends Credential> current) {
+            rotating = requireNonNull(current);
+            credential = null;
             return this;
         }
 
@@ -163,20 +230,26 @@ public final class TableService implements AutoCloseable {
 
                 throw new IllegalArgumentException("A TableService needs a connection string or an endpoint");
             }
-            if (credential == null) {
+            Credential fixed = credential;
+            if (fixed != null) Credentials.requireSafe(fixed, endpoint);
+            Supplier<? extends Credential> source = fixed != null ? () -> fixed : rotating;
+            if (source == null) {
                 throw new IllegalArgumentException("There is no credential: the connection string needs AccountKey or"
                         + " SharedAccessSignature, or else the builder needs credential(...)");
             }
+            Dialect chosen = dialect != null ? dialect : endpoint.dialect();
             Transport transport = new Transport(
                     new Connections(httpClient, endpoint, connectTimeout),
                     endpoint,
-                    credential,
+                    false,
+                    new Credentials(source, endpoint, chosen),
                     retryPolicy,
                     attemptTimeout,
                     maxReplyBytes,
                     List.copyOf(listeners));
-            Dialect chosen = dialect != null ? dialect : endpoint.dialect();
-            return new TableService(new TableApi(transport, chosen, chosen == Dialect.STORAGE && !unsortedResults));
+            return new TableService(
+                    new TableApi(transport, chosen, chosen == Dialect.STORAGE && !unsortedResults),
+                    secondary != null ? secondary : endpoint.secondary());
         }
 
         private static Duration checked(Duration timeout) {

@@ -13,15 +13,21 @@ import com.github.tomakehurst.wiremock.stubbing.Scenario;
 import com.github.tomakehurst.wiremock.verification.LoggedRequest;
 import dev.tablewalk.http.Credential;
 import dev.tablewalk.support.Azurite;
+import dev.tablewalk.support.Tls;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import okhttp3.OkHttpClient;
 import org.junit.jupiter.api.BeforeEach;
 
 /** The base of tests that script the service's replies with WireMock. */
 abstract class MockedService {
     static final WireMockServer MOCK = new WireMockServer(WireMockConfiguration.options()
             .dynamicPort()
+            .dynamicHttpsPort()
+            .keystorePath(Tls.keyStore().toString())
+            .keystorePassword(Tls.PASSWORD)
+            .keyManagerPassword(Tls.PASSWORD)
             .bindAddress("127.0.0.1")
             .gzipDisabled(true));
 
@@ -46,6 +52,15 @@ abstract class MockedService {
                 .endpoint(endpoint())
                 .credential(Credential.sharedKey("account", Azurite.KEY))
                 .retryPolicy(Fixtures.QUICK);
+    }
+
+    static OkHttpClient.Builder trusting() {
+        return new OkHttpClient.Builder().sslSocketFactory(Tls.context().getSocketFactory(), Tls.trustManager());
+    }
+
+    static TableService.Builder secureClient() {
+        return client().endpoint("https://127.0.0.1:" + MOCK.httpsPort())
+                .httpClient(trusting().build());
     }
 
     /** Gives these replies in turn, and the last one from then on. */

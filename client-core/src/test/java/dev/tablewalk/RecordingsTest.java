@@ -9,6 +9,12 @@ import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import com.github.tomakehurst.wiremock.client.ResponseDefinitionBuilder;
 import com.github.tomakehurst.wiremock.common.Json;
+import dev.tablewalk.admin.AccessPolicy;
+import dev.tablewalk.admin.ReplicationStats;
+import dev.tablewalk.admin.ServiceProperties;
+import dev.tablewalk.http.Credential;
+import dev.tablewalk.http.RetryPolicy;
+import dev.tablewalk.http.TokenProvider;
 import dev.tablewalk.model.AuthenticationException;
 import dev.tablewalk.model.Cursor;
 import dev.tablewalk.model.EdmType;
@@ -21,12 +27,14 @@ import dev.tablewalk.model.Write;
 import dev.tablewalk.support.Project;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -169,6 +177,76 @@ class RecordingsTest extends MockedService {
                         failure.status(), failure.code(), failure.writeIndex().orElse(-1)))
                 .containsExactly(status, code, index);
         assertThat(failure.key().map(EntityKey::rowKey).orElse("r-1")).isEqualTo("r" + index);
+    }
+
+    @Test
+    void accessPolicies() throws IOException {
+        reply(recording("acl-three-policies"));
+        Instant time = Instant.parse("2021-06-08T02:10:09Z");
+        assertThat(table.accessPolicies())
+                .containsExactly(
+                        new AccessPolicy("empty", null, null, null),
+                        new AccessPolicy("partial", "r", null, null),
+                        new AccessPolicy("full", "r", time, time));
+        reply(recording("error-xml-404-table-not-found"));
+        assertThatThrownBy(() -> table.setAccessPolicies(List.of())).isInstanceOf(TableNotFoundException.class);
+    }
+
+    @Test
+    void propertiesAndStats() throws IOException {
+        reply(recording("service-properties"), recording("service-stats"));
+        TableService service = client().endpoint(endpoint() + "/account").build();
+        ServiceProperties properties = service.properties();
+        assertThat(properties.logging()).isEqualTo(new ServiceProperties.Logging(true, true, true, 1));
+        assertThat(properties.minuteMetrics()).isEqualTo(new ServiceProperties.Metrics(true, true, 1));
+        assertThat(properties.cors())
+                .hasSize(2)
+                .first()
+                .extracting("allowedOrigins", "maxAgeSeconds")
+                .containsExactly(List.of("www.ab.com", "www.bc.com"), 500);
+        assertThat(service.replicationStats())
+                .isEqualTo(new ReplicationStats("live", Instant.parse("2017-01-05T03:05:30Z")));
+        assertThat(urls())
+                .containsExactly(
+                        "/account/?restype=service&comp=properties", "/account-secondary/?restype=service&comp=stats");
+    }
+
+    @Test
+    void aChallengeNamesTheTenantForOneMoreTry() throws Exception {
+        List<String> asked = new ArrayList<>();
+        Table secured = secureClient()
+                .credential(Credential.bearer((scope, tenant) -> {
+                    asked.add(scope + " " + tenant);
+                    return new TokenProvider.Token(
+                            "secret" + asked.size(), Instant.now().plusSeconds(3600));
+                }))
+                .retryPolicy(RetryPolicy.none())
+                .build()
+                .table("rows");
+        reply(recording("error-json-401-bearer-challenge"), written());
+        secured.create();
+        assertThat(asked)
+                .containsExactly(
+                        "https://storage.azure.com/.default null",
+                        "https://storage.azure.com/.default 00000000-0000-0000-0000-000000000000");
+        assertThat(requests())
+                .extracting(request -> request.getHeader("Authorization"))
+                .containsExactly("Bearer secret1", "Bearer secret2");
+        reply(recording("error-json-401-bearer-challenge"));
+        assertThat(catchThrowableOfType(AuthenticationException.class, secured::create)
+                        .attempts())
+                .isEqualTo(2);
+    }
+
+    @Test
+    void everyRecordingIsReplayed() throws IOException {
+        String source = Files.readString(Path.of("src/test/java/dev/tablewalk/RecordingsTest.java"));
+        try (Stream<Path> files = Files.list(Project.externalData("recordings"))) {
+            assertThat(source)
+                    .contains(files.map(
+                                    file -> "\"" + file.getFileName().toString().replace(".json", ""))
+                            .toList());
+        }
     }
 
     @Test

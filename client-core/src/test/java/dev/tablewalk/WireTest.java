@@ -252,6 +252,22 @@ class WireTest extends MockedService {
     }
 
     @Test
+    void xmlCannotFetchOrExpandAnything() {
+        for (String doctype : List.of(
+                "SYSTEM \"" + endpoint() + "/dtd\"",
+                "[<!ENTITY x SYSTEM \"" + endpoint() + "/entity\">]",
+                "[<!ENTITY x \"id\">]")) {
+            reply(
+                    aResponse()
+                            .withBody(
+                                    "<!DOCTYPE SignedIdentifiers " + doctype
+                                            + "><SignedIdentifiers><SignedIdentifier><Id>&x;</Id></SignedIdentifier></SignedIdentifiers>"));
+            assertThatThrownBy(table::accessPolicies).hasMessageContaining("has a DTD");
+            assertThat(urls()).containsExactly("/rows?comp=acl");
+        }
+    }
+
+    @Test
     void anOversizedReplyFailsAtOnce() {
         reply(page(IntStream.range(0, 1000).toArray()));
         assertThatThrownBy(() -> client().maxReplyBytes(1000)

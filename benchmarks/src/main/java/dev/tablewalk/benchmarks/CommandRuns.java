@@ -35,7 +35,7 @@ final class CommandRuns {
         while (!process.waitFor(800, TimeUnit.MILLISECONDS)) {
 
             Jvm.run(new ProcessBuilder(jcmd, "" + process.pid(), "GC.run"));
-}
+        }
         finish(process, args);
         return LIVE_HEAP
                 .matcher(Files.readString(folder.resolve("gc.log")))
@@ -66,6 +66,6 @@ final class CommandRuns {
         if (process.waitFor() != 0) {
 
             throw new IOException("tablewalk " + args + " failed; see benchmarks/target/client.log");
-}
+        }
     }
 }

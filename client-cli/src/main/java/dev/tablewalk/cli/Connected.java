@@ -3,7 +3,10 @@ package dev.tablewalk.cli;
 import static java.util.Objects.requireNonNull;
 
 import dev.tablewalk.TableService;
+import dev.tablewalk.http.Credential;
+import dev.tablewalk.http.TokenProvider;
 import java.io.IOException;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
@@ -14,6 +17,7 @@ import picocli.CommandLine.ParentCommand;
 /** A command that talks to an account. */
 abstract class Connected implements Callable<Integer> {
     static final String VARIABLE = "AZURE_STORAGE_CONNECTION_STRING";
+    static final String TOKEN_VARIABLE = "TABLEWALK_BEARER_TOKEN";
     static final String TARGET_VARIABLE = "TABLEWALK_TARGET_CONNECTION_STRING";
 
     @ParentCommand
@@ -73,7 +77,15 @@ abstract class Connected implements Callable<Integer> {
     }
 
     private TableService connect(String text) {
-        TableService.Builder builder = TableService.builder().connectionString(text);
+        TableService.Builder builder = TableService.builder();
+        String token =
+                shell().environment.getOrDefault(TOKEN_VARIABLE, "").strip().replaceFirst("^Bearer ", "");
+        if (!token.isEmpty()) {
+            // A key or a signature in the connection string replaces this.
+            TokenProvider.Token fixed = new TokenProvider.Token(token, Instant.parse("9999-01-01T00:00:00Z"));
+            builder.credential(Credential.bearer((scope, tenant) -> fixed));
+        }
+        builder.connectionString(text);
         TableService service = (unsorted ? builder.unsortedResults() : builder).build();
         services.add(service);
         return service;

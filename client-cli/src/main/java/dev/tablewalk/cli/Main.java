@@ -37,6 +37,7 @@ import picocli.CommandLine.Command;
             VerifyCommand.class,
             DeleteCommand.class,
             InspectCommand.class,
+            SasCommand.class,
             ServeCommand.class
         },
         exitCodeListHeading = "%nExit codes:%n",
@@ -129,6 +130,7 @@ public final class Main {
             return "Out of memory; lower --parallelism or --page-size, or give java a larger -Xmx";
         }
         return requireNonNullElse(e.getMessage(), e.toString())
+                .replace("the builder needs credential(...)", "set " + Connected.TOKEN_VARIABLE)
                 .replace("build the TableService with unsortedResults()", "give --unsorted")
                 .replace("lower the query's pageSize, or raise the builder's maxReplyBytes", "lower --page-size");
     }

@@ -1,10 +1,31 @@
 package dev.tablewalk.cli;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.tablewalk.support.Azurite;
+import dev.tablewalk.support.Jvm;
+import dev.tablewalk.support.SecureAzurite;
+import org.junit.jupiter.api.Test;
 
 class AzuriteCommandTest extends CommandContract {
     @Override
     String connectionString() {
         return Azurite.connectionString();
+    }
+
+    @Test
+    void aBearerTokenComesFromTheEnvironment() throws Exception {
+        SecureAzurite azurite = SecureAzurite.get();
+        ProcessBuilder command = Jvm.command(
+                azurite.trustOptions(),
+                Main.class,
+                "import",
+                "bearer",
+                file("in.csv", "PartitionKey,RowKey\np,r\n").toString(),
+                "--create");
+        command.environment().put(Connected.VARIABLE, "TableEndpoint=" + azurite.endpoint());
+        assertFails(Jvm.run(command), Connected.TOKEN_VARIABLE);
+        command.environment().put(Connected.TOKEN_VARIABLE, SecureAzurite.token("https://storage.azure.com") + "\n");
+        assertThat(Jvm.run(command).err()).contains("1 written");
     }
 }

@@ -167,6 +167,17 @@ abstract class CommandContract extends CommandTest {
     }
 
     @Test
+    void aSasGivesWhatItSays() {
+        String sas = ok("sas", name, "--permissions", "r", "--expires", "PT1H").out();
+        assertThat(sas).matches("sv=[^\\s]+&sig=[^\\s&]+\n");
+        assertFails(run("sas", name, "--permissions", "r", "--expires", "2001-01-01T00:00:00Z"), "in the past");
+        account = account.replaceAll("AccountKey=[^;]+", "SharedAccessSignature=" + sas.strip());
+        assertThat(ok("count", name).out()).isEqualTo("4\n");
+        assertThat(run("delete", name, "--all", "--yes").exit()).isEqualTo(1);
+        assertThat(table.query().count()).isEqualTo(4);
+    }
+
+    @Test
     void inspects() {
         assertThat(ok("inspect", name).out())
                 .contains("4 rows in 3 partitions", "(empty key)", "50.0%", "Mixed types in Mixed", "Remedy:");

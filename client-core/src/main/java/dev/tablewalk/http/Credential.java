@@ -1,5 +1,7 @@
 package dev.tablewalk.http;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.Base64;
 import org.apache.commons.codec.digest.HmacAlgorithms;
 import org.apache.commons.codec.digest.HmacUtils;
@@ -22,6 +24,30 @@ public sealed interface Credential {
      */
     static Sas sas(String queryString) {
         return new Sas(queryString);
+    }
+
+    /** Microsoft Entra ID. Tokens are sent only over HTTPS. */
+    static Bearer bearer(TokenProvider provider) {
+        return new Bearer(provider);
+    }
+
+    /** Tokens from a provider. */
+    final class Bearer implements Credential {
+        private final TokenProvider provider;
+
+        private Bearer(TokenProvider provider) {
+            this.provider = requireNonNull(provider);
+        }
+
+        /** Where the tokens come from. */
+        public TokenProvider provider() {
+            return provider;
+        }
+
+        @Override
+        public String toString() {
+            return "bearer tokens";
+        }
     }
 
     /** An account key, which signs each request and never leaves this object. */

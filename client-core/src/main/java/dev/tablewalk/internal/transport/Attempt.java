@@ -108,7 +108,7 @@ final class Attempt {
         HttpUrl url = ticket.endpoint.url();
         String text = "the connection to " + url.host() + ":" + url.port()
                 + (wasSent() ? " broke: " : " could not be made: ") + e;
-        return Failure.local(status, Failure.CONNECTION_FAILED, text, Secrets.isClean(e, ticket.credential) ? e : null);
+        return Failure.local(status, Failure.CONNECTION_FAILED, text, Secrets.isClean(e, ticket) ? e : null);
     }
 
     static Failure interrupted() {

@@ -2,6 +2,7 @@ package dev.tablewalk.internal.transport;
 
 import dev.tablewalk.http.Dialect;
 import okhttp3.HttpUrl;
+import org.jspecify.annotations.Nullable;
 
 /** Where an account's tables are. The URL ends in a slash and has no query. */
 public record Endpoint(HttpUrl url) {
@@ -35,6 +36,18 @@ public record Endpoint(HttpUrl url) {
     public String account() {
         String segment = url.pathSegments().get(0);
         return segment.isEmpty() ? url.host().split("\\.", 2)[0] : segment;
+    }
+
+    /** The read-only twin by Azure's naming rule, or null if this URL does not follow it. */
+    public @Nullable Endpoint secondary() {
+        if (!url.pathSegments().get(0).isEmpty())
+            return new Endpoint(
+                    url.newBuilder().setPathSegment(0, account() + "-secondary").build());
+        return url.host().contains(".table.")
+                ? new Endpoint(url.newBuilder()
+                        .host(url.host().replaceFirst("\\.", "-secondary."))
+                        .build())
+                : null;
     }
 
     boolean serves(HttpUrl other) {

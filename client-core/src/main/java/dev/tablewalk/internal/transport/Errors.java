@@ -56,7 +56,7 @@ final class Errors {
 
     private static String describe(Attempt attempt, Failure failure) {
         String text = Text.printable(
-                Secrets.scrub(String.valueOf(failure.getMessage()), attempt.ticket.credential)
+                Secrets.scrub(String.valueOf(failure.getMessage()), attempt.ticket)
                         .replaceAll("\\s+", " "),
                 400);
         if (failure.status < 300) return text;
@@ -68,6 +68,9 @@ final class Errors {
     }
 
     private static String whyForbidden(Attempt attempt, String code) {
+        if (attempt.ticket.credential instanceof Credential.Bearer) {
+            return "the token was refused: its identity may lack a data role, such as Storage Table Data Contributor.";
+        }
         Optional<Instant> serverTime = Failure.httpDate(attempt.header("Date"));
         if (attempt.ticket.credential instanceof Credential.Sas sas) {
 

@@ -19,6 +19,7 @@ public final class Failure extends IOException {
     public static final String INTERRUPTED = "Interrupted";
     public static final String MALFORMED_REPLY = "MalformedReply";
     public static final String REPLY_TOO_LARGE = "ReplyTooLarge";
+    public static final String NO_TOKEN = "NoToken";
     public static final String PAGING_LOOP = "PagingLoop";
     public static final String OUT_OF_ORDER = "OutOfOrder";
 

@@ -18,18 +18,18 @@ final class Secrets {
 
     private Secrets() {}
 
-    static String scrub(String text, Credential credential) {
-        String clean = text;
-        if (credential instanceof Credential.Sas sas) {
+    static String scrub(String text, Signer.Ticket ticket) {
+        String clean = ticket.token.isEmpty() ? text : text.replace(ticket.token, "***");
+        if (ticket.credential instanceof Credential.Sas sas) {
             for (String secret : List.of(raw(sas, "sig"), parameter(sas, "sig"))) clean = clean.replace(secret, "***");
         }
         return SIGNATURE.matcher(MARKED.matcher(clean).replaceAll("$1***")).replaceAll("***");
     }
 
-    static boolean isClean(Throwable thrown, Credential credential) {
+    static boolean isClean(Throwable thrown, Signer.Ticket ticket) {
         StringWriter trace = new StringWriter();
         thrown.printStackTrace(new PrintWriter(trace));
-        return scrub(trace.toString(), credential).contentEquals(trace.getBuffer());
+        return scrub(trace.toString(), ticket).contentEquals(trace.getBuffer());
     }
 
     /** A decoded parameter of the signature, or empty. */

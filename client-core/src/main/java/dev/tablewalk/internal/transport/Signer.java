@@ -25,10 +25,13 @@ final class Signer implements Interceptor {
     static final class Ticket {
         final Endpoint endpoint;
         final Credential credential;
+        /** Empty unless the credential is a bearer's. */
+        final String token;
         /** How often the request reached a connection. Never means that it cannot have been applied. */
         final AtomicInteger sends = new AtomicInteger();
 
-        Ticket(Endpoint endpoint, Credential credential) {
+        Ticket(Endpoint endpoint, Credential credential, String token) {
+            this.token = token;
             this.endpoint = endpoint;
             this.credential = credential;
         }
@@ -42,7 +45,7 @@ final class Signer implements Interceptor {
             throw new IOException(
                     "an interceptor replaced the request or sent it to another host, where credentials do not follow");
         }
-        Request signed = sign(request, ticket.credential, Times.http(Instant.now()));
+        Request signed = sign(request, ticket, Times.http(Instant.now()));
         ticket.sends.incrementAndGet();
         Response response = chain.proceed(signed);
         Response.Builder seen = response.newBuilder().request(request);
@@ -55,7 +58,8 @@ final class Signer implements Interceptor {
         return seen.build();
     }
 
-    static Request sign(Request request, Credential credential, String date) {
+    static Request sign(Request request, Ticket ticket, String date) {
+        Credential credential = ticket.credential;
         Request.Builder signed = request.newBuilder().header("x-ms-date", date);
         HttpUrl url = request.url();
         if (credential instanceof Credential.Sas sas) {
@@ -73,6 +77,8 @@ final class Signer implements Interceptor {
                     date,
                     "/" + key.accountName() + url.encodedPath() + (comp == null ? "" : "?comp=" + comp));
             signed.header("Authorization", "SharedKey " + key.accountName() + ":" + key.sign(text));
+        } else {
+            signed.header("Authorization", "Bearer " + ticket.token);
         }
         return signed.build();
     }

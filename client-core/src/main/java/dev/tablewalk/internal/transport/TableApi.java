@@ -38,6 +38,13 @@ public record TableApi(Transport transport, Dialect dialect, boolean sorted) {
         return new TableApi(transport.observedBy(listener), dialect, sorted);
     }
 
+    /** Throws on Cosmos DB, which lacks these. */
+    public TableApi storageOnly(String features) {
+        if (dialect == Dialect.COSMOS)
+            throw new UnsupportedOperationException("Cosmos DB for Table has no " + features);
+        return this;
+    }
+
     public void createTable(String table) {
         Map<String, String> headers = Map.of("Content-Type", "application/json", "Prefer", "return-no-content");
         transport.execute(
@@ -174,7 +181,7 @@ public record TableApi(Transport transport, Dialect dialect, boolean sorted) {
     }
 
     /** A Table service never answers a write with 200, as a proxy's sign-in page does. */
-    private static Reply done(Reply reply) throws MalformedException {
+    static Reply done(Reply reply) throws MalformedException {
         if (reply.status == 200) throw new MalformedException("a write was answered with 200");
         return reply;
     }

@@ -1,6 +1,7 @@
 package dev.tablewalk.internal.transport;
 
-import dev.tablewalk.http.Credential;
+import static java.util.Objects.requireNonNull;
+
 import dev.tablewalk.http.RequestListener;
 import dev.tablewalk.http.RetryPolicy;
 import java.time.Duration;
@@ -14,7 +15,8 @@ import org.jspecify.annotations.Nullable;
 public record Transport(
         Connections connections,
         Endpoint endpoint,
-        Credential credential,
+        boolean readOnly,
+        Credentials credentials,
         RetryPolicy retry,
         Duration attemptTimeout,
         long maxReplyBytes,
@@ -23,29 +25,53 @@ public record Transport(
     Transport observedBy(RequestListener listener) {
         List<RequestListener> all =
                 Stream.concat(listeners.stream(), Stream.of(listener)).toList();
-        return new Transport(connections, endpoint, credential, retry, attemptTimeout, maxReplyBytes, all);
+        return new Transport(connections, endpoint, readOnly, credentials, retry, attemptTimeout, maxReplyBytes, all);
+    }
+
+    public Transport readingFrom(Endpoint secondary) {
+        return new Transport(
+                connections, secondary, true, credentials, retry, attemptTimeout, maxReplyBytes, listeners);
     }
 
     <T> T execute(Operation operation, Attempt.Reader<T> reader) {
+        if (readOnly && operation.writes())
+            throw new IllegalStateException("The secondary endpoint can only be read; write to the primary");
         long deadline = System.nanoTime() + retry.deadline().toNanos();
         boolean doubtful = false;
+        boolean renewed = false;
+        Attempt attempt = null;
         for (int number = 1; ; number++) {
-            Attempt attempt = new Attempt(operation, number, new Signer.Ticket(endpoint, credential));
+            Failure failure;
             try {
-                long timeout = Math.min(attemptTimeout.toNanos(), deadline - System.nanoTime());
-                T result = attempt.run(connections.http(), timeout, maxReplyBytes, reader);
+                attempt = new Attempt(operation, number, credentials.ticket(endpoint, deadline - System.nanoTime()));
+                T result = attempt.run(
+                        connections.http(),
+                        Math.min(attemptTimeout.toNanos(), deadline - System.nanoTime()),
+                        maxReplyBytes,
+                        reader);
                 report(attempt, null, false);
                 return result;
-            } catch (Failure failure) {
-                doubtful |= attempt.mayHaveApplied(failure);
-                pauseOrThrow(attempt, failure, deadline, doubtful);
+            } catch (Failure e) {
+                failure = e;
             } catch (RuntimeException e) {
-                // From a caller's interceptor, or the service was closed: doubt about a write must outlive it.
-                Failure failure = Failure.local(0, Failure.CONNECTION_FAILED, e.toString(), e);
-                if (doubtful || attempt.mayHaveApplied(failure)) throw Errors.of(attempt, failure, "", true);
+                // From a caller's interceptor or token provider, or the service was closed: doubt about a write must
+                // outlive it.
+                Failure unexpected = Failure.local(0, Failure.CONNECTION_FAILED, e.toString(), e);
+                if (attempt != null && (doubtful || (attempt.number == number && attempt.mayHaveApplied(unexpected))))
+                    throw Errors.of(attempt, unexpected, "", true);
                 throw e;
             } finally {
                 connections.afterCall();
+            }
+            Attempt failed = requireNonNull(attempt);
+            doubtful |= failed.mayHaveApplied(failure);
+            if (failure.status == 401
+                    && credentials.rejected(failed.ticket, failed.header("WWW-Authenticate"))
+                    && !renewed) {
+                renewed = true;
+                report(failed, failure, true);
+            } else {
+                pauseOrThrow(failed, failure, deadline, doubtful);
             }
         }
     }
@@ -76,14 +102,9 @@ public record Transport(
         for (RequestListener listener : listeners) {
             try {
                 listener.onAttempt(event);
-            } catch (RuntimeException | LinkageError | AssertionError e) {
+            } catch (Throwable e) {
                 Log.LOGGER.log(System.Logger.Level.WARNING, "A RequestListener threw; the request is not affected", e);
             }
         }
-    }
-
-    /** Loaded on first use, so that a quiet run does not pay for starting the logging system. */
-    private static final class Log {
-        static final System.Logger LOGGER = System.getLogger("dev.tablewalk");
     }
 }

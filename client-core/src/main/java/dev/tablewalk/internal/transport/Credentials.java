@@ -1,0 +1,75 @@
+package dev.tablewalk.internal.transport;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tablewalk.http.Credential;
+import dev.tablewalk.http.Dialect;
+import dev.tablewalk.model.AuthenticationException;
+import dev.tablewalk.model.TableException;
+import java.time.InstantSource;
+import java.util.concurrent.TimeoutException;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** The credential of the moment, and its token if it has one. Thread-safe. */
+public final class Credentials {
+    private final Supplier<? extends Credential> source;
+    private final String scope;
+    private final AtomicReference<@Nullable TokenCache> cache = new AtomicReference<>();
+
+    public Credentials(Supplier<? extends Credential> source, Endpoint endpoint, Dialect dialect) {
+        this.source = source;
+        String host = endpoint.url().host();
+        String cloud = host.endsWith(".cn")
+                ? "cn"
+                : host.endsWith(".usgovcloudapi.net") || host.endsWith(".azure.us") ? "us" : "com";
+        scope = "https://" + (dialect == Dialect.COSMOS ? "cosmos" : "storage") + ".azure." + cloud + "/.default";
+    }
+
+    public static void requireSafe(Credential credential, Endpoint endpoint) {
+        if (credential instanceof Credential.Bearer && !endpoint.url().isHttps()) {
+            throw new IllegalArgumentException("A bearer token is sent only over HTTPS, and " + endpoint + " is not");
+        }
+    }
+
+    /** For signing a SAS. */
+    public Credential.SharedKey sharedKey() {
+        if (source.get() instanceof Credential.SharedKey key) return key;
+        throw new IllegalStateException(
+                "Making a shared access signature needs the account key, and this client has another credential");
+    }
+
+    Signer.Ticket ticket(Endpoint endpoint, long waitNanos) {
+        Credential credential = requireNonNull(source.get(), "The supplier of credentials returned null");
+        requireSafe(credential, endpoint);
+        if (!(credential instanceof Credential.Bearer bearer)) return new Signer.Ticket(endpoint, credential, "");
+        try {
+            return new Signer.Ticket(endpoint, credential, cache(bearer).token(waitNanos));
+        } catch (InterruptedException e) {
+            throw Threads.interrupted(e);
+        } catch (RuntimeException | TimeoutException e) {
+            // The provider's own message is only attached, since we cannot know what it holds.
+            AuthenticationException failure = new AuthenticationException(
+                    "No token could be had for " + scope + ": the provider ended with "
+                            + e.getClass().getName(),
+                    new TableException.Details(0, Failure.NO_TOKEN));
+            failure.addSuppressed(e);
+            throw failure;
+        }
+    }
+
+    /** Says whether a second try, with a new token, may fare better. */
+    boolean rejected(Signer.Ticket ticket, @Nullable String challenge) {
+        if (!(ticket.credential instanceof Credential.Bearer bearer)) return false;
+        cache(bearer).rejected(ticket.token, challenge);
+        return true;
+    }
+
+    private TokenCache cache(Credential.Bearer bearer) {
+        return requireNonNull(
+                cache.updateAndGet(current -> current != null && current.provider.equals(bearer.provider())
+                        ? current
+                        : new TokenCache(bearer.provider(), scope, InstantSource.system())));
+    }
+}
