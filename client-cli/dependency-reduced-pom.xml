@@ -31,6 +31,9 @@
                 </filter>
               </filters>
               <transformers>
+                <transformer>
+                  <resource>META-INF/LICENSE.txt</resource>
+                </transformer>
                 <transformer />
                 <transformer>
                   <mainClass>dev.tablewalk.cli.Main</mainClass>

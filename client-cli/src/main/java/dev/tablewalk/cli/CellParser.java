@@ -44,8 +44,8 @@ final class CellParser {
     }
 
     private final @Nullable DecimalMark mark;
-    /** Spreadsheets part cells by semicolons where a point may well group thousands. */
-    private final boolean pointIsDoubtful;
+    /** A point may group thousands in a file that has semicolons or decimal commas. */
+    private boolean pointIsDoubtful;
 
     private final DateParser dates;
 
@@ -70,6 +70,14 @@ final class CellParser {
 
     static String quote(String cell) {
         return "\"" + Cells.fit(cell, 60) + "\"";
+    }
+
+    /** Learns the file's habits from a cell. */
+    void preview(String cell) {
+        pointIsDoubtful |= cell.indexOf(',') > 0
+                && cell.length() < 40
+                && WITH_COMMA.matcher(cell).matches()
+                && !WITH_POINT.matcher(cell).matches();
     }
 
     Object parse(EdmType type, String cell) {
@@ -115,13 +123,6 @@ final class CellParser {
 
             throw new IllegalArgumentException(quote(text) + " looks rounded by a spreadsheet; its digits are lost");
         }
-        // 1,234 cannot be a whole number with a fraction; 1,000 can.
-        if (mark == null
-                && TWO_WAYS.matcher(text).matches()
-                && !text.endsWith("000")
-                && (text.contains(",") || pointIsDoubtful)) {
-            return new BigDecimal(text.replaceAll("[.,]", ""));
-        }
         return number(text, true);
     }
 
@@ -133,6 +134,7 @@ final class CellParser {
             default -> null;
         };
         if (special != null) return special;
+        preview(text);
         double value = number(text, pointIsDoubtful).doubleValue();
         if (Double.isInfinite(value)) throw new ArithmeticException();
         return value;

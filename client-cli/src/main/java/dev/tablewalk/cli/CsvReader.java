@@ -30,6 +30,8 @@ final class CsvReader implements RowReader {
         /** The last type named, which later cells without one inherit. */
         @Nullable
         EdmType type;
+        /** A rejected row may have named another. */
+        boolean typeInDoubt;
 
         Column(String name, int index) {
             this.name = name;
@@ -60,7 +62,7 @@ final class CsvReader implements RowReader {
                     "Note: the header is on line " + (records.linesAboveHeader + 1) + "; what is above it is ignored.");
         }
         try {
-            readHeader();
+            readHeader(shell);
         } catch (IllegalArgumentException e) {
             throw new IllegalArgumentException(file.path + ", header: " + e.getMessage(), e);
         }
@@ -69,6 +71,7 @@ final class CsvReader implements RowReader {
             if (record == null) break;
             ahead.add(record);
         }
+        ahead.forEach(record -> record.cells().forEach(parser::preview));
         typesOnlyAnnounced = ahead.stream()
                 .skip(1)
                 .anyMatch(record -> columns.stream()
@@ -77,7 +80,13 @@ final class CsvReader implements RowReader {
                                 && cell(record, column.typeIndex).isBlank()));
     }
 
-    private void readHeader() {
+    private static boolean standsFor(String name, String system, List<String> names) {
+        return system.equals("Timestamp")
+                ? name.equalsIgnoreCase(system) && !names.contains(name + CsvLayout.TYPE)
+                : CsvRecords.plain(name).equals(CsvRecords.plain(system));
+    }
+
+    private void readHeader(Shell shell) {
         List<String> names = header.stream()
                 .map(name -> text(name).replace('\u00a0', ' ').strip())
                 .toList();
@@ -89,10 +98,12 @@ final class CsvReader implements RowReader {
             if (!seen.add(name)) throw new IllegalArgumentException("the column " + name + " appears twice");
             // A property may be called "timestamp", beside the service's own column.
             Optional<String> own = CsvLayout.SYSTEM.stream()
-                    .filter(exact -> exact.equals(name)
-                            || (!names.contains(exact)
-                                    && CsvRecords.plain(exact).equals(CsvRecords.plain(name))))
+                    .filter(exact -> exact.equals(name) || (!names.contains(exact) && standsFor(name, exact, names)))
                     .findFirst();
+            if (own.isPresent() && own.get().equals("Timestamp") && !name.equals("Timestamp")) {
+                shell.note("Note: the column " + name + " is taken for the service's Timestamp and ignored; a column "
+                        + name + "@type would make it a property.");
+            }
             if (name.matches("(?is).*@\\s*type")) {
                 partners.put(i, name.substring(0, name.lastIndexOf('@')).strip());
             } else if (own.isPresent()) {
@@ -151,13 +162,21 @@ final class CsvReader implements RowReader {
 
     private Entity entity(CsvRecords.Line record) {
         at = "";
-        checkShape(record.cells());
+        try {
+            checkShape(record.cells());
+        } catch (IllegalArgumentException e) {
+            if (record.cells().stream()
+                    .anyMatch(cell -> CellParser.findType(cell).isPresent()))
+                columns.forEach(column -> column.typeInDoubt = column.typeIndex >= 0);
+            throw e;
+        }
         // Before anything else can fail, since later rows may depend on these.
         String badType = null;
         for (Column column : columns) {
             String type = cell(record, column.typeIndex);
             if (type.isBlank()) continue;
             Optional<EdmType> known = CellParser.findType(type);
+            column.typeInDoubt = known.isEmpty();
             if (known.isPresent()) {
                 column.type = known.get();
             } else {
@@ -181,6 +200,8 @@ final class CsvReader implements RowReader {
                             || cell(record, column.typeIndex).isBlank())) {
                 continue;
             }
+            if (column.typeInDoubt)
+                throw new IllegalArgumentException("its type would come from an earlier row that was rejected");
             if (column.type != null) {
                 entity.set(column.name, cell.isBlank() && !canBeEmpty ? null : parser.parse(column.type, cell));
             } else {

@@ -31,6 +31,7 @@ final class DateParser {
     private final @Nullable ZoneId zone;
     private final Shell shell;
     private boolean toldOfUtc;
+    private @Nullable Boolean dayFirstSoFar;
 
     DateParser(CellParser.@Nullable DateOrder order, @Nullable ZoneId zone, Shell shell) {
         this.order = order;
@@ -101,7 +102,15 @@ final class DateParser {
                     CellParser.quote(cell) + " may have the day or the month first; give --date-order dmy or mdy");
         }
         boolean dayFirst = order == null ? first > 12 : order == CellParser.DateOrder.DMY;
-        return LocalDate.of(number(match.group(4)), dayFirst ? second : first, dayFirst ? first : second);
+        LocalDate day = LocalDate.of(number(match.group(4)), dayFirst ? second : first, dayFirst ? first : second);
+        // Dots and slashes have customs of their own.
+        if (first != second && match.group(2).equals("/")) {
+            if (dayFirstSoFar == null) dayFirstSoFar = dayFirst;
+            if (dayFirstSoFar != dayFirst)
+                throw new IllegalArgumentException(
+                        CellParser.quote(cell) + " has day and month in another order than earlier dates");
+        }
+        return day;
     }
 
     private static int number(@Nullable String digits) {

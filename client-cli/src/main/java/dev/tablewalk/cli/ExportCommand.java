@@ -16,6 +16,7 @@ import java.nio.file.StandardCopyOption;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.CancellationException;
@@ -91,16 +92,19 @@ final class ExportCommand extends OnTable {
         Path whole = csv ? Path.of(file + ".converting.partial") : rows;
         try {
             if (job.number("scanned") == 0) scan(query, rows, gzip && !csv, csv, job, shell);
-            // If the rows are gone, the last run was stopped just after it had renamed them.
-            if (Files.exists(rows) || !Files.exists(file)) {
+            // The last run may have been stopped just after its rename.
+            if (!Files.isRegularFile(file) || !job.text("whole").equals(Optional.of(signature(file)))) {
+                if (!Files.exists(rows)) throw job.refused("goes with " + rows + ", which is missing");
                 requireWhole(rows, job);
                 if (csv) convert(rows, whole, gzip, job, shell);
+                requireRoom();
+                job.put("whole", signature(whole)).save();
                 Files.move(whole, file, StandardCopyOption.ATOMIC_MOVE);
             }
             Files.deleteIfExists(rows);
         } catch (IOException | RuntimeException e) {
             if (!job.kept() && job.number("opened") > 0) Files.deleteIfExists(rows);
-            if (csv && job.number("scanned") > 0) Files.deleteIfExists(whole);
+            if (csv && job.number("scanned") > 0 && Files.isRegularFile(whole)) Files.delete(whole);
             throw e;
         }
         job.put("done", 1).save();
@@ -121,6 +125,10 @@ final class ExportCommand extends OnTable {
                         || !job.text("tail").orElse("").equals(tail(rows, length)))) {
             throw job.refused("goes with " + rows + ", which is missing or was changed");
         }
+    }
+
+    private static String signature(Path path) throws IOException {
+        return Files.size(path) + "-" + tail(path, Files.size(path));
     }
 
     /** A checksum of the last bytes kept, which tells our own file from another run's. */
@@ -159,7 +167,6 @@ final class ExportCommand extends OnTable {
                         columns.addAll(line.names);
                     });
             sync.run();
-            requireRoom();
             job.put("rows", count).put("scanned", 1).save();
         }
     }

@@ -54,7 +54,9 @@ final class ImportCommand extends OnTable {
 
             throw new IllegalArgumentException("A dry run keeps no checkpoint; leave out one of the two flags");
         }
-        Path where = rejectsPath != null ? rejectsPath : Path.of(file.getFileName() + ".rejects.csv");
+        Path where = rejectsPath != null
+                ? rejectsPath
+                : Path.of(file.getFileName() + (dryRun ? ".dry-run" : "") + ".rejects.csv");
         try (TextFile text = options.open(file)) {
             RowReader reader = options.reader(text, shell);
             Table table = dryRun ? null : table();

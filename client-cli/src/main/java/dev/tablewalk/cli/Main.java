@@ -105,7 +105,7 @@ public final class Main {
     private static int failed(Shell shell, Throwable e) {
         if (e instanceof Shell.ClosedPipe) return 0;
         if (e instanceof CancellationException) {
-            shell.note("Stopped. If you gave --checkpoint, the same command goes on from here.");
+            shell.note("Stopped before the end.");
             return STOPPED;
         }
         shell.error(explain(e));

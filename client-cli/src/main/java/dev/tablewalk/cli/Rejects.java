@@ -38,9 +38,9 @@ final class Rejects implements Closeable {
         }
         if (length == 0) {
             Files.deleteIfExists(path);
-        } else if (Files.size(path) < length) {
+        } else if (!Files.exists(path) || Files.size(path) < length) {
             throw new IllegalArgumentException(
-                    path + " is shorter than the checkpoint says; remove the checkpoint to start afresh");
+                    path + " is missing, or shorter than the checkpoint says; remove the checkpoint to start afresh");
         } else {
             out = new PartialFile(path, false, length);
         }

@@ -48,8 +48,10 @@ final class SasCommand extends OnTable {
 
     private TableSas basis() {
         if (policy == null) {
-            if (permissions == null || expires == null)
+            if (permissions == null || expires == null) {
+
                 throw new IllegalArgumentException("Give --permissions and --expires, or --policy");
+            }
             return TableSas.of(permissions, expiry(expires));
         }
         TableSas terms = permissions == null

@@ -37,6 +37,7 @@ final class Shell {
     private final Writer out;
     private final IntPredicate terminal;
     private final CountDownLatch finished = new CountDownLatch(1);
+    private boolean broken;
     private volatile boolean stopping;
     private volatile boolean stopsItself;
 
@@ -90,7 +91,11 @@ final class Shell {
         return () -> stopping;
     }
 
-    /** From here on, Ctrl-C has nothing to wait for. */
+    /** Lets Ctrl-C end the JVM at once again. */
+    void nothingToWindDown() {
+        stopsItself = false;
+    }
+
     void finished() {
         finished.countDown();
     }
@@ -116,6 +121,7 @@ final class Shell {
     }
 
     void flush() {
+        if (broken) return;
         try {
             out.flush();
         } catch (IOException e) {
@@ -123,7 +129,8 @@ final class Shell {
         }
     }
 
-    private static RuntimeException outputFailed(IOException e) {
+    private RuntimeException outputFailed(IOException e) {
+        broken = true;
         return String.valueOf(e.getMessage()).toLowerCase(Locale.ROOT).contains("pipe")
                 ? new ClosedPipe()
                 : new UncheckedIOException("Cannot write the output: " + e.getMessage(), e);

@@ -1,12 +1,13 @@
 package dev.tablewalk.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
 
 import java.io.BufferedInputStream;
 import java.io.BufferedReader;
 import java.io.Closeable;
-import java.io.EOFException;
 import java.io.FileInputStream;
+import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
@@ -21,8 +22,7 @@ import java.nio.file.Path;
 import java.util.HexFormat;
 import java.util.zip.CRC32;
 import java.util.zip.CheckedInputStream;
-import java.util.zip.GZIPInputStream;
-import java.util.zip.ZipException;
+import org.apache.commons.compress.compressors.gzip.GzipCompressorInputStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -50,22 +50,37 @@ final class TextFile implements Closeable {
         }
         try {
             Charset charset = charset(given);
-            checksum = check(charset).checksum;
+            Survey survey = check(charset);
+            if (survey.shiftsToKanji && given == null)
+                throw new IllegalArgumentException(
+                        path + " looks like ISO-2022-JP; give --encoding with that, or with UTF-8");
+            checksum = survey.checksum;
             file = new FileInputStream(path.toFile());
             text = new BufferedReader(new InputStreamReader(unzipped(file), charset.newDecoder()), 1 << 16);
-        } catch (ZipException | EOFException e) {
-            throw new IllegalArgumentException(path + " is a damaged or unfinished gzip file: " + e.getMessage(), e);
+        } catch (FileNotFoundException e) {
+            throw e;
+        } catch (IOException e) {
+            throw new IllegalArgumentException(
+                    path + " cannot be read to its end; is it a damaged or unfinished gzip file? "
+                            + requireNonNullElse(e.getMessage(), ""),
+                    e);
         }
         text.mark(1);
         if (text.read() != 0xFEFF) text.reset();
     }
 
+    /** Not the JDK's gzip reader, which takes a damaged second member for the end of the file. */
     private static InputStream unzipped(InputStream raw) throws IOException {
         InputStream in = new BufferedInputStream(raw, 1 << 16);
         in.mark(2);
         boolean gzip = in.read() == 0x1F && in.read() == 0x8B;
         in.reset();
-        return gzip ? new GZIPInputStream(in, 1 << 16) : in;
+        return gzip
+                ? GzipCompressorInputStream.builder()
+                        .setInputStream(in)
+                        .setDecompressConcatenated(true)
+                        .get()
+                : in;
     }
 
     private Charset charset(@Nullable Charset given) throws IOException {
@@ -97,7 +112,7 @@ final class TextFile implements Closeable {
         return given;
     }
 
-    private record Survey(long checksum, boolean beyondAscii) {}
+    private record Survey(long checksum, boolean beyondAscii, boolean shiftsToKanji) {}
 
     private Survey check(Charset charset) throws IOException {
         CharsetDecoder decoder = charset.newDecoder();
@@ -108,6 +123,8 @@ final class TextFile implements Closeable {
         int length = 0;
         char first = 0;
         int allBits = 0;
+        char previous = 0;
+        boolean escapes = false;
         try (InputStream raw = new FileInputStream(path.toFile());
                 InputStream in = new CheckedInputStream(unzipped(raw), crc)) {
             for (int read = 0; read >= 0; bytes.compact(), chars.clear()) {
@@ -118,6 +135,8 @@ final class TextFile implements Closeable {
                     char c = chars.array()[i];
                     if (first == 0 && c > ' ' && c != 0xFEFF) first = c;
                     allBits |= c;
+                    escapes |= previous == 0x1B && c == '$';
+                    previous = c;
                     if (c == '\n') line++;
                     length = c == '\n' || c == '\r' ? 0 : length + 1;
                 }
@@ -129,7 +148,7 @@ final class TextFile implements Closeable {
                 }
             }
         }
-        return new Survey(crc.getValue(), allBits > 0x7F);
+        return new Survey(crc.getValue(), allBits > 0x7F, escapes && allBits <= 0x7F);
     }
 
     IllegalArgumentException tooLong(long line) {

@@ -68,10 +68,12 @@ final class VerifyCommand extends OnTable {
             }
             right.spill();
             read(table, left, shell);
-            shell.finished();
+            shell.nothingToWindDown();
             compare(left, right, table.name(), shell);
+            shell.flush();
+        } catch (Shell.ClosedPipe afterADifference) {
+            return Main.DIFFERENT;
         }
-        shell.flush();
         shell.note(
                 different == 0
                         ? "Equal: " + Cells.rows(equal) + "."

@@ -100,6 +100,21 @@ class EmbeddedCommandTest extends CommandContract {
     }
 
     @Test
+    void aResumedExportTakesNoOtherFileForItsOwn() throws IOException {
+        Path file = folder.resolve("out.csv");
+        Object[] args = {"export", name, file, "--checkpoint", folder.resolve("checkpoint")};
+        Path obstacle = Files.createDirectories(folder.resolve("out.csv.converting.partial/in-the-way"));
+        assertThat(run(args).exit()).isEqualTo(1);
+        Files.delete(obstacle);
+        Files.delete(obstacle.getParent());
+        Files.writeString(file, "precious");
+        assertFails(run(args), "--force");
+        Files.delete(folder.resolve("out.csv.partial"));
+        assertFails(run(args), "is missing");
+        assertThat(file).hasContent("precious");
+    }
+
+    @Test
     void sortingSpillsThroughSeveralLevels() throws IOException {
         List<EntityKey> keys = new Random(1)
                 .ints(700)

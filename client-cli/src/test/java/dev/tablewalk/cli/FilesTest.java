@@ -14,6 +14,7 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -140,6 +141,40 @@ class FilesTest extends CommandTest {
         assertThat(load(file, "--dry-run").err()).contains("1 good, 3 rejected");
         assertThat(load(file).err()).contains("1 written, 0 skipped, 3 rejected");
         assertThat(rejects()).content().contains("\n1,,", "\n2,A,", "\n3,a-b,");
+    }
+
+    @Test
+    void aDamagedSecondGzipMemberIsNotTheEnd() throws IOException {
+        Path file = folder.resolve("in.csv.gz");
+        long first;
+        try (PartialFile out = new PartialFile(file, true, 0)) {
+            out.write(CSV.getBytes(UTF_8));
+            first = out.sync();
+            out.write(CSV.getBytes(UTF_8));
+            out.sync();
+        }
+        assertFails(
+                load(Files.write(file, Arrays.copyOf(Files.readAllBytes(file), (int) first + 6))), "unfinished gzip");
+    }
+
+    @Test
+    void nothingIsGuessedFromRowsThatDisagree() throws IOException {
+        Path file = file("in.csv", """
+                PartitionKey,RowKey,time_stamp,time_stamp@type
+                p,1,1.234,Double
+                p,2,"2,5",Double
+                p,3,"1,500",Int32
+                p,4,13/02/2024,DateTime
+                p,5,02/13/2024,DateTime
+                p,6,1,Int32
+                p,7,007,String,extra
+                p,8,008,
+                """);
+        load(file);
+        assertThat(table.query().map(row -> row.rowKey() + row.names()))
+                .containsExactly("2[time_stamp]", "4[time_stamp]", "6[time_stamp]");
+        assertFails(
+                load(Files.writeString(folder.resolve("jis.csv"), CSV, Charset.forName("ISO-2022-JP"))), "ISO-2022-JP");
     }
 
     @Test

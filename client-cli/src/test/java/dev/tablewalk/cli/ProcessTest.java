@@ -130,6 +130,12 @@ class ProcessTest extends CommandTest {
         assertThat(process.getErrorStream()).isEmpty();
         assertThat(process.waitFor()).isZero();
         assertThat(server.requestCount()).isLessThan(10);
+
+        table("empty").create();
+        Process verify = process("verify", name, "empty").start();
+        verify.getInputStream().close();
+        assertThat(verify.getErrorStream()).isEmpty();
+        assertThat(verify.waitFor()).isEqualTo(4);
     }
 
     @Test
