@@ -23,6 +23,7 @@
     <module>client-core</module>
     <module>client-mapper</module>
     <module>client-cli</module>
+    <module>client-spark</module>
     <module>examples</module>
     <module>benchmarks</module>
   </modules>

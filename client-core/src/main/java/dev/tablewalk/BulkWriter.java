@@ -209,9 +209,9 @@ public final class BulkWriter implements AutoCloseable {
 
     /** Starts what batches it may. One that is not full waits for more rows, unless somebody is waiting for it. */
     private void dispatch(boolean outOfRoom) {
-        boolean urgent = outOfRoom || closed || !flushes.isEmpty();
+        boolean urgent = closed || !flushes.isEmpty();
         while (inFlight < throttle.limit()) {
-            List<WriteBuffer.Item> batch = buffer.take(urgent ? 0 : maxDelayNanos);
+            List<WriteBuffer.Item> batch = buffer.take(urgent ? 0 : maxDelayNanos, outOfRoom);
             if (batch.isEmpty()) break;
             inFlight++;
             pool.execute(() -> send(batch));

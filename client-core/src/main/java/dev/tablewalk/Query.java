@@ -276,11 +276,43 @@ public final class Query<T> implements Iterable<T> {
      * @throws IllegalStateException if the query has a limit or a cursor, which only make sense in order
      */
     public Scan<T> scan() {
+        requireWhole();
+        return new Scan<>(this);
+    }
+
+    /**
+     * Cuts the query into at most this many disjoint pieces of about equal size, for other processes or engines to read with
+     * {@link #within}. It makes up to 256 probes of 100 keys, and 16 more for each piece. An unsorted endpoint gives one piece.
+     *
+     * @throws IllegalStateException if the query has a limit or a cursor, or merges partitions
+     */
+    public List<Piece> split(int pieces) {
+        requireWhole();
+        if (merge != null)
+            throw new IllegalStateException(
+                    "A query that merges partitions cannot be split; split each partition's own");
+        long fingerprint = fingerprint();
+        return Probing.split(api, selection, Arguments.inRange("pieces", pieces, 1, 10_000)).stream()
+                .map(ranges -> Piece.of(fingerprint, ranges))
+                .toList();
+    }
+
+    /**
+     * The up to three queries, in key order, that read one piece of this query. Sends nothing.
+     *
+     * @throws IllegalArgumentException if the piece is of another table or filter
+     */
+    public List<Query<T>> within(Piece piece) {
+        return piece.ranges(fingerprint()).stream()
+                .map(range -> partitions(range.partitions()).rowKeys(range.rows()))
+                .toList();
+    }
+
+    private void requireWhole() {
         if (paging.limit != Long.MAX_VALUE || paging.after != null) {
             throw new IllegalStateException(
-                    "A scan has no order, so it takes no limit or cursor; iterate the query, or use a checkpoint");
+                    "Parallel reading has no order, so it takes no limit or cursor; iterate the query, or use a checkpoint");
         }
-        return new Scan<>(this);
     }
 
     Query<Entity> keys() {

@@ -24,7 +24,7 @@ final class ScanRange {
     private @Nullable EntityKey lastOfWalk;
     private List<EntityKey> keys = List.of();
     /** As of the last page that the consumer finished. */
-    private List<ScanState.Piece> unread;
+    private List<ScanState.Unread> unread;
 
     ScanRange(TableApi api, Selection selection, int pageSize, boolean byKeys, Stretch stretch, @Nullable Token token) {
         this.api = api;
@@ -33,7 +33,7 @@ final class ScanRange {
         this.byKeys = byKeys;
         this.stretch = stretch;
         walk = walk(token);
-        unread = List.of(new ScanState.Piece(stretch.bounds(), token));
+        unread = List.of(new ScanState.Unread(stretch.bounds(), token));
     }
 
     private TokenWalk<Entity> walk(@Nullable Token token) {
@@ -73,21 +73,21 @@ final class ScanRange {
             return List.of();
         }
         if (!byKeys) {
-            unread = List.of(new ScanState.Piece(stretch.bounds(), walk.token()));
+            unread = List.of(new ScanState.Unread(stretch.bounds(), walk.token()));
             return List.of();
         }
         Bounds before = stretch.bounds();
         List<Stretch> pieces = maySplit && !page.isEmpty() ? stretch.split(page) : List.of();
         if (!stretch.bounds().equals(before)) walk = walk(null);
         unread = stretch.unread().stream()
-                .map(bounds -> new ScanState.Piece(bounds, null))
+                .map(bounds -> new ScanState.Unread(bounds, null))
                 .toList();
         return pieces.stream()
                 .map(piece -> new ScanRange(api, selection, pageSize, true, piece, null))
                 .toList();
     }
 
-    List<ScanState.Piece> unread() {
+    List<ScanState.Unread> unread() {
         return unread;
     }
 }

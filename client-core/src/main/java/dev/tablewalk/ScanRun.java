@@ -79,7 +79,7 @@ final class ScanRun<T> {
         boolean byKeys = api.sorted()
                 && selection.hasRoomForBounds()
                 && state.unread().stream().allMatch(piece -> piece.token() == null);
-        for (ScanState.Piece piece : state.unread()) {
+        for (ScanState.Unread piece : state.unread()) {
             waiting.add(new ScanRange(api, selection, pageSize, byKeys, new Stretch(piece.bounds()), piece.token()));
         }
         unfinished.addAll(waiting);
@@ -111,7 +111,7 @@ final class ScanRun<T> {
                     fingerprint,
                     0,
                     whole.stream()
-                            .map(bounds -> new ScanState.Piece(bounds, null))
+                            .map(bounds -> new ScanState.Unread(bounds, null))
                             .toList());
         }
         try {

@@ -9,23 +9,28 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** What a checkpoint says: the rows delivered so far, and the ranges still to read. With none left, the scan is complete. */
-record ScanState(long fingerprint, long rows, List<Piece> unread) {
+record ScanState(long fingerprint, long rows, List<Unread> unread) {
     private static final int VERSION = 1;
     private static final String PREFIX = "tablewalk-checkpoint:";
 
     /** A range, and a token within it where resuming from a key is not possible. */
-    record Piece(Bounds bounds, @Nullable Token token) {}
+    record Unread(Bounds bounds, @Nullable Token token) {}
 
     String encode() {
+        return encode(PREFIX);
+    }
+
+    /** A {@link Piece} has the same form, under its own prefix. */
+    String encode(String prefix) {
         Envelope.Writer out =
                 new Envelope.Writer(VERSION).putLong(fingerprint).putLong(rows).putInt(unread.size());
-        for (Piece piece : unread) {
+        for (Unread piece : unread) {
             write(piece.bounds.partitions(), out);
             write(piece.bounds.rows(), out);
             out.putString(piece.token == null ? null : piece.token.first())
                     .putString(piece.token == null ? null : piece.token.row());
         }
-        return PREFIX + out.finish();
+        return prefix + out.finish();
     }
 
     private static void write(KeyRange range, Envelope.Writer out) {
@@ -36,18 +41,22 @@ record ScanState(long fingerprint, long rows, List<Piece> unread) {
 
     /** Throws an IllegalArgumentException that completes "The checkpoint ...". */
     static ScanState decode(String text) {
-        if (!text.startsWith(PREFIX)) throw new IllegalArgumentException("is damaged, or is not a checkpoint");
-        Envelope.Reader in = new Envelope.Reader(text.substring(PREFIX.length()), VERSION);
+        return decode(text, PREFIX);
+    }
+
+    static ScanState decode(String text, String prefix) {
+        if (!text.startsWith(prefix)) throw new IllegalArgumentException("is damaged, or is something else");
+        Envelope.Reader in = new Envelope.Reader(text.substring(prefix.length()), VERSION);
         long fingerprint = in.getLong();
         long rows = in.getLong();
         int count = in.getInt();
         in.require(rows >= 0 && count >= 0);
-        List<Piece> unread = new ArrayList<>();
+        List<Unread> unread = new ArrayList<>();
         while (unread.size() < count) {
             Bounds bounds = new Bounds(range(in), range(in));
             String first = in.getString();
             String row = in.getString();
-            unread.add(new Piece(bounds, first == null ? null : new Token(first, row)));
+            unread.add(new Unread(bounds, first == null ? null : new Token(first, row)));
         }
         in.finish();
         return new ScanState(fingerprint, rows, unread);

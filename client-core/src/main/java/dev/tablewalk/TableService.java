@@ -77,9 +77,11 @@ public final class TableService implements AutoCloseable {
      */
     public TableService secondary() {
         api.storageOnly("secondary endpoint");
-        if (secondary == null)
+        if (secondary == null) {
+
             throw new IllegalStateException("The secondary of " + endpoint()
                     + " is unknown; give TableSecondaryEndpoint in the connection string");
+        }
         return new TableService(
                 new TableApi(api.transport().readingFrom(secondary), api.dialect(), api.sorted()), secondary);
     }

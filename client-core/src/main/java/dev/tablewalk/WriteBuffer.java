@@ -70,12 +70,17 @@ final class WriteBuffer {
         return partition.ready.size() >= TableApi.MAX_BATCH_WRITES || partition.readyBytes > maxBatchBytes;
     }
 
-    /** A full batch; failing that, the oldest one if it has waited this long; failing that, none. */
-    List<Item> take(long minWaitNanos) {
-        Set<Partition> candidates = full.isEmpty() ? started : full;
-        if (candidates.isEmpty()) return List.of();
-        Partition partition = candidates.iterator().next();
-        if (full.isEmpty() && System.nanoTime() - partition.readySince < minWaitNanos) return List.of();
+    /** The oldest batch if it has waited this long; else a full one; else the oldest after all if room is needed; else none. */
+    List<Item> take(long maxWaitNanos, boolean outOfRoom) {
+        if (started.isEmpty()) return List.of();
+        Partition partition = started.iterator().next();
+        if (System.nanoTime() - partition.readySince < maxWaitNanos) {
+            if (!full.isEmpty()) {
+                partition = full.iterator().next();
+            } else if (!outOfRoom) {
+                return List.of();
+            }
+        }
         List<Item> batch = new ArrayList<>();
         long bytes = 0;
         do {

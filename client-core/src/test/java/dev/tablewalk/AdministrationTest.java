@@ -125,8 +125,7 @@ class AdministrationTest {
                 List.of(new ServiceProperties.CorsRule(
                         List.of("https://a.example", "https://b.example"),
                         List.of("GET"),
-                        List.of("x-ms-*"),
-                        List.of(),
+                        List.of("x-ms-*"), List.of("ETag"),
                         60)));
         service.setProperties(all);
         assertThat(service.properties()).isEqualTo(all);

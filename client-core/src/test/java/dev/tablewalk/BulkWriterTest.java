@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
+import dev.tablewalk.internal.transport.Threads;
 import dev.tablewalk.model.BulkWriteException;
 import dev.tablewalk.model.Entity;
 import dev.tablewalk.model.EntityExistsException;
@@ -22,6 +23,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.IntStream;
@@ -158,6 +160,28 @@ class BulkWriterTest {
             out.insert(row("p", "lone"));
             while (out.written() == 0) Thread.sleep(10);
             assertThat(table.get("p", "lone")).isPresent();
+        }
+    }
+
+    @Test
+    @Timeout(30)
+    void aBusyPartitionDoesNotStarveAFlush() {
+        server.faults(Faults.none().latency(Duration.ofMillis(20)));
+        AtomicBoolean feeding = new AtomicBoolean(true);
+        try (BulkWriter out = table.bulk()
+                .parallelism(1)
+                .maxBufferedBytes(200_000)
+                .maxDelay(Duration.ofHours(1))
+                .build()) {
+            CompletableFuture<Void> hot = CompletableFuture.runAsync(() -> IntStream.range(0, 200_000)
+                    .takeWhile(i -> feeding.get())
+                    .forEach(i -> out.upsert(row("hot", "" + i))));
+            while (out.written() == 0) Threads.sleep(Duration.ofMillis(5));
+            out.upsert(row("cold", ""));
+            out.flush();
+            assertThat(hot).isNotDone();
+            feeding.set(false);
+            hot.join();
         }
     }
 

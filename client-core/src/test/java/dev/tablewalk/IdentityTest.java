@@ -82,8 +82,10 @@ class IdentityTest extends MockedService {
     /** Joins a client to the one port, whatever it asks for, and returns what it asked. */
     static String tunnel(Socket client, int port) throws IOException {
         String head = "";
-        while (!head.endsWith("\r\n\r\n"))
+        while (!head.endsWith("\r\n\r\n")) {
+
             head += (char) client.getInputStream().read();
+        }
         Socket server = new Socket(InetAddress.getLoopbackAddress(), port);
         client.getOutputStream().write("HTTP/1.1 200 OK\r\n\r\n".getBytes(UTF_8));
         ExecutorService pumps = Threads.bounded("tunnel", 2);

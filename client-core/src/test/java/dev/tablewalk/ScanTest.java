@@ -11,6 +11,7 @@ import dev.tablewalk.model.Entity;
 import dev.tablewalk.model.Filter;
 import dev.tablewalk.model.InvalidCheckpointException;
 import dev.tablewalk.model.TableException;
+import dev.tablewalk.support.KeyShape;
 import dev.tablewalk.testkit.EmbeddedTableExtension;
 import dev.tablewalk.testkit.EmbeddedTableService;
 import dev.tablewalk.testkit.Faults;
@@ -20,6 +21,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
@@ -211,6 +213,38 @@ class ScanTest {
                 .isInstanceOf(CancellationException.class);
         declared.forEach(row -> seen.add(row.getInt("N")));
         assertThat(seen.stream().sorted()).isEqualTo(Fixtures.range(1, 1000));
+    }
+
+    @Test
+    void piecesTileTheQueryAndTravelAsText() {
+        KeyShape.SKEWED_TENANTS.generate(
+                20_000,
+                1,
+                (partition, row) -> server.put("many", partition, row, Map.of("Odd", row.hashCode() % 2 != 0)));
+        Query<Entity> query = Fixtures.connect(server)
+                .build()
+                .table("many")
+                .query()
+                .where(Filter.eq("Odd", true))
+                .rowKeys(KeyRange.from("order-0000001"));
+        List<Piece> pieces = query.split(6);
+        assertThat(server.requestCount()).isLessThanOrEqualTo(Probing.maxProbes(6));
+        assertThat(pieces).hasSize(6);
+        assertThat(pieces.stream()
+                        .flatMap(piece -> query.within(Piece.parse(piece.encode())).stream())
+                        .flatMap(Query::stream)
+                        .toList())
+                .isEqualTo(query.stream().toList());
+        assertThatThrownBy(() -> table.query().within(pieces.get(0))).hasMessageContaining("another query");
+        assertThatThrownBy(() -> Piece.parse(pieces.get(0).encode() + "AA")).hasMessageContaining("damaged");
+        assertThat(Fixtures.connect(server)
+                        .unsortedResults()
+                        .build()
+                        .table("many")
+                        .query()
+                        .split(6))
+                .hasSize(1);
+        assertThat(table.query().partition("none").split(6)).hasSize(1);
     }
 
     @Test

@@ -5,7 +5,11 @@ import static dev.tablewalk.benchmarks.Rig.Side.LEGACY;
 import static dev.tablewalk.benchmarks.Rig.Side.TABLEWALK;
 import static java.util.Objects.requireNonNull;
 
+import dev.tablewalk.Piece;
+import dev.tablewalk.Query;
+import dev.tablewalk.TableService;
 import dev.tablewalk.benchmarks.Rig.Result;
+import dev.tablewalk.model.Entity;
 import dev.tablewalk.support.KeyShape;
 import dev.tablewalk.support.Project;
 import java.io.IOException;
@@ -15,6 +19,7 @@ import java.util.EnumMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.LongSummaryStatistics;
 import java.util.Map;
 import java.util.function.ToDoubleFunction;
 
@@ -32,18 +37,19 @@ public final class Benchmarks {
     public static void main(String[] args) throws IOException, InterruptedException {
         try (Rig rig = new Rig()) {
             Benchmarks run = new Benchmarks(rig);
-            for (String name :
-                    args[0].replace("all", "read,cold,scan,load,growth,command").split(",", -1)) {
+            for (String name : args[0].replace("all", "read,cold,scan,split,load,growth,command")
+                    .split(",", -1)) {
                 switch (name) {
                     case "read" -> run.read();
                     case "cold" -> run.cold();
                     case "scan" -> run.scan();
                     case "load" -> run.load();
                     case "growth" -> run.growth();
+                    case "split" -> run.split();
                     case "command" -> run.command();
                     default ->
                         throw new IllegalArgumentException("Unknown benchmark " + name
-                                + "; there are read, cold, scan, load, growth, command and all");
+                                + "; there are read, cold, scan, split, load, growth, command and all");
                 }
             }
         }
@@ -111,8 +117,7 @@ public final class Benchmarks {
                         "1.00");
             }
             Result scan = rig.run(TABLEWALK, HEAP, "scan", ROWS, 0, 1).agreeing(sequential);
-            String name = shape.name().charAt(0)
-                    + shape.name().substring(1).toLowerCase(Locale.ROOT).replace('_', ' ');
+            String name = title(shape);
             bars.put(name, peer.seconds() / scan.seconds());
             row(
                     name,
@@ -124,6 +129,37 @@ public final class Benchmarks {
         Files.writeString(
                 Project.root().resolve("benchmarks/target/scan.svg"),
                 Chart.bars("Scan speed, in times azure-data-tables (simulated latency)", bars, 10));
+    }
+
+    private static String title(KeyShape shape) {
+        return shape.name().charAt(0)
+                + shape.name().substring(1).toLowerCase(Locale.ROOT).replace('_', ' ');
+    }
+
+    /** No timing here, so it runs in this process. */
+    private void split() throws IOException {
+        header("Pieces", "8: largest over mean", "Probes", "32: largest over mean", "Probes");
+        try (TableService service = TableService.fromConnectionString(rig.connectionString)) {
+            Query<Entity> query = service.table("rows").query();
+            for (KeyShape shape : KeyShape.values()) {
+                rig.tell("keys " + shape + " " + ROWS);
+                List<String> cells = new ArrayList<>(List.of(title(shape)));
+                for (int count : new int[] {8, 32}) {
+                    long before = rig.tell("count");
+                    List<Piece> pieces = query.split(count);
+                    long probes = rig.tell("count") - before;
+                    LongSummaryStatistics sizes = pieces.stream()
+                            .mapToLong(piece -> query.within(piece).stream()
+                                    .mapToLong(Query::count)
+                                    .sum())
+                            .summaryStatistics();
+                    if (sizes.getSum() != ROWS)
+                        throw new IllegalStateException("The pieces hold " + sizes.getSum() + " rows");
+                    cells.addAll(List.of(number("%.1f", (double) sizes.getMax() * count / ROWS), "" + probes));
+                }
+                row(cells.toArray(String[]::new));
+            }
+        }
     }
 
     private void load() throws IOException, InterruptedException {

@@ -9,6 +9,7 @@ import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
 import java.time.Duration;
+import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /** The embedded service as a process, steered by lines on standard input. It answers each with one line. */
@@ -21,15 +22,19 @@ public final class Service {
             System.out.println(server.connectionString());
             for (String line = in.readLine(); line != null; line = in.readLine()) {
                 String[] words = line.split(" ", -1);
-                if (words[0].equals("load")) {
+                boolean bare = words[0].equals("keys");
+                if (bare || words[0].equals("load")) {
                     server.reset();
                     AtomicInteger n = new AtomicInteger();
                     KeyShape.valueOf(words[1])
                             .generate(
                                     Integer.parseInt(words[2]),
                                     2024,
-                                    (partition, row) ->
-                                            server.put("rows", partition, row, Rows.properties(n.getAndIncrement())));
+                                    (partition, row) -> server.put(
+                                            "rows",
+                                            partition,
+                                            row,
+                                            bare ? Map.of() : Rows.properties(n.getAndIncrement())));
                     // So that the loading's garbage is not collected during a measurement.
                     System.gc();
                 } else if (words[0].equals("latency")) {

@@ -43,16 +43,20 @@ public final class TableSas {
 
     /** Only these partitions, both ends included. Queries are silently narrowed to them. */
     public TableSas partitions(String first, String last) {
-        if (first.compareTo(last) > 0)
+        if (first.compareTo(last) > 0) {
+
             throw new IllegalArgumentException(
                     "The range is backwards: " + Text.quote(first) + " sorts after " + Text.quote(last));
+        }
         return new TableSas(terms.with("spk", Keys.requireLegal(first)).with("epk", upperBound(last)));
     }
 
     /** Only the rows from one key to another, both included. */
     public TableSas rows(EntityKey first, EntityKey last) {
-        if (first.compareTo(last) > 0)
+        if (first.compareTo(last) > 0) {
+
             throw new IllegalArgumentException("The range is backwards: " + first + " sorts after " + last);
+        }
         return new TableSas(partitions(first.partitionKey(), last.partitionKey())
                 .terms
                 .with("srk", Keys.requireLegal(first.rowKey()))
@@ -60,9 +64,11 @@ public final class TableSas {
     }
 
     private static String upperBound(String key) {
-        if (key.isEmpty())
+        if (key.isEmpty()) {
+
             throw new IllegalArgumentException(
                     "An empty key cannot end a signature's range: it is signed as no bound at all, so its holder could drop it");
+        }
         return Keys.requireLegal(key);
     }
 

@@ -23,9 +23,11 @@ public interface TokenProvider {
     record Token(String value, Instant expiresAt) {
         /** The value must be fit for a header. */
         public Token {
-            if (!value.matches("[\\w.~+/=-]+"))
+            if (!value.matches("[\\w.~+/=-]+")) {
+
                 throw new IllegalArgumentException(
                         "That is not a bearer token: it is empty, or holds spaces or other odd characters");
+            }
             requireNonNull(expiresAt);
         }
 

@@ -15,9 +15,11 @@ public record SecureAzurite(int port) {
     private static @Nullable SecureAzurite started;
 
     public static synchronized SecureAzurite get() {
-        if (started == null)
+        if (started == null) {
+
             started = new SecureAzurite(
                     Azurite.start("--oauth", "basic", "--cert", Tls.keyStore().toString(), "--pwd", Tls.PASSWORD));
+        }
         return started;
     }
 

@@ -2,7 +2,9 @@ package dev.tablewalk.internal.split;
 
 import dev.tablewalk.keys.KeyRange;
 import dev.tablewalk.model.EntityKey;
+import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** A box of keys: an interval of partitions, or an interval of rows in one partition. Either is a plain "and" of comparisons. */
 public record Bounds(KeyRange partitions, KeyRange rows) {
@@ -39,5 +41,31 @@ public record Bounds(KeyRange partitions, KeyRange rows) {
     public List<Bounds> after(EntityKey key) {
         if (inOnePartition()) return List.of(restOfPartition(key));
         return List.of(restOfPartition(key), narrow(KeyRange.after(key.partitionKey())));
+    }
+
+    /** What lies from one key up to before another; null is no limit. */
+    public List<Bounds> between(@Nullable EntityKey from, @Nullable EntityKey until) {
+        List<Bounds> parts = new ArrayList<>();
+        KeyRange middle = KeyRange.all();
+        KeyRange lastRows = until == null ? KeyRange.all() : KeyRange.until(until.rowKey());
+        if (from != null && until != null && from.partitionKey().equals(until.partitionKey())) {
+            parts.add(new Bounds(
+                    KeyRange.equalTo(from.partitionKey()),
+                    KeyRange.from(from.rowKey()).intersect(lastRows)));
+        } else {
+            if (from != null && !from.rowKey().isEmpty())
+                parts.add(new Bounds(KeyRange.equalTo(from.partitionKey()), KeyRange.from(from.rowKey())));
+            if (from != null)
+                middle = from.rowKey().isEmpty()
+                        ? KeyRange.from(from.partitionKey())
+                        : KeyRange.after(from.partitionKey());
+            parts.add(new Bounds(
+                    until == null ? middle : middle.intersect(KeyRange.until(until.partitionKey())), KeyRange.all()));
+            if (until != null) parts.add(new Bounds(KeyRange.equalTo(until.partitionKey()), lastRows));
+        }
+        return parts.stream()
+                .map(part -> new Bounds(partitions.intersect(part.partitions), rows.intersect(part.rows)))
+                .filter(part -> !part.partitions.isEmpty() && !part.rows.isEmpty())
+                .toList();
     }
 }

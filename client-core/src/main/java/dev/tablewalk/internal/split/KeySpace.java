@@ -38,7 +38,12 @@ public final class KeySpace {
         for (int i = 0; i < length; i++) {
             Set<Integer> seen = seenAt(i, sample);
             // A position that stood still during this page probably counts as those after it do.
-            if (i <= varying && usual.contains(at(last, i))) seen.addAll(nearby);
+            int position = i;
+            boolean likeTheRest = usual.contains(at(last, i))
+                    || others.stream()
+                            .anyMatch(other ->
+                                    sharedLength(other, last) == position && usual.contains(at(other, position)));
+            if (i <= varying && likeTheRest) seen.addAll(nearby);
             if (i <= varying && inHexNumber(last, i)) {
 
                 seen.addAll(List.of((int) '0', Character.isUpperCase(hexLetter(last)) ? (int) 'A' : (int) 'a'));

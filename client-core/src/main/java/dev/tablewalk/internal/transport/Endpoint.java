@@ -40,9 +40,11 @@ public record Endpoint(HttpUrl url) {
 
     /** The read-only twin by Azure's naming rule, or null if this URL does not follow it. */
     public @Nullable Endpoint secondary() {
-        if (!url.pathSegments().get(0).isEmpty())
+        if (!url.pathSegments().get(0).isEmpty()) {
+
             return new Endpoint(
                     url.newBuilder().setPathSegment(0, account() + "-secondary").build());
+        }
         return url.host().contains(".table.")
                 ? new Endpoint(url.newBuilder()
                         .host(url.host().replaceFirst("\\.", "-secondary."))

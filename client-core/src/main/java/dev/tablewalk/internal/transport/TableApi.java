@@ -40,8 +40,10 @@ public record TableApi(Transport transport, Dialect dialect, boolean sorted) {
 
     /** Throws on Cosmos DB, which lacks these. */
     public TableApi storageOnly(String features) {
-        if (dialect == Dialect.COSMOS)
+        if (dialect == Dialect.COSMOS) {
+
             throw new UnsupportedOperationException("Cosmos DB for Table has no " + features);
+        }
         return this;
     }
 

@@ -34,8 +34,10 @@ public record Transport(
     }
 
     <T> T execute(Operation operation, Attempt.Reader<T> reader) {
-        if (readOnly && operation.writes())
+        if (readOnly && operation.writes()) {
+
             throw new IllegalStateException("The secondary endpoint can only be read; write to the primary");
+        }
         long deadline = System.nanoTime() + retry.deadline().toNanos();
         boolean doubtful = false;
         boolean renewed = false;
@@ -57,8 +59,10 @@ public record Transport(
                 // From a caller's interceptor or token provider, or the service was closed: doubt about a write must
                 // outlive it.
                 Failure unexpected = Failure.local(0, Failure.CONNECTION_FAILED, e.toString(), e);
-                if (attempt != null && (doubtful || (attempt.number == number && attempt.mayHaveApplied(unexpected))))
+                if (attempt != null && (doubtful || (attempt.number == number && attempt.mayHaveApplied(unexpected)))) {
+
                     throw Errors.of(attempt, unexpected, "", true);
+                }
                 throw e;
             } finally {
                 connections.afterCall();

@@ -87,8 +87,10 @@ record Xml(String name, StringBuilder content, List<Xml> children) {
     @Override
     public String toString() {
         String text = Text.requireWellFormed(content.toString());
-        if (text.chars().anyMatch(Character::isISOControl))
+        if (text.chars().anyMatch(Character::isISOControl)) {
+
             throw new IllegalArgumentException(Text.quote(text) + " holds a control character");
+        }
         return "<" + name + ">"
                 + text.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
                 + children.stream().map(Xml::toString).collect(Collectors.joining()) + "</" + name + ">";

@@ -11,6 +11,7 @@ import java.util.Deque;
 import java.util.List;
 import java.util.PriorityQueue;
 import java.util.Random;
+import java.util.concurrent.atomic.AtomicInteger;
 
 /** A scan of sorted keys in simulated time, in which each request takes about one round. */
 final class Simulation {
@@ -55,21 +56,52 @@ final class Simulation {
         }
     }
 
+    /** The first keys of a range. */
+    static List<EntityKey> first(List<EntityKey> keys, Bounds bounds, int count) {
+        return keys.subList(start(keys, bounds), keys.size()).stream()
+                .limit(count)
+                .takeWhile(bounds::contains)
+                .toList();
+    }
+
+    static int start(List<EntityKey> keys, Bounds bounds) {
+        String partition = bounds.partitions()
+                .lower()
+                .map(key -> bounds.partitions().includesLower() ? key : key + "\0")
+                .orElse("");
+        String row = bounds.rows()
+                .lower()
+                .map(key -> bounds.rows().includesLower() ? key : key + "\0")
+                .orElse("");
+        int found = Collections.binarySearch(keys, new EntityKey(partition, row));
+        return found < 0 ? -found - 1 : found;
+    }
+
+    /** The sizes of the pieces; the counter gets the probes. */
+    static List<Integer> split(List<EntityKey> keys, int pieces, int maxProbes, AtomicInteger probes) {
+        return Splitter.split(
+                        new Bounds(KeyRange.all(), KeyRange.all()),
+                        pieces,
+                        maxProbes,
+                        ranges -> ranges.stream()
+                                .map(range -> {
+                                    probes.incrementAndGet();
+                                    List<EntityKey> found = first(keys, range, Splitter.PROBE_KEYS + 1);
+                                    return new Splitter.Probe(
+                                            found.subList(0, Math.min(found.size(), Splitter.PROBE_KEYS)),
+                                            found.size() > Splitter.PROBE_KEYS);
+                                })
+                                .toList())
+                .stream()
+                .map(piece -> piece.stream()
+                        .mapToInt(range -> first(keys, range, keys.size()).size())
+                        .sum())
+                .toList();
+    }
+
     private void send(Stretch stretch, int token) {
         Bounds bounds = stretch.bounds();
-        int from = token;
-        if (from < 0) {
-            String partition = bounds.partitions()
-                    .lower()
-                    .map(key -> bounds.partitions().includesLower() ? key : key + "\0")
-                    .orElse("");
-            String row = bounds.rows()
-                    .lower()
-                    .map(key -> bounds.rows().includesLower() ? key : key + "\0")
-                    .orElse("");
-            int found = Collections.binarySearch(keys, new EntityKey(partition, row));
-            from = found < 0 ? -found - 1 : found;
-        }
+        int from = token < 0 ? start(keys, bounds) : token;
         int to = from;
         while (to < keys.size() && to - from < 1000 && bounds.contains(keys.get(to))) to++;
         requests++;

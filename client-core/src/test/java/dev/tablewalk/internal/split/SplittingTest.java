@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.Random;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -24,7 +25,14 @@ class SplittingTest {
     @ParameterizedTest
     @EnumSource(KeyShape.class)
     void everyShapeIsSharedOutWithLittleWaste(KeyShape shape) {
-        Simulation scan = new Simulation(Simulation.keys(shape, 300_000, 9), 16, 1);
+        List<EntityKey> keys = Simulation.keys(shape, 300_000, 9);
+        AtomicInteger probes = new AtomicInteger();
+        assertThat(Simulation.split(keys, 8, 384, probes).stream()
+                        .mapToInt(size -> size)
+                        .sum())
+                .isEqualTo(300_000);
+        assertThat(probes).hasValueLessThanOrEqualTo(384);
+        Simulation scan = new Simulation(keys, 16, 1);
         assertThat(scan.rows).isEqualTo(300_000);
         assertThat(scan.requests).isLessThan(450);
         assertThat(scan.rounds).isLessThan(50);

@@ -1,0 +1,97 @@
+package dev.tablewalk.spark;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tablewalk.EntityJson;
+import dev.tablewalk.Piece;
+import dev.tablewalk.Query;
+import dev.tablewalk.TableService;
+import dev.tablewalk.model.EdmType;
+import dev.tablewalk.model.Entity;
+import dev.tablewalk.model.EntityDataException;
+import java.io.IOException;
+import java.util.Collections;
+import java.util.Iterator;
+import java.util.List;
+import java.util.stream.Stream;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
+import org.apache.spark.sql.connector.read.PartitionReader;
+import org.jspecify.annotations.Nullable;
+
+/** Reads one piece into Spark's rows. */
+final class PieceReader implements PartitionReader<InternalRow> {
+    /** A column of the schema, and its place in the output or -1. */
+    private record Slot(String name, EdmType type, int index) {}
+
+    private final TableService service;
+    private final Pace pace;
+    private final List<Slot> slots;
+    private final int width;
+    private final int corruptIndex;
+    private final boolean lenient;
+    private final Iterator<Query<Entity>> queries;
+    private Iterator<Entity> rows = Collections.emptyIterator();
+    private long left;
+    private @Nullable InternalRow current;
+
+    PieceReader(Read read, Piece piece, int tasks) {
+        service = read.settings().connect();
+        pace = new Pace(read.settings(), tasks);
+        String corrupt = read.settings().corruptColumn();
+        List<String> wanted = List.of(read.wanted().fieldNames());
+        slots = Stream.of((read.reportsCorruption() ? read.schema() : read.wanted()).fields())
+                .filter(field -> !field.name().equals(corrupt))
+                .map(field -> new Slot(field.name(), Columns.type(field), wanted.indexOf(field.name())))
+                .toList();
+        width = wanted.size();
+        corruptIndex = wanted.indexOf(corrupt);
+        lenient = !corrupt.isEmpty();
+        left = read.limit();
+        queries = read.query(service).pageSize(pace.pageSize()).within(piece).iterator();
+    }
+
+    @Override
+    public boolean next() throws IOException {
+        while (!rows.hasNext()) {
+            if (!queries.hasNext()) return false;
+            rows = queries.next().limit(left).iterator();
+        }
+        left--;
+        pace.row();
+        current = convert(rows.next());
+        return true;
+    }
+
+    private InternalRow convert(Entity row) {
+        @Nullable Object[] values = new Object[width];
+        for (Slot slot : slots) {
+            Object value = Columns.value(row, slot.name);
+            if (value == null) continue;
+            if (slot.type.javaType().isInstance(value)) {
+                if (slot.index >= 0) values[slot.index] = Columns.toSpark(value);
+            } else if (!lenient) {
+                throw new EntityDataException(
+                        row.key(),
+                        slot.name,
+                        "Column " + slot.name + " of row " + row.key() + " holds "
+                                + EdmType.of(value).orElseThrow() + ", but the schema says " + slot.type
+                                + "; change the schema, or set the option columnNameOfCorruptRecord",
+                        null);
+            } else if (corruptIndex >= 0) {
+                values[corruptIndex] = Columns.toSpark(EntityJson.write(row));
+            }
+        }
+        return new GenericInternalRow(values);
+    }
+
+    @Override
+    public InternalRow get() {
+        return requireNonNull(current);
+    }
+
+    @Override
+    public void close() {
+        service.close();
+    }
+}

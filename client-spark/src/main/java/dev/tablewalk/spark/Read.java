@@ -1,0 +1,31 @@
+package dev.tablewalk.spark;
+
+import dev.tablewalk.Query;
+import dev.tablewalk.TableService;
+import dev.tablewalk.model.Entity;
+import java.io.Serializable;
+import java.util.List;
+import java.util.stream.Stream;
+import org.apache.spark.sql.sources.Filter;
+import org.apache.spark.sql.types.StructType;
+
+/** What to read. The driver and each executor make the same query from it. */
+record Read(Settings settings, StructType schema, StructType wanted, List<Filter> filters, long limit)
+        implements Serializable {
+    Query<Entity> query(TableService service) {
+        Query<Entity> query = service.table(settings.table()).query();
+        PushDown pushDown = new PushDown(schema, settings.corruptColumn());
+        for (Filter filter : filters)
+            query = query.where(pushDown.translate(filter).orElseThrow());
+        // A corrupt record is the whole row; and $select takes only so many names, and only plain ones.
+        String[] names = wanted.fieldNames();
+        boolean selectable = !reportsCorruption()
+                && names.length <= 252
+                && Stream.of(names).allMatch(name -> name.matches("[\\p{L}_][\\p{L}\\d_]*"));
+        return selectable ? query.select(names) : query;
+    }
+
+    boolean reportsCorruption() {
+        return List.of(wanted.fieldNames()).contains(settings.corruptColumn());
+    }
+}

@@ -1,0 +1,83 @@
+package dev.tablewalk.spark;
+
+import dev.tablewalk.model.EdmType;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.stream.Stream;
+import org.apache.spark.sql.connector.read.SupportsPushDownFilters;
+import org.apache.spark.sql.connector.read.SupportsPushDownLimit;
+import org.apache.spark.sql.connector.read.SupportsPushDownRequiredColumns;
+import org.apache.spark.sql.sources.Filter;
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.StructType;
+
+/** Takes the columns, filters and limit that Spark offers. */
+final class ReadBuilder implements SupportsPushDownFilters, SupportsPushDownRequiredColumns, SupportsPushDownLimit {
+    /** Of the service's fifteen, the rest are for a piece's bounds. */
+    private static final int MAX_COMPARISONS = 11;
+
+    private final Settings settings;
+    private final StructType schema;
+    private final List<Filter> pushed = new ArrayList<>();
+    private StructType wanted;
+    private long limit = Long.MAX_VALUE;
+
+    ReadBuilder(Settings settings, StructType schema) {
+        this.settings = settings;
+        this.schema = schema;
+        this.wanted = schema;
+        Stream.of(schema.fields()).forEach(Columns::type);
+        String corrupt = settings.corruptColumn();
+        if (!corrupt.isEmpty()
+                && Stream.of(schema.fields())
+                        .noneMatch(field -> field.name().equals(corrupt) && Columns.type(field) == EdmType.STRING)) {
+            throw new IllegalArgumentException("The schema needs a string column " + corrupt + " for corrupt records");
+        }
+    }
+
+    @Override
+    public Filter[] pushFilters(Filter[] filters) {
+        PushDown pushDown = new PushDown(schema, settings.corruptColumn());
+        List<Filter> forSpark = new ArrayList<>();
+        int room = MAX_COMPARISONS;
+        // The keys first: they are the only index.
+        for (Filter filter : Stream.of(filters)
+                .sorted(Comparator.comparing(PushDown::isExact).reversed())
+                .toList()) {
+            int cost = pushDown.translate(filter)
+                    .map(ours -> ours.comparisonCount())
+                    .orElse(Integer.MAX_VALUE);
+            boolean fits = cost <= room;
+            if (fits) {
+                room -= cost;
+                pushed.add(filter);
+            }
+            if (!fits || !PushDown.isExact(filter)) forSpark.add(filter);
+        }
+        return forSpark.toArray(Filter[]::new);
+    }
+
+    @Override
+    public Filter[] pushedFilters() {
+        return pushed.toArray(Filter[]::new);
+    }
+
+    @Override
+    public void pruneColumns(StructType required) {
+        wanted = DataTypes.createStructType(Stream.of(required.fieldNames())
+                .map(name -> schema.fields()[schema.fieldIndex(name)])
+                .toList());
+    }
+
+    @Override
+    public boolean pushLimit(int rows) {
+        limit = rows;
+        return true;
+    }
+
+    @Override
+    public org.apache.spark.sql.connector.read.Scan build() {
+        return new PlannedRead(new Read(settings, schema, wanted, List.copyOf(pushed), limit));
+    }
+}

@@ -1,0 +1,148 @@
+package dev.tablewalk.spark;
+
+import dev.tablewalk.BulkWriter;
+import dev.tablewalk.TableService;
+import dev.tablewalk.model.EdmType;
+import dev.tablewalk.model.Entity;
+import dev.tablewalk.model.EntityDataException;
+import dev.tablewalk.model.EntityKey;
+import dev.tablewalk.model.TableException;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+import java.util.stream.Stream;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.connector.write.BatchWrite;
+import org.apache.spark.sql.connector.write.DataWriter;
+import org.apache.spark.sql.connector.write.DataWriterFactory;
+import org.apache.spark.sql.connector.write.PhysicalWriteInfo;
+import org.apache.spark.sql.connector.write.WriterCommitMessage;
+import org.apache.spark.sql.types.StructField;
+import org.apache.spark.sql.types.StructType;
+
+/** Writes by upsert, so that a task may run twice. It is not atomic: a failed job leaves what it wrote. */
+final class Upserts implements org.apache.spark.sql.connector.write.Write, BatchWrite {
+    private record Done() implements WriterCommitMessage {}
+
+    private record Writers(Settings settings, StructType schema, int tasks) implements DataWriterFactory {
+        @Override
+        public DataWriter<InternalRow> createWriter(int partition, long task) {
+            return new Writer(this);
+        }
+    }
+
+    private final Settings settings;
+    private final StructType schema;
+
+    Upserts(Settings settings, StructType schema) {
+        this.settings = settings;
+        this.schema = schema;
+        if (!List.of(schema.fieldNames()).containsAll(Columns.KEYS))
+            throw new IllegalArgumentException("Writing needs the string columns PartitionKey and RowKey");
+        for (StructField field : schema.fields()) {
+            Columns.type(field);
+            if (!Columns.isSystem(field.name())) Entity.builder("", "").set(field.name(), 0);
+        }
+    }
+
+    @Override
+    public BatchWrite toBatch() {
+        return this;
+    }
+
+    @Override
+    public DataWriterFactory createBatchWriterFactory(PhysicalWriteInfo info) {
+        if (settings.create()) {
+            try (TableService service = settings.connect()) {
+                service.table(settings.table()).createIfMissing(Duration.ofMinutes(2));
+            }
+        }
+        return new Writers(settings, schema, info.numPartitions());
+    }
+
+    @Override
+    public boolean useCommitCoordinator() {
+        return false;
+    }
+
+    @Override
+    public void commit(WriterCommitMessage[] messages) {}
+
+    @Override
+    public void abort(WriterCommitMessage[] messages) {}
+
+    @Override
+    public String toString() {
+        return "Tablewalk upsert into " + settings.table();
+    }
+
+    private static final class Writer implements DataWriter<InternalRow> {
+        private final TableService service;
+        private final BulkWriter out;
+        private final Pace pace;
+        private final String corruptColumn;
+        private final List<String> names;
+        private final List<EdmType> types;
+
+        Writer(Writers job) {
+            service = job.settings.connect();
+            BulkWriter.Builder writer =
+                    service.table(job.settings.table()).bulk().parallelism(8);
+            long rate = job.settings.rowsPerSecond();
+            // Pacing the input alone would let buffered rows leave in a burst.
+            out = (rate == 0 ? writer : writer.maxRowsPerSecond((rate + job.tasks - 1) / job.tasks)).build();
+            pace = new Pace(job.settings, job.tasks);
+            corruptColumn = job.settings.corruptColumn();
+            names = List.of(job.schema.fieldNames());
+            types = Stream.of(job.schema.fields()).map(Columns::type).toList();
+        }
+
+        @Override
+        public void write(InternalRow row) throws IOException {
+            EntityKey key = new EntityKey(key(row, "PartitionKey"), key(row, "RowKey"));
+            Entity.Builder entity = Entity.builder(key.partitionKey(), key.rowKey());
+            for (int i = 0; i < names.size(); i++) {
+                String name = names.get(i);
+                if (row.isNullAt(i) || Columns.isSystem(name)) continue;
+                try {
+                    if (name.equals(corruptColumn))
+                        throw new IllegalArgumentException(
+                                "it is a corrupt record, and would lose the values that did not fit");
+                    entity.set(name, Columns.fromSpark(row, i, types.get(i)));
+                } catch (IllegalArgumentException e) {
+                    throw new EntityDataException(
+                            key, name, "Cannot write column " + name + " of row " + key + ": " + e.getMessage(), e);
+                }
+            }
+            pace.row();
+            out.upsert(entity.build());
+        }
+
+        private String key(InternalRow row, String name) {
+            int index = names.indexOf(name);
+            if (row.isNullAt(index)) throw new IllegalArgumentException("A row's " + name + " is null");
+            return row.getUTF8String(index).toString();
+        }
+
+        @Override
+        public WriterCommitMessage commit() {
+            out.close();
+            return new Done();
+        }
+
+        /** Drains the buffer, so that nothing of this attempt lands after the next one has begun. */
+        @Override
+        public void abort() {
+            try {
+                out.close();
+            } catch (TableException e) {
+                // The task has failed already, with the first cause.
+            }
+        }
+
+        @Override
+        public void close() {
+            service.close();
+        }
+    }
+}

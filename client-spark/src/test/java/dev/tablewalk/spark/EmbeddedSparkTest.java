@@ -1,0 +1,172 @@
+package dev.tablewalk.spark;
+
+import static dev.tablewalk.spark.Sparks.SPARK;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.tablewalk.Table;
+import dev.tablewalk.support.Jvm;
+import dev.tablewalk.testkit.EmbeddedTableService;
+import dev.tablewalk.testkit.Faults;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
+import org.apache.spark.scheduler.SparkListener;
+import org.apache.spark.scheduler.SparkListenerEvent;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.SparkSession;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
+import org.junit.jupiter.api.io.TempDir;
+
+class EmbeddedSparkTest extends SparkContract {
+    final EmbeddedTableService server = EmbeddedTableService.start();
+
+    @Override
+    String account() {
+        return server.connectionString();
+    }
+
+    @AfterEach
+    void stop() {
+        server.close();
+    }
+
+    @Test
+    void onePartitionIsReadInPiecesAndSampledAllOver() {
+        for (int i = 0; i < 40_000; i++)
+            server.put("rows", "p", "%08d".formatted(i), i < 30_000 ? Map.of("Early", i) : Map.of("Late", (long) i));
+        server.faults(Faults.seeded(1).awkwardPaging());
+        Dataset<Row> rows =
+                Sparks.reader(account(), "rows").option("numPartitions", 5).load();
+        assertThat(rows.schema().simpleString())
+                .isEqualTo("struct<PartitionKey:string,RowKey:string,Timestamp:timestamp,Early:int,Late:bigint>");
+        assertThat(rows.rdd().getNumPartitions()).isEqualTo(5);
+        assertThat(rows.count()).isEqualTo(40_000);
+
+        server.faults(Faults.none());
+        long before = server.requestCount();
+        Dataset<Row> few = rows.where("PartitionKey = 'p' and RowKey >= '00000100'")
+                .select("Early")
+                .limit(3);
+        assertThat(few.collectAsList()).extracting(row -> row.get(0)).containsExactly(100, 101, 102);
+        assertThat(server.requestCount() - before).isEqualTo(1);
+        assertThat(few.queryExecution().executedPlan().toString()).contains("[Early#", "Tablewalk RANGE of rows");
+
+        server.faults(Faults.none().unsorted());
+        Dataset<Row> unsorted =
+                Sparks.reader(account(), "rows").option("unsorted", true).load();
+        assertThat(List.of((long) unsorted.rdd().getNumPartitions(), unsorted.count()))
+                .containsExactly(1L, 40_000L);
+    }
+
+    @Test
+    void aValueOfAnotherTypeNeverTurnsNullSilently() {
+        server.put("rows", "p", "bad", Map.of("N", "five"));
+        for (String key : List.of("good", "too")) server.put("rows", "p", key, Map.of("N", 5));
+        assertThatThrownBy(() -> Sparks.reader(account(), "rows").load().collectAsList())
+                .hasMessageContaining(
+                        "Column N of row (\"p\", \"bad\") holds Edm.String, but the schema says Edm.Int32");
+        Dataset<Row> lenient = Sparks.reader(account(), "rows")
+                .option("columnNameOfCorruptRecord", "_bad")
+                .load();
+        assertThat(lenient.where("_bad is not null").select("_bad").collectAsList())
+                .singleElement()
+                .asString()
+                .contains("\"N\":\"five\"");
+        assertThatThrownBy(() -> Sparks.reader(account(), "rows")
+                        .schema("N decimal(5,2)")
+                        .load()
+                        .collectAsList())
+                .hasMessageContaining("cannot hold");
+    }
+
+    @Test
+    void secretsStayOutOfPlansAndOfWhatTheUiIsTold() throws Exception {
+        List<String> events = new CopyOnWriteArrayList<>();
+        SparkListener listener = new SparkListener() {
+            @Override
+            public void onOtherEvent(SparkListenerEvent event) {
+                events.add(org.apache.spark.util.JsonProtocol.sparkEventToJsonString(event));
+            }
+        };
+        server.put("rows", "p", "r", Map.of());
+        SparkSession fresh = SPARK.newSession();
+        fresh.conf().set("spark.sql.ui.explainMode", "extended");
+        SPARK.sparkContext().addSparkListener(listener);
+        fresh.sql("select 'q' PartitionKey, 'r' RowKey")
+                .write()
+                .format("tablewalk")
+                .mode("append")
+                .option("connectionString", account())
+                .option("table", "rows")
+                .save();
+        Dataset<Row> rows = fresh.read()
+                .format("tablewalk")
+                .option("CONNECTIONSTRING", account())
+                .option("table", "rows")
+                .load();
+        assertThat(rows.count()).isEqualTo(2);
+        SPARK.sparkContext().listenerBus().waitUntilEmpty();
+        SPARK.sparkContext().removeSparkListener(listener);
+        assertThat(events + rows.queryExecution().toString())
+                .contains("AppendData", "Tablewalk")
+                .doesNotContain("Eby8");
+    }
+
+    @Test
+    void theRateIsCappedForTheWholeJob() {
+        long start = System.nanoTime();
+        SPARK.range(0, 400, 1, 2)
+                .selectExpr("'p' PartitionKey", "cast(id as string) RowKey")
+                .write()
+                .format("tablewalk")
+                .mode("append")
+                .option("connectionString", account())
+                .option("table", "rows")
+                .option("createTable", true)
+                .option("maxRowsPerSecond", 200)
+                .save();
+        assertThat(Sparks.reader(account(), "rows")
+                        .option("maxRowsPerSecond", 200)
+                        .load()
+                        .count())
+                .isEqualTo(400);
+        assertThat(Duration.ofNanos(System.nanoTime() - start)).isGreaterThan(Duration.ofMillis(3700));
+    }
+
+    @Test
+    @EnabledOnOs(OS.LINUX)
+    void theExampleRunsOnSeparateExecutors(@TempDir Path home) throws Exception {
+        Table source = Sparks.create(account());
+        Sparks.load(source, 5000);
+        Files.createDirectory(home.resolve("jars"));
+        List<String> options = new ArrayList<>(List.of(
+                "-Dspark.master=local-cluster[2,1,1024]",
+                "-Dspark.executor.extraClassPath=" + System.getProperty("java.class.path")));
+        Sparks.LOOPBACK.forEach((name, value) -> options.add("-D" + name + "=" + value));
+        ProcessBuilder command = Jvm.command(
+                options,
+                ParquetRoundTrip.class,
+                source.name(),
+                home.resolve("parquet").toString(),
+                "target");
+        command.environment()
+                .putAll(Map.of(
+                        "AZURE_STORAGE_CONNECTION_STRING",
+                        account(),
+                        "SPARK_HOME",
+                        home.toString(),
+                        "SPARK_SCALA_VERSION",
+                        "2.13"));
+        Jvm.Result result = Jvm.run(command.directory(home.toFile()));
+        assertThat(result.out()).as(result.err()).contains("0 rows differ; 2 executors");
+    }
+}
