@@ -3,7 +3,7 @@
   <parent>
     <artifactId>tablewalk-parent</artifactId>
     <groupId>dev.tablewalk</groupId>
-    <version>0.1.0-SNAPSHOT</version>
+    <version>1.0.0</version>
   </parent>
   <modelVersion>4.0.0</modelVersion>
   <artifactId>tablewalk-cli</artifactId>
@@ -53,7 +53,7 @@
     <dependency>
       <groupId>dev.tablewalk</groupId>
       <artifactId>tablewalk-test-support</artifactId>
-      <version>0.1.0-SNAPSHOT</version>
+      <version>1.0.0</version>
       <scope>test</scope>
       <exclusions>
         <exclusion>
@@ -95,4 +95,7 @@
       </exclusions>
     </dependency>
   </dependencies>
+  <properties>
+    <not.a.library>true</not.a.library>
+  </properties>
 </project>

@@ -5,12 +5,16 @@
   <parent>
     <groupId>dev.tablewalk</groupId>
     <artifactId>tablewalk-parent</artifactId>
-    <version>0.1.0-SNAPSHOT</version>
+    <version>1.0.0</version>
   </parent>
 
   <artifactId>tablewalk-cli</artifactId>
   <name>Tablewalk command</name>
   <description>The tablewalk command.</description>
+
+  <properties>
+    <not.a.library>true</not.a.library>
+  </properties>
 
   <dependencies>
     <dependency>

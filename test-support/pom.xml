@@ -5,7 +5,7 @@
   <parent>
     <groupId>dev.tablewalk</groupId>
     <artifactId>tablewalk-parent</artifactId>
-    <version>0.1.0-SNAPSHOT</version>
+    <version>1.0.0</version>
   </parent>
 
   <artifactId>tablewalk-test-support</artifactId>
@@ -14,6 +14,9 @@
 
   <properties>
     <maven.deploy.skip>true</maven.deploy.skip>
+    <maven.install.skip>true</maven.install.skip>
+    <maven.source.skip>true</maven.source.skip>
+    <not.a.library>true</not.a.library>
   </properties>
 
   <dependencies>

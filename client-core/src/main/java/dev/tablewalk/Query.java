@@ -288,9 +288,11 @@ public final class Query<T> implements Iterable<T> {
      */
     public List<Piece> split(int pieces) {
         requireWhole();
-        if (merge != null)
+        if (merge != null) {
+
             throw new IllegalStateException(
                     "A query that merges partitions cannot be split; split each partition's own");
+        }
         long fingerprint = fingerprint();
         return Probing.split(api, selection, Arguments.inRange("pieces", pieces, 1, 10_000)).stream()
                 .map(ranges -> Piece.of(fingerprint, ranges))

@@ -23,6 +23,7 @@ import dev.tablewalk.model.TableException;
 import dev.tablewalk.model.TableExistsException;
 import dev.tablewalk.model.TableNotFoundException;
 import dev.tablewalk.model.Write;
+import java.net.URI;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -56,6 +57,11 @@ public final class Table {
     /** The table's name. */
     public String name() {
         return name;
+    }
+
+    /** The table's URL, without any signature. */
+    public URI uri() {
+        return URI.create(api.transport().endpoint() + name);
     }
 
     /** Whether queries return rows in key order. They do not on Cosmos DB. Sends nothing. */

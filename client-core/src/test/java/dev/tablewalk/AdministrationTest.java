@@ -125,7 +125,8 @@ class AdministrationTest {
                 List.of(new ServiceProperties.CorsRule(
                         List.of("https://a.example", "https://b.example"),
                         List.of("GET"),
-                        List.of("x-ms-*"), List.of("ETag"),
+                        List.of("x-ms-*"),
+                        List.of("ETag"),
                         60)));
         service.setProperties(all);
         assertThat(service.properties()).isEqualTo(all);

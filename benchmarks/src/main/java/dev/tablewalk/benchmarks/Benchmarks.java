@@ -153,8 +153,10 @@ public final class Benchmarks {
                                     .mapToLong(Query::count)
                                     .sum())
                             .summaryStatistics();
-                    if (sizes.getSum() != ROWS)
+                    if (sizes.getSum() != ROWS) {
+
                         throw new IllegalStateException("The pieces hold " + sizes.getSum() + " rows");
+                    }
                     cells.addAll(List.of(number("%.1f", (double) sizes.getMax() * count / ROWS), "" + probes));
                 }
                 row(cells.toArray(String[]::new));

@@ -16,7 +16,10 @@ final class Cells {
     private Cells() {}
 
     static String text(Object value) {
-        if (value instanceof Instant time) return time.toString().replaceFirst("(\\.\\d{7})00Z", "$1Z");
+        if (value instanceof Instant time) {
+            String iso = time.toString();
+            return iso.length() == 30 && iso.endsWith("00Z") ? iso.substring(0, 27) + "Z" : iso;
+        }
         return value instanceof byte[] bytes ? Base64.getEncoder().encodeToString(bytes) : value.toString();
     }
 

@@ -48,12 +48,18 @@ final class CopyCommand extends OnTable {
     int run(Shell shell) {
         Table source = table();
         Table target = target(targetAccount).table(targetName);
-        if (source.toString().equalsIgnoreCase(target.toString())) {
+        if (source.uri().toString().equalsIgnoreCase(target.uri().toString())) {
 
             throw new IllegalArgumentException("The source and the target are the same table");
         }
         if (timestampName != null) Entity.builder("", "").set(timestampName, 0);
-        JobFile job = new JobFile(checkpoint, "copy", source, target, where.in(source), String.valueOf(timestampName));
+        JobFile job = new JobFile(
+                checkpoint,
+                "copy",
+                JobFile.place(source),
+                JobFile.place(target),
+                where.values(),
+                String.valueOf(timestampName));
         if (job.done(shell)) return 0;
         // A missing source must fail before a target is made for it.
         source.query().select().pages().iterator().next();

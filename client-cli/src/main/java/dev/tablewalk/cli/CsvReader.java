@@ -166,8 +166,10 @@ final class CsvReader implements RowReader {
             checkShape(record.cells());
         } catch (IllegalArgumentException e) {
             if (record.cells().stream()
-                    .anyMatch(cell -> CellParser.findType(cell).isPresent()))
+                    .anyMatch(cell -> CellParser.findType(cell).isPresent())) {
+
                 columns.forEach(column -> column.typeInDoubt = column.typeIndex >= 0);
+            }
             throw e;
         }
         // Before anything else can fail, since later rows may depend on these.
@@ -200,8 +202,10 @@ final class CsvReader implements RowReader {
                             || cell(record, column.typeIndex).isBlank())) {
                 continue;
             }
-            if (column.typeInDoubt)
+            if (column.typeInDoubt) {
+
                 throw new IllegalArgumentException("its type would come from an earlier row that was rejected");
+            }
             if (column.type != null) {
                 entity.set(column.name, cell.isBlank() && !canBeEmpty ? null : parser.parse(column.type, cell));
             } else {

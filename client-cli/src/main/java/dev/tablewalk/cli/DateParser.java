@@ -106,9 +106,11 @@ final class DateParser {
         // Dots and slashes have customs of their own.
         if (first != second && match.group(2).equals("/")) {
             if (dayFirstSoFar == null) dayFirstSoFar = dayFirst;
-            if (dayFirstSoFar != dayFirst)
+            if (dayFirstSoFar != dayFirst) {
+
                 throw new IllegalArgumentException(
                         CellParser.quote(cell) + " has day and month in another order than earlier dates");
+            }
         }
         return day;
     }

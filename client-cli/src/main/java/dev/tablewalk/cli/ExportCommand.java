@@ -36,6 +36,8 @@ import picocli.CommandLine.Parameters;
                 "Writes rows to a file, in parallel and in no order. JSON Lines is lossless; CSV is Storage Explorer's.",
         footer = "%nExample:%n  tablewalk export books books.jsonl.gz --checkpoint export.checkpoint")
 final class ExportCommand extends OnTable {
+    private static final byte[] NEWLINE = {'\n'};
+
     /** A row, encoded on the scan's own threads. */
     @SuppressWarnings("ArrayRecordComponent") // Never compared.
     private record Line(byte[] json, List<String> names) {}
@@ -81,7 +83,8 @@ final class ExportCommand extends OnTable {
         Table table = table();
         Query<Entity> query =
                 select.isEmpty() ? where.in(table) : where.in(table).select(select.toArray(String[]::new));
-        JobFile job = new JobFile(checkpoint, "export", table, query, select, file.getFileName(), rawCells);
+        JobFile job = new JobFile(
+                checkpoint, "export", JobFile.place(table), where.values(), select, file.getFileName(), rawCells);
         if (job.number("done") > 0 && !Files.exists(file)) {
 
             throw job.refused("says that the export is complete, but " + file + " is gone");
@@ -158,13 +161,14 @@ final class ExportCommand extends OnTable {
                     throw new UncheckedIOException(e);
                 }
             };
-            Query<Line> lines = query.map(
-                    row -> new Line((EntityJson.write(row) + "\n").getBytes(UTF_8), csv ? row.names() : List.of()));
+            Query<Line> lines =
+                    query.map(row -> new Line(EntityJson.write(row).getBytes(UTF_8), csv ? row.names() : List.of()));
             long count = job.resuming(speed.scan(lines, shell, meter))
                     .beforeCheckpoint(sync)
                     .forEach(line -> {
                         out.write(line.json);
-                        columns.addAll(line.names);
+                        out.write(NEWLINE);
+                        if (csv) columns.addAll(line.names);
                     });
             sync.run();
             job.put("rows", count).put("scanned", 1).save();

@@ -5,6 +5,7 @@ import java.nio.charset.Charset;
 import java.nio.file.Path;
 import java.time.ZoneId;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
@@ -72,9 +73,8 @@ final class FileOptions {
                                 "Cannot tell the format of " + path + " from its name; give --format"));
     }
 
-    @Override
-    public String toString() {
-        return Arrays.asList(format, encoding, types, inferTypes, dateOrder, zone, decimalMark, rawCells)
-                .toString();
+    /** For a checkpoint's identity. */
+    List<@Nullable Object> values() {
+        return Arrays.asList(format, encoding, types, inferTypes, dateOrder, zone, decimalMark, rawCells);
     }
 }

@@ -61,7 +61,13 @@ final class ImportCommand extends OnTable {
             RowReader reader = options.reader(text, shell);
             Table table = dryRun ? null : table();
             JobFile job = new JobFile(
-                    checkpoint, "import", String.valueOf(table), text.checksum, mode, options, where.getFileName());
+                    checkpoint,
+                    "import",
+                    table == null ? "" : JobFile.place(table),
+                    text.checksum,
+                    mode,
+                    options.values(),
+                    where.getFileName());
             if (job.done(shell)) return job.number("rejected") == 0 ? 0 : Main.REJECTED;
             if (table != null) CopyCommand.prepare(table, create);
             try (Rejects rejects = new Rejects(where, job.number("rejectsLength"), job.number("rejected"))) {

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tablewalk.Checkpoint;
 import dev.tablewalk.Scan;
+import dev.tablewalk.Table;
 import dev.tablewalk.model.InvalidCheckpointException;
 import java.net.URLDecoder;
 import java.net.URLEncoder;
@@ -30,7 +31,7 @@ final class JobFile {
     private final @Nullable Path path;
     private final Map<String, String> values = new TreeMap<>();
 
-    /** {@code job} is all that must be the same for the run to go on. */
+    /** {@code job} is all that must be the same for the run to go on. Its text is stored data, by way of a hash. */
     JobFile(@Nullable Path path, Object... job) {
         this.path = path;
         String identity = DigestUtils.sha256Hex(Arrays.toString(job)).substring(0, 16);
@@ -43,6 +44,11 @@ final class JobFile {
             throw refused("belongs to another command, table, file or set of flags");
         }
         values.put("job", identity);
+    }
+
+    /** Without the port, which an emulator may change when it restarts. */
+    static String place(Table table) {
+        return table.uri().getHost() + table.uri().getPath();
     }
 
     private void parse(String text) {

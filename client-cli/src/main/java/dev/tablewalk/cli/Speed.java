@@ -56,8 +56,10 @@ final class Speed {
     static final class Positive implements CommandLine.ITypeConverter<Integer> {
         @Override
         public Integer convert(String text) {
-            if (!text.matches("[1-9]\\d{0,8}"))
+            if (!text.matches("[1-9]\\d{0,8}")) {
+
                 throw new CommandLine.TypeConversionException("'" + text + "' is not a number above zero");
+            }
             return Integer.valueOf(text);
         }
     }

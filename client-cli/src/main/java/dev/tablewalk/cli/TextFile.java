@@ -51,9 +51,11 @@ final class TextFile implements Closeable {
         try {
             Charset charset = charset(given);
             Survey survey = check(charset);
-            if (survey.shiftsToKanji && given == null)
+            if (survey.shiftsToKanji && given == null) {
+
                 throw new IllegalArgumentException(
                         path + " looks like ISO-2022-JP; give --encoding with that, or with UTF-8");
+            }
             checksum = survey.checksum;
             file = new FileInputStream(path.toFile());
             text = new BufferedReader(new InputStreamReader(unzipped(file), charset.newDecoder()), 1 << 16);

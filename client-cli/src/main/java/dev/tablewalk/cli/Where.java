@@ -7,6 +7,8 @@ import dev.tablewalk.Table;
 import dev.tablewalk.keys.KeyRange;
 import dev.tablewalk.model.Entity;
 import dev.tablewalk.model.Filter;
+import java.util.Arrays;
+import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -55,6 +57,12 @@ final class Where {
         return Stream.of(filter, partition, partitionUntil, rowUntil).anyMatch(Objects::nonNull)
                 || Stream.of(partitionPrefix, partitionFrom, rowPrefix, rowFrom)
                         .anyMatch(text -> text != null && !text.isEmpty());
+    }
+
+    /** For a checkpoint's identity. */
+    List<@Nullable String> values() {
+        return Arrays.asList(
+                filter, partition, partitionPrefix, partitionFrom, partitionUntil, rowPrefix, rowFrom, rowUntil);
     }
 
     private static KeyRange range(@Nullable String prefix, @Nullable String from, @Nullable String until) {

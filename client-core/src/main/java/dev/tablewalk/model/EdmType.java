@@ -1,7 +1,6 @@
 package dev.tablewalk.model;
 
 import java.time.Instant;
-import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
 
@@ -16,7 +15,7 @@ public enum EdmType {
     GUID("Edm.Guid", UUID.class),
     BINARY("Edm.Binary", byte[].class);
 
-    private static final List<EdmType> ALL = List.of(values());
+    private static final EdmType[] ALL = values();
 
     private final String edmName;
     private final Class<?> javaType;

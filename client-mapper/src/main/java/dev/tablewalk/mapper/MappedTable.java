@@ -58,9 +58,24 @@ public final class MappedTable<T> {
         return new MappedTable<>(table, schema, null);
     }
 
-    /** The table itself: to create or delete it, or to reach its stored rows. */
+    /** The table itself: to delete or administer it, or to reach its stored rows. */
     public Table table() {
         return table;
+    }
+
+    /** See {@link Table#create()}. */
+    public void create() {
+        table.create();
+    }
+
+    /** See {@link Table#createIfMissing()}. */
+    public boolean createIfMissing() {
+        return table.createIfMissing();
+    }
+
+    /** See {@link Table#exists()}. */
+    public boolean exists() {
+        return table.exists();
     }
 
     /** How objects become rows. */

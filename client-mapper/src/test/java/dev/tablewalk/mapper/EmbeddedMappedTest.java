@@ -3,9 +3,14 @@ package dev.tablewalk.mapper;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.tablewalk.EntityJson;
 import dev.tablewalk.model.OutcomeUnknownException;
+import dev.tablewalk.support.Golden;
 import dev.tablewalk.testkit.EmbeddedTableService;
 import dev.tablewalk.testkit.Faults;
+import java.math.BigDecimal;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutorService;
@@ -40,6 +45,23 @@ class EmbeddedMappedTest extends MappedContract {
         pool.shutdown();
         users.upsertMerge(new User("u", "last", null));
         assertThat(rowKeys()).containsExactly("u", "~copy!byEmail!last!u");
+    }
+
+    @Test
+    void copiesAndKindsOfEarlierReleasesAreUnderstood() throws Exception {
+        MappedTable<Order> orders = MappedTable.of(table, Order.class);
+        Golden.Writer rows = path -> {
+            users.insert(new User("u", "a/b", 30));
+            orders.insert(new Order("c", 1, BigDecimal.TEN));
+            Files.write(path, table.query().map(EntityJson::write));
+        };
+        for (Path file : Golden.all("mapped-rows.jsonl", rows)) {
+            Files.readAllLines(file).forEach(line -> table.upsert(EntityJson.read(line)));
+            assertThat(orders.get("c", 1)).contains(new Order("c", 1, BigDecimal.TEN));
+            assertThat(users.partition("t").by("byEmail").with("a/b")).containsExactly(new User("u", "a/b", 30));
+            users.deleteIfExists("t", "u");
+            assertThat(rowKeys()).containsExactly("o!001");
+        }
     }
 
     @Test

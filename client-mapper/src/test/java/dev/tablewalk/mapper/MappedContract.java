@@ -89,8 +89,9 @@ abstract class MappedContract {
                 .listener(attempt -> operations.add(attempt.operation()))
                 .build()
                 .table("t" + UUID.randomUUID().toString().replace("-", ""));
-        table.create();
         books = MappedTable.of(table, Book.class);
+        books.create();
+        assertThat(List.of(books.exists(), books.createIfMissing())).containsExactly(true, false);
         users = MappedTable.of(table, User.class);
     }
 

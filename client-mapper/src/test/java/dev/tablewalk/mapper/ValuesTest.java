@@ -3,11 +3,15 @@ package dev.tablewalk.mapper;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.tablewalk.EntityJson;
 import dev.tablewalk.model.EdmType;
 import dev.tablewalk.model.Entity;
 import dev.tablewalk.model.EntityDataException;
+import dev.tablewalk.support.Golden;
 import java.math.BigDecimal;
 import java.math.BigInteger;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -89,7 +93,7 @@ class ValuesTest {
 
     /** Stored data: these forms never change. */
     @Test
-    void everyTypeHasItsDocumentedFormAndComesBack() {
+    void everyTypeHasItsDocumentedFormAndComesBack() throws Exception {
         ZonedDateTime when = ZonedDateTime.parse("2024-10-27T02:30:00.123456789+01:00[Europe/Paris]");
         Everything all = new Everything(
                 "p",
@@ -156,6 +160,10 @@ class ValuesTest {
                         .set("Renamed", true)
                         .build());
         assertThat(schema.fromEntity(row)).isEqualTo(all);
+        for (Path file : Golden.all("mapped-values.json", path -> Files.writeString(path, EntityJson.write(row)))) {
+            assertThat(schema.fromEntity(EntityJson.read(Files.readString(file))))
+                    .isEqualTo(all);
+        }
     }
 
     record Eight(

@@ -61,10 +61,14 @@ final class Columns {
                                 "The column " + field.name() + " is a "
                                         + field.dataType().simpleString()
                                         + ", which a table cannot hold; cast it to string, boolean, int, bigint, double, timestamp or binary"));
-        if (KEYS.contains(field.name()) && type != EdmType.STRING)
+        if (KEYS.contains(field.name()) && type != EdmType.STRING) {
+
             throw new IllegalArgumentException("The column " + field.name() + " must be a string");
-        if (field.name().equals(TIMESTAMP) && type != EdmType.DATE_TIME)
+        }
+        if (field.name().equals(TIMESTAMP) && type != EdmType.DATE_TIME) {
+
             throw new IllegalArgumentException("The column Timestamp is the service's own; rename yours");
+        }
         return type;
     }
 

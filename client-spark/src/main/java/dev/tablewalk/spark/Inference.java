@@ -41,11 +41,15 @@ final class Inference {
                 name,
                 Collections.max(types.entrySet(), Map.Entry.comparingByValue()).getKey(),
                 true)));
-        if (counts.containsKey(settings.corruptColumn()))
+        if (counts.containsKey(settings.corruptColumn())) {
+
             throw new IllegalArgumentException("The table has a property " + settings.corruptColumn()
                     + "; name the corrupt-record column otherwise");
-        if (!settings.corruptColumn().isEmpty())
+        }
+        if (!settings.corruptColumn().isEmpty()) {
+
             fields.add(Columns.field(settings.corruptColumn(), EdmType.STRING, true));
+        }
         return DataTypes.createStructType(fields);
     }
 }

@@ -49,11 +49,15 @@ final class PushDown {
     }
 
     private Optional<Filter> attempt(org.apache.spark.sql.sources.Filter filter) {
-        if (filter instanceof And both)
+        if (filter instanceof And both) {
+
             return attempt(both.left()).flatMap(left -> attempt(both.right()).map(left::and));
-        if (filter instanceof Or either)
+        }
+        if (filter instanceof Or either) {
+
             return attempt(either.left())
                     .flatMap(left -> attempt(either.right()).map(left::or));
+        }
         if (filter instanceof EqualTo f) return compare(f.attribute(), Operator.EQ, f.value());
         if (filter instanceof EqualNullSafe f) return compare(f.attribute(), Operator.EQ, f.value());
         if (filter instanceof GreaterThan f) return compare(f.attribute(), Operator.GT, f.value());
@@ -61,12 +65,16 @@ final class PushDown {
         if (filter instanceof LessThan f) return compare(f.attribute(), Operator.LT, f.value());
         if (filter instanceof LessThanOrEqual f) return compare(f.attribute(), Operator.LE, f.value());
         // No other negation: the service's takes in rows that lack the property, and Spark's does not.
-        if (filter instanceof Not not && not.child() instanceof EqualTo f)
+        if (filter instanceof Not not && not.child() instanceof EqualTo f) {
+
             return compare(f.attribute(), Operator.NE, f.value());
-        if (filter instanceof StringStartsWith f)
+        }
+        if (filter instanceof StringStartsWith f) {
+
             return type(f.attribute())
                     .filter(EdmType.STRING::equals)
                     .map(type -> Filter.startsWith(f.attribute(), f.value()));
+        }
         if (!(filter instanceof In f) || f.values().length > 15) return Optional.empty();
         List<Optional<Filter>> each = Stream.of(f.values())
                 .map(value -> compare(f.attribute(), Operator.EQ, value))
@@ -87,8 +95,10 @@ final class PushDown {
         EdmType type = type(column).orElse(null);
         if (value == null || type == null) return Optional.empty();
         boolean equality = operator == Operator.EQ || operator == Operator.NE;
-        if (type == EdmType.DATE_TIME)
+        if (type == EdmType.DATE_TIME) {
+
             return time(column, operator, DateTimeUtils.microsToInstant(DateTimeUtils.anyToMicros(value)));
+        }
         boolean same = type.javaType().isInstance(value)
                 && switch (type) {
                     case INT32, INT64 -> true;

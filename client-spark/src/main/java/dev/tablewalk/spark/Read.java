@@ -15,8 +15,10 @@ record Read(Settings settings, StructType schema, StructType wanted, List<Filter
     Query<Entity> query(TableService service) {
         Query<Entity> query = service.table(settings.table()).query();
         PushDown pushDown = new PushDown(schema, settings.corruptColumn());
-        for (Filter filter : filters)
+        for (Filter filter : filters) {
+
             query = query.where(pushDown.translate(filter).orElseThrow());
+        }
         // A corrupt record is the whole row; and $select takes only so many names, and only plain ones.
         String[] names = wanted.fieldNames();
         boolean selectable = !reportsCorruption()

@@ -21,10 +21,13 @@ record Settings(
         boolean create)
         implements Serializable {
     static Settings of(CaseInsensitiveStringMap options) {
-        String account = options.getOrDefault("connectionString", System.getenv("AZURE_STORAGE_CONNECTION_STRING"));
-        if (account == null)
+        // Spark hides an option with "secret" in its name by itself, in every session.
+String account = options.getOrDefault("secretConnectionString", options.getOrDefault("connectionString", System.getenv("AZURE_STORAGE_CONNECTION_STRING")));
+        if (account == null) {
+
             throw new IllegalArgumentException(
                     "Give the option connectionString, or set AZURE_STORAGE_CONNECTION_STRING on the driver");
+        }
         if (!options.containsKey("table")) throw new IllegalArgumentException("Give the option table");
         return new Settings(
                 account,
@@ -39,8 +42,10 @@ record Settings(
 
     private static int positive(CaseInsensitiveStringMap options, String name, int fallback) {
         String text = options.get(name);
-        if (text != null && !text.matches("[1-9]\\d{0,8}"))
+        if (text != null && !text.matches("[1-9]\\d{0,8}")) {
+
             throw new IllegalArgumentException("The option " + name + " must be a number above zero, not " + text);
+        }
         return text == null ? fallback : Integer.parseInt(text);
     }
 

@@ -43,23 +43,25 @@ public final class TablewalkSource implements TableProvider, DataSourceRegister 
     public org.apache.spark.sql.connector.catalog.Table getTable(
             StructType schema, Transform[] partitioning, Map<String, String> properties) {
         hideTheConnectionString();
-        if (partitioning.length > 0)
+        if (partitioning.length > 0) {
+
             throw new IllegalArgumentException(
                     "A table is partitioned by its PartitionKey column alone; leave out partitionBy");
+        }
         return new SparkTable(Settings.of(new CaseInsensitiveStringMap(properties)), schema);
     }
 
     /**
- * Spark prints a write's options in plans and the UI, and its own patterns do not match a connection string. The query's
- * session is sure to be the active one only while it is planned, so this is done again then.
- */
-private static void hideTheConnectionString() {
-    SQLConf session = SQLConf.get();
-    String pattern = session.getConfString(REDACTED);
-    if (!pattern.contains(OURS)) session.setConfString(REDACTED, OURS + "|" + pattern);
-}
+     * Spark prints a write's options in plans and the UI, and its own patterns do not match a connection string. The query's
+     * session is sure to be the active one only while it is planned, so this is done again then.
+     */
+    private static void hideTheConnectionString() {
+        SQLConf session = SQLConf.get();
+        String pattern = session.getConfString(REDACTED);
+        if (!pattern.contains(OURS)) session.setConfString(REDACTED, OURS + "|" + pattern);
+    }
 
-private static final class SparkTable implements SupportsRead, SupportsWrite {
+    private static final class SparkTable implements SupportsRead, SupportsWrite {
         private final Settings settings;
         private final StructType schema;
 
@@ -87,13 +89,13 @@ private static final class SparkTable implements SupportsRead, SupportsWrite {
         @Override
         public ScanBuilder newScanBuilder(CaseInsensitiveStringMap options) {
             hideTheConnectionString();
-return new ReadBuilder(settings, schema);
+            return new ReadBuilder(settings, schema);
         }
 
         @Override
         public WriteBuilder newWriteBuilder(LogicalWriteInfo info) {
             hideTheConnectionString();
-Upserts upserts = new Upserts(settings, schema);
+            Upserts upserts = new Upserts(settings, schema);
             return new WriteBuilder() {
                 @Override
                 public org.apache.spark.sql.connector.write.Write build() {

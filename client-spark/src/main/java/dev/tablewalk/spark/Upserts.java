@@ -37,8 +37,10 @@ final class Upserts implements org.apache.spark.sql.connector.write.Write, Batch
     Upserts(Settings settings, StructType schema) {
         this.settings = settings;
         this.schema = schema;
-        if (!List.of(schema.fieldNames()).containsAll(Columns.KEYS))
+        if (!List.of(schema.fieldNames()).containsAll(Columns.KEYS)) {
+
             throw new IllegalArgumentException("Writing needs the string columns PartitionKey and RowKey");
+        }
         for (StructField field : schema.fields()) {
             Columns.type(field);
             if (!Columns.isSystem(field.name())) Entity.builder("", "").set(field.name(), 0);
@@ -105,9 +107,11 @@ final class Upserts implements org.apache.spark.sql.connector.write.Write, Batch
                 String name = names.get(i);
                 if (row.isNullAt(i) || Columns.isSystem(name)) continue;
                 try {
-                    if (name.equals(corruptColumn))
+                    if (name.equals(corruptColumn)) {
+
                         throw new IllegalArgumentException(
                                 "it is a corrupt record, and would lose the values that did not fit");
+                    }
                     entity.set(name, Columns.fromSpark(row, i, types.get(i)));
                 } catch (IllegalArgumentException e) {
                     throw new EntityDataException(

@@ -41,8 +41,10 @@ class EmbeddedSparkTest extends SparkContract {
 
     @Test
     void onePartitionIsReadInPiecesAndSampledAllOver() {
-        for (int i = 0; i < 40_000; i++)
+        for (int i = 0; i < 40_000; i++) {
+
             server.put("rows", "p", "%08d".formatted(i), i < 30_000 ? Map.of("Early", i) : Map.of("Late", (long) i));
+        }
         server.faults(Faults.seeded(1).awkwardPaging());
         Dataset<Row> rows =
                 Sparks.reader(account(), "rows").option("numPartitions", 5).load();
@@ -88,8 +90,9 @@ class EmbeddedSparkTest extends SparkContract {
                 .hasMessageContaining("cannot hold");
     }
 
-    @Test
-    void secretsStayOutOfPlansAndOfWhatTheUiIsTold() throws Exception {
+    @ParameterizedTest
+@CsvSource({"true,extended,connectionString", "false,formatted,connectionString", "false,extended,secretConnectionString"})
+void secretsStayOutOfPlansAndOfWhatTheUiIsTold(boolean active, String explainMode, String option) throws Exception {
         List<String> events = new CopyOnWriteArrayList<>();
         SparkListener listener = new SparkListener() {
             @Override
@@ -99,15 +102,14 @@ class EmbeddedSparkTest extends SparkContract {
         };
         server.put("rows", "p", "r", Map.of());
         SparkSession fresh = SPARK.newSession();
-        fresh.conf().set("spark.sql.ui.explainMode", "extended");
+        fresh.conf().set("spark.sql.ui.explainMode", explainMode);
+SparkSession.setActiveSession(active ? fresh : SPARK);
         SPARK.sparkContext().addSparkListener(listener);
         fresh.sql("select 'q' PartitionKey, 'r' RowKey")
                 .write()
                 .format("tablewalk")
-                .mode("append")
-                .option("connectionString", account())
-                .option("table", "rows")
-                .save();
+                .mode("append").option(option, account()).option("table", "rows").save();
+SparkSession.setActiveSession(SPARK);
         Dataset<Row> rows = fresh.read()
                 .format("tablewalk")
                 .option("CONNECTIONSTRING", account())

@@ -53,12 +53,16 @@ public record Bounds(KeyRange partitions, KeyRange rows) {
                     KeyRange.equalTo(from.partitionKey()),
                     KeyRange.from(from.rowKey()).intersect(lastRows)));
         } else {
-            if (from != null && !from.rowKey().isEmpty())
+            if (from != null && !from.rowKey().isEmpty()) {
+
                 parts.add(new Bounds(KeyRange.equalTo(from.partitionKey()), KeyRange.from(from.rowKey())));
-            if (from != null)
+            }
+            if (from != null) {
+
                 middle = from.rowKey().isEmpty()
                         ? KeyRange.from(from.partitionKey())
                         : KeyRange.after(from.partitionKey());
+            }
             parts.add(new Bounds(
                     until == null ? middle : middle.intersect(KeyRange.until(until.partitionKey())), KeyRange.all()));
             if (until != null) parts.add(new Bounds(KeyRange.equalTo(until.partitionKey()), lastRows));

@@ -125,25 +125,29 @@ public final class Splitter {
         boolean inside = range.inOnePartition() || (probe.more && partitions.size() < keys.size());
         if (inside) big.merge(last.partitionKey(), (double) own.size(), Double::sum);
         if (!probe.more) return;
-        if (inside)
+        if (inside) {
+
             cells.add(new Cell(
                     range.restOfPartition(last),
                     own,
                     1,
                     own.size() + (range.inOnePartition() ? trusted : 0),
                     range.inOnePartition() && origin != null ? origin : own.get(0)));
+        }
         if (range.inOnePartition()) return;
         List<String> sample = Stream.concat(
                         before.stream().skip(Math.max(0, before.size() - PROBE_KEYS / 4)), partitions.stream())
                 .toList();
         Bounds later = range.narrow(KeyRange.after(last.partitionKey()));
-        if (!later.partitions().isEmpty() && !later.inOnePartition())
+        if (!later.partitions().isEmpty() && !later.inOnePartition()) {
+
             cells.add(new Cell(
                     later,
                     sample,
                     (double) keys.size() / partitions.size(),
                     trusted + partitions.size(),
                     requireNonNullElse(origin, sample.get(0))));
+        }
     }
 
     private List<Mass> guesses() {
@@ -202,8 +206,10 @@ public final class Splitter {
 
     private List<List<Bounds>> tile(List<EntityKey> cuts) {
         List<List<Bounds>> pieces = new ArrayList<>();
-        for (int i = 0; i <= cuts.size(); i++)
+        for (int i = 0; i <= cuts.size(); i++) {
+
             pieces.add(whole.between(i == 0 ? null : cuts.get(i - 1), i == cuts.size() ? null : cuts.get(i)));
+        }
         pieces.removeIf(List::isEmpty);
         return pieces;
     }

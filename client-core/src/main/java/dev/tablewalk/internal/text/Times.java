@@ -1,5 +1,7 @@
 package dev.tablewalk.internal.text;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import java.time.DateTimeException;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -13,7 +15,11 @@ public final class Times {
     private static final String DAYS = "MonTueWedThuFriSatSun";
     private static final String MONTHS = "JanFebMarAprMayJunJulAugSepOctNovDec";
 
-    private Times() {}
+    private static final byte[] ISO_TEMPLATE = "0000-00-00T00:00:00.0000000Z".getBytes(ISO_8859_1);
+
+    private static final int MAX_LENGTH = 80;
+
+private Times() {}
 
     /** Drops what is finer than the service's 100 ns. */
     public static Instant cut(Instant time) {
@@ -23,7 +29,21 @@ public final class Times {
     /** Like 2013-08-02T17:37:43.9004348Z, always with seven fraction digits. */
     public static String iso(Instant time) {
         LocalDateTime utc = LocalDateTime.ofEpochSecond(time.getEpochSecond(), 0, ZoneOffset.UTC);
-        return utc.toLocalDate() + "T" + clock(utc) + "." + pad(time.getNano() / 100, 7) + "Z";
+        if (utc.getYear() < 0 || utc.getYear() > 9999)
+            return utc.toLocalDate() + "T" + clock(utc) + "." + pad(time.getNano() / 100, 7) + "Z";
+        byte[] text = ISO_TEMPLATE.clone();
+        fill(text, 3, utc.getYear());
+        fill(text, 6, utc.getMonthValue());
+        fill(text, 9, utc.getDayOfMonth());
+        fill(text, 12, utc.getHour());
+        fill(text, 15, utc.getMinute());
+        fill(text, 18, utc.getSecond());
+        fill(text, 26, time.getNano() / 100);
+        return new String(text, ISO_8859_1);
+    }
+
+    private static void fill(byte[] text, int lastDigit, int number) {
+        for (int i = lastDigit, rest = number; rest > 0; i--, rest /= 10) text[i] = (byte) ('0' + rest % 10);
     }
 
     /** Like Tue, 01 Sep 2020 12:00:00 GMT; the JDK's RFC 1123 format prints a one-digit day, which is refused. */
@@ -69,7 +89,8 @@ public final class Times {
                 return Instant.ofEpochSecond(day * 86_400 + hour * 3600L + minute * 60L + second, nanos);
             }
         }
-        String iso = new String(text, start, length)
+        if (length > MAX_LENGTH) throw new DateTimeException("too long for a date");
+String iso = new String(text, start, length)
                 .replaceFirst("(?<=^.{10}) ", "T")
                 .replaceFirst("(T.*[+-]\\d\\d)(\\d\\d)$", "$1:$2");
         TemporalAccessor parsed = DateTimeFormatter.ISO_DATE_TIME.parseBest(iso, Instant::from, LocalDateTime::from);

@@ -18,8 +18,8 @@ public final class EntityWriter {
     private static void property(String name, Object value, StringBuilder out) {
         boolean evident = value instanceof String || value instanceof Integer || value instanceof Boolean;
         if (!evident) {
-            Json.quote(name + EntityReader.ANNOTATION, out.append(','))
-                    .append(":\"")
+            Json.quote(name, out.append(',')).setLength(out.length() - 1);
+            out.append(EntityReader.ANNOTATION + "\":\"")
                     .append(EdmType.of(value).orElseThrow())
                     .append('"');
         }

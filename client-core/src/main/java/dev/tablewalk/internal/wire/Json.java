@@ -105,6 +105,7 @@ final class Json {
             }
             start = i + 1;
         }
-        return out.append(text, start, text.length()).append('"');
+        // Appending a whole string is a bulk copy, and appending part of one is not.
+        return (start == 0 ? out.append(text) : out.append(text, start, text.length())).append('"');
     }
 }

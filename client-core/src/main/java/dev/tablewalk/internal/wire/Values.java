@@ -22,7 +22,7 @@ final class Values {
             case STRING -> new String(text, start, length);
             case INT32 -> Integer.valueOf(new String(text, start, length));
             case INT64 -> Long.valueOf(new String(text, start, length));
-            case DATE_TIME -> Times.parse(text, start, length);
+            case DATE_TIME -> Times.cut(Times.parse(text, start, length));
             case GUID -> guid(text, start, length);
             case BINARY -> Base64.getDecoder().decode(new String(text, start, length));
             case DOUBLE -> decimal(new String(text, start, length));

@@ -1,0 +1,100 @@
+package dev.tablewalk.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.tablewalk.support.Golden;
+import dev.tablewalk.support.Jvm;
+import dev.tablewalk.testkit.EmbeddedTableExtension;
+import dev.tablewalk.testkit.EmbeddedTableService;
+import dev.tablewalk.testkit.Faults;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+@ExtendWith(EmbeddedTableExtension.class)
+class GoldenTest extends CommandTest {
+    EmbeddedTableService server;
+
+    @BeforeEach
+    void seed(EmbeddedTableService server) {
+        this.server = server;
+        name = "golden";
+        connect(server.connectionString());
+        CommandContract.ROWS.forEach(table::insert);
+    }
+
+    Path copy(Path golden) throws IOException {
+        return Files.copy(golden, folder.resolve(golden.getFileName()), StandardCopyOption.REPLACE_EXISTING);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"export.jsonl", "export.jsonl.gz", "export.csv"})
+    void exports(String fileName) throws Exception {
+        for (Path file : Golden.all(fileName, path -> ok("export", name, path))) {
+            ok("import", "back", file, "--create", "--rejects", rejects());
+            assertThat(table("back").query()).containsExactlyElementsOf(CommandContract.ROWS);
+            table("back").delete();
+        }
+    }
+
+    @Test
+    void anUnfinishedExport() throws Exception {
+        Function<Path, Object[]> args = checkpoint -> new Object[] {
+            "export",
+            name,
+            checkpoint.resolveSibling("stopped.csv"),
+            "--checkpoint",
+            checkpoint,
+            "--page-size",
+            1,
+            "--parallelism",
+            1
+        };
+        Golden.Writer stopped = path -> {
+            server.faults(Faults.none().latency(Duration.ofMillis(500)));
+            long before = server.requestCount();
+            Thread export = new Thread(() -> run(args.apply(path)));
+            export.start();
+            while (server.requestCount() < before + 3) Thread.sleep(5);
+            export.interrupt();
+            export.join();
+            server.faults(Faults.none());
+        };
+        for (Path checkpoint : Golden.all("export.checkpoint", stopped)) {
+            assertThat(copy(checkpoint.resolveSibling("stopped.csv.partial")))
+                    .content()
+                    .hasLineCount(2);
+            ok(args.apply(copy(checkpoint)));
+            ok("verify", name, folder.resolve("stopped.csv"));
+            Files.delete(folder.resolve("stopped.csv"));
+        }
+    }
+
+    @Test
+    void finishedImportsAndCopies() throws Exception {
+        Path file = file("in.csv", FilesTest.CSV);
+        Map<String, List<Object>> jobs = Map.of(
+                "import.checkpoint",
+                List.of("import", name, file, "--rejects", rejects(), "--type", "Name=String", "--encoding", "UTF-8"),
+                "copy.checkpoint",
+                List.of("copy", name, "copy", "--create", "--partition", "a"));
+        for (Map.Entry<String, List<Object>> job : jobs.entrySet()) {
+            Function<Path, Jvm.Result> command =
+                    checkpoint -> ok(Stream.concat(job.getValue().stream(), Stream.of("--checkpoint", checkpoint))
+                            .toArray());
+            for (Path checkpoint : Golden.all(job.getKey(), command::apply))
+                assertThat(command.apply(copy(checkpoint)).err()).contains("Nothing to do");
+        }
+    }
+}
