@@ -3,6 +3,7 @@ package dev.tablewalk;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tablewalk.admin.AccessPolicy;
 import dev.tablewalk.internal.split.Bounds;
@@ -29,6 +30,7 @@ import java.util.List;
 import java.util.function.Predicate;
 import java.util.zip.CRC32;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 
 class FuzzTest {
     @Test
@@ -37,14 +39,17 @@ class FuzzTest {
     }
 
     @Test
-@Timeout(10)
-void anEndlessDateIsRefusedAndAnOverlyFineOneIsCut() {
-    String json = "{\"PartitionKey\":\"p\",\"RowKey\":\"r\",\"T@odata.type\":\"Edm.DateTime\",\"T\":\"%s\"}";
-    assertThatThrownBy(() -> EntityJson.read(json.formatted("T0".repeat(500_000)))).isInstanceOf(EntityDataException.class);
-    assertThat(EntityJson.read(json.formatted("2020-01-01T00:00:00.123456789Z")).getInstant("T")).isEqualTo("2020-01-01T00:00:00.1234567Z");
-}
+    @Timeout(10)
+    void anEndlessDateIsRefusedAndAnOverlyFineOneIsCut() {
+        String json = "{\"PartitionKey\":\"p\",\"RowKey\":\"r\",\"T@odata.type\":\"Edm.DateTime\",\"T\":\"%s\"}";
+        assertThatThrownBy(() -> EntityJson.read(json.formatted("T0".repeat(500_000))))
+                .isInstanceOf(EntityDataException.class);
+        assertThat(EntityJson.read(json.formatted("2020-01-01T00:00:00.123456789Z"))
+                        .getInstant("T"))
+                .isEqualTo("2020-01-01T00:00:00.1234567Z");
+    }
 
-static final class Run {
+    static final class Run {
         /** The transport turns each of these into MalformedReply or ConnectionFailed. */
         static final Predicate<Throwable> REPLY = IOException.class::isInstance;
 

@@ -1,5 +1,7 @@
 package dev.tablewalk.benchmarks;
 
+import java.util.Arrays;
+
 import static dev.tablewalk.benchmarks.Rig.Side.DATA_TABLES;
 import static dev.tablewalk.benchmarks.Rig.Side.LEGACY;
 import static dev.tablewalk.benchmarks.Rig.Side.TABLEWALK;
@@ -37,7 +39,7 @@ public final class Benchmarks {
     public static void main(String[] args) throws IOException, InterruptedException {
         try (Rig rig = new Rig()) {
             Benchmarks run = new Benchmarks(rig);
-            for (String name : args[0].replace("all", "read,cold,scan,split,load,growth,command")
+            for (String name : args[0].replace("all", "read,cold,scan,split,load,growth,command,export")
                     .split(",", -1)) {
                 switch (name) {
                     case "read" -> run.read();
@@ -46,10 +48,11 @@ public final class Benchmarks {
                     case "load" -> run.load();
                     case "growth" -> run.growth();
                     case "split" -> run.split();
-                    case "command" -> run.command();
+                    case "export" -> run.export();
+case "command" -> run.command();
                     default ->
                         throw new IllegalArgumentException("Unknown benchmark " + name
-                                + "; there are read, cold, scan, split, load, growth, command and all");
+                                + "; there are read, cold, scan, split, load, growth, command, export and all");
                 }
             }
         }
@@ -217,15 +220,29 @@ public final class Benchmarks {
             for (String job : jobs) cells.add(runs.peakHeap(job) + " MiB");
             row(cells.toArray(String[]::new));
         }
-        rig.tell("latency 100");
-        double bare = rig.run(TABLEWALK, HEAP, "scan", 0, 0, 1).untilOutput();
-        header("A million rows, 100 ms a request", "Time", "Ratio");
-        row("Bare scan", number("%.1f s", bare), "1.00");
-        for (String file : List.of("rows.jsonl", "rows.jsonl.gz", "rows.csv")) {
-            double seconds = runs.seconds("export rows " + file + " --force");
-            row("Export to `" + file + "`", number("%.1f s", seconds), number("%.2f", seconds / bare));
         }
+
+/** The median of three, taking turns, since the two cores are noisy. */
+private void export() throws IOException, InterruptedException {
+    CommandRuns runs = new CommandRuns(rig.connectionString);
+    rig.tell("load MID_SIZED_PARTITIONS 1000000");
+    rig.run(TABLEWALK, HEAP, "read", 0, 0, 1);
+    rig.tell("latency 100");
+    double[] bare = new double[3];
+    double[] plain = new double[3];
+    for (int i = 0; i < 3; i++) {
+        bare[i] = rig.run(TABLEWALK, HEAP, "scan", 0, 0, 1).untilOutput();
+        plain[i] = runs.seconds("export rows rows.jsonl --force");
     }
+    Arrays.sort(bare);
+    Arrays.sort(plain);
+    header("A million rows, 100 ms a request", "Time", "Ratio");
+    row("Bare scan", number("%.1f s", bare[1]), "1.00");
+    for (String file : List.of("rows.jsonl", "rows.jsonl.gz", "rows.csv")) {
+        double seconds = file.endsWith(".jsonl") ? plain[1] : runs.seconds("export rows " + file + " --force");
+        row("Export to `" + file + "`", number("%.1f s", seconds), number("%.2f", seconds / bare[1]));
+    }
+}
 
     private static void header(String... titles) {
         System.out.println();

@@ -58,9 +58,11 @@ class FuzzTest {
                 RowReader reader = options.reader(
                         text,
                         new Shell(Map.of(), InputStream.nullInputStream(), nowhere, nowhere, descriptor -> false));
-                for (RowReader.Parsed row = reader.next(); row != null; row = reader.next())
+                for (RowReader.Parsed row = reader.next(); row != null; row = reader.next()) {
+
                     assertThat(row.entity() != null || !row.cause().equals("null"))
                             .isTrue();
+                }
             }
         }
     }

@@ -93,8 +93,10 @@ class GoldenTest extends CommandTest {
             Function<Path, Jvm.Result> command =
                     checkpoint -> ok(Stream.concat(job.getValue().stream(), Stream.of("--checkpoint", checkpoint))
                             .toArray());
-            for (Path checkpoint : Golden.all(job.getKey(), command::apply))
+            for (Path checkpoint : Golden.all(job.getKey(), command::apply)) {
+
                 assertThat(command.apply(copy(checkpoint)).err()).contains("Nothing to do");
+            }
         }
     }
 }

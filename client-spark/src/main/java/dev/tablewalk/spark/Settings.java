@@ -22,7 +22,9 @@ record Settings(
         implements Serializable {
     static Settings of(CaseInsensitiveStringMap options) {
         // Spark hides an option with "secret" in its name by itself, in every session.
-String account = options.getOrDefault("secretConnectionString", options.getOrDefault("connectionString", System.getenv("AZURE_STORAGE_CONNECTION_STRING")));
+        String account = options.getOrDefault(
+                "secretConnectionString",
+                options.getOrDefault("connectionString", System.getenv("AZURE_STORAGE_CONNECTION_STRING")));
         if (account == null) {
 
             throw new IllegalArgumentException(

@@ -25,6 +25,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class EmbeddedSparkTest extends SparkContract {
     final EmbeddedTableService server = EmbeddedTableService.start();
@@ -91,8 +93,12 @@ class EmbeddedSparkTest extends SparkContract {
     }
 
     @ParameterizedTest
-@CsvSource({"true,extended,connectionString", "false,formatted,connectionString", "false,extended,secretConnectionString"})
-void secretsStayOutOfPlansAndOfWhatTheUiIsTold(boolean active, String explainMode, String option) throws Exception {
+    @CsvSource({
+        "true,extended,connectionString",
+        "false,formatted,connectionString",
+        "false,extended,secretConnectionString"
+    })
+    void secretsStayOutOfPlansAndOfWhatTheUiIsTold(boolean active, String explainMode, String option) throws Exception {
         List<String> events = new CopyOnWriteArrayList<>();
         SparkListener listener = new SparkListener() {
             @Override
@@ -103,13 +109,16 @@ void secretsStayOutOfPlansAndOfWhatTheUiIsTold(boolean active, String explainMod
         server.put("rows", "p", "r", Map.of());
         SparkSession fresh = SPARK.newSession();
         fresh.conf().set("spark.sql.ui.explainMode", explainMode);
-SparkSession.setActiveSession(active ? fresh : SPARK);
+        SparkSession.setActiveSession(active ? fresh : SPARK);
         SPARK.sparkContext().addSparkListener(listener);
         fresh.sql("select 'q' PartitionKey, 'r' RowKey")
                 .write()
                 .format("tablewalk")
-                .mode("append").option(option, account()).option("table", "rows").save();
-SparkSession.setActiveSession(SPARK);
+                .mode("append")
+                .option(option, account())
+                .option("table", "rows")
+                .save();
+        SparkSession.setActiveSession(SPARK);
         Dataset<Row> rows = fresh.read()
                 .format("tablewalk")
                 .option("CONNECTIONSTRING", account())

@@ -80,8 +80,10 @@ public final class Fuzzer {
                         "-Dfuzz.seed=" + Long.getLong("fuzz.seed", 1)),
                 main));
         System.out.print(result.out());
-        if (result.exit() != 0 || !result.err().isEmpty() || result.out().isEmpty())
+        if (result.exit() != 0 || !result.err().isEmpty() || result.out().isEmpty()) {
+
             throw new AssertionError(result.err());
+        }
     }
 
     /** {@code documented} tells which exceptions the parser may throw. */
@@ -116,8 +118,10 @@ public final class Fuzzer {
                 refused++;
                 String place = e.getClass() + " "
                         + Arrays.stream(e.getStackTrace()).limit(6).toList();
-                if (!documented.test(e) && findings.add(place))
+                if (!documented.test(e) && findings.add(place)) {
+
                     System.err.println(name + " threw " + place + " on " + describe(input));
+                }
             }
         }
         watch.cancel();

@@ -18,8 +18,10 @@ public final class Golden {
     public static List<Path> all(String name, Writer writer) throws Exception {
         Path root = Project.root().resolve("golden");
         String adding = System.getProperty("golden.add");
-        if (adding != null && !Files.exists(root.resolve(adding).resolve(name)))
+        if (adding != null && !Files.exists(root.resolve(adding).resolve(name))) {
+
             writer.write(Files.createDirectories(root.resolve(adding)).resolve(name));
+        }
         try (Stream<Path> releases = Files.list(root)) {
             List<Path> files = releases.map(release -> release.resolve(name))
                     .filter(Files::exists)

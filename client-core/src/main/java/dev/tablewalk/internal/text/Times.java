@@ -19,7 +19,7 @@ public final class Times {
 
     private static final int MAX_LENGTH = 80;
 
-private Times() {}
+    private Times() {}
 
     /** Drops what is finer than the service's 100 ns. */
     public static Instant cut(Instant time) {
@@ -29,8 +29,10 @@ private Times() {}
     /** Like 2013-08-02T17:37:43.9004348Z, always with seven fraction digits. */
     public static String iso(Instant time) {
         LocalDateTime utc = LocalDateTime.ofEpochSecond(time.getEpochSecond(), 0, ZoneOffset.UTC);
-        if (utc.getYear() < 0 || utc.getYear() > 9999)
+        if (utc.getYear() < 0 || utc.getYear() > 9999) {
+
             return utc.toLocalDate() + "T" + clock(utc) + "." + pad(time.getNano() / 100, 7) + "Z";
+        }
         byte[] text = ISO_TEMPLATE.clone();
         fill(text, 3, utc.getYear());
         fill(text, 6, utc.getMonthValue());
@@ -90,7 +92,7 @@ private Times() {}
             }
         }
         if (length > MAX_LENGTH) throw new DateTimeException("too long for a date");
-String iso = new String(text, start, length)
+        String iso = new String(text, start, length)
                 .replaceFirst("(?<=^.{10}) ", "T")
                 .replaceFirst("(T.*[+-]\\d\\d)(\\d\\d)$", "$1:$2");
         TemporalAccessor parsed = DateTimeFormatter.ISO_DATE_TIME.parseBest(iso, Instant::from, LocalDateTime::from);
