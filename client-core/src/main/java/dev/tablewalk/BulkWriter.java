@@ -155,7 +155,6 @@ public final class BulkWriter implements AutoCloseable {
      */
     public void flush() {
         if (failures.insideHandler()) {
-
             throw new IllegalStateException("A failure handler cannot flush or close its own writer");
         }
         lock.lock();
@@ -252,7 +251,6 @@ public final class BulkWriter implements AutoCloseable {
     private List<WriteFailure> attempt(List<BatchPart> parts) {
         try {
             if (locked(() -> senders.add(Thread.currentThread()) && abandoned)) {
-
                 throw Threads.interrupted(new InterruptedException());
             }
             pace.await(parts.size());
@@ -319,7 +317,6 @@ public final class BulkWriter implements AutoCloseable {
         /** About how long a batch that is not full waits for more rows. The default is 5 seconds. */
         public Builder maxDelay(Duration delay) {
             if (delay.isNegative() || delay.toDays() > 0) {
-
                 throw new IllegalArgumentException("maxDelay must be from zero to a day, not " + delay);
             }
             maxDelay = delay;

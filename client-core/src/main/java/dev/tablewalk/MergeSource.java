@@ -73,7 +73,6 @@ final class MergeSource implements RowSource {
             // Interleaved partitions run dry together, so one wait serves for all that are low.
             for (Lane lane : lanes) {
                 if (lane.rows.isEmpty() || (readAhead && lane.rows.size() < Math.min(wanted, lane.share() / 2))) {
-
                     lane.request(wanted);
                 }
             }

@@ -31,7 +31,6 @@ final class PartitionWalk {
         if (!api.sorted()) return partitions.stream().filter(seen::add).toList();
         EntityKey last = KeyOrder.check(null, rows);
         if (last != null && !walk.ended()) {
-
             walk = all.partitions(KeyRange.after(last.partitionKey())).walk(api, TableApi.MAX_PAGE, null);
         }
         return partitions;

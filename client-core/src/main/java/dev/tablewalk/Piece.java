@@ -50,7 +50,6 @@ public final class Piece implements Serializable {
     List<Bounds> ranges(long fingerprint) {
         ScanState state = state();
         if (state.fingerprint() != fingerprint) {
-
             throw new IllegalArgumentException("The piece belongs to another query: its table or its filter differs");
         }
         return state.unread().stream().map(ScanState.Unread::bounds).toList();

@@ -289,7 +289,6 @@ public final class Query<T> implements Iterable<T> {
     public List<Piece> split(int pieces) {
         requireWhole();
         if (merge != null) {
-
             throw new IllegalStateException(
                     "A query that merges partitions cannot be split; split each partition's own");
         }

@@ -76,7 +76,6 @@ public final class Scan<T> {
     /** The time between saves. The default is 10 seconds. */
     public Scan<T> checkpointEvery(Duration interval) {
         if (interval.isNegative()) {
-
             throw new IllegalArgumentException("The time between checkpoints cannot be negative: " + interval);
         }
         return with(query, copy -> copy.checkpointInterval = interval);

@@ -106,7 +106,6 @@ final class ScanRun<T> {
         if (store != null) fingerprint = scan.query.scanFingerprint();
         Optional<String> saved = store == null ? Optional.empty() : store.load();
         if (saved.isEmpty()) {
-
             return new ScanState(
                     fingerprint,
                     0,
@@ -132,7 +131,6 @@ final class ScanRun<T> {
         while (true) {
             try {
                 if (failure == null && scan.cancelled.getAsBoolean()) {
-
                     stop(new CancellationException("The scan was cancelled"));
                 }
                 if (awaitIdle()) return interrupted;

@@ -48,7 +48,6 @@ record Selection(
             names.add(name);
         }
         if (names.size() > 255) {
-
             throw new IllegalArgumentException("A query selects at most 252 properties, not " + (names.size() - 3));
         }
         return String.join(",", names);
@@ -96,7 +95,6 @@ record Selection(
 
     private static @Nullable KeyRange range(Filter filter, String key) {
         if (!(filter instanceof Filter.Comparison c && c.property().equals(key) && c.value() instanceof String value)) {
-
             return null;
         }
         return switch (c.operator()) {

@@ -267,7 +267,6 @@ public final class Table {
             }
             Integer earlier = seen.put(key, parts.size());
             if (earlier != null) {
-
                 throw new IllegalArgumentException(
                         which + "names the same row as write " + earlier + "; a row may appear only once");
             }

@@ -78,7 +78,6 @@ public final class TableService implements AutoCloseable {
     public TableService secondary() {
         api.storageOnly("secondary endpoint");
         if (secondary == null) {
-
             throw new IllegalStateException("The secondary of " + endpoint()
                     + " is unknown; give TableSecondaryEndpoint in the connection string");
         }
@@ -229,7 +228,6 @@ public final class TableService implements AutoCloseable {
         /** The service. Sends nothing. */
         public TableService build() {
             if (endpoint == null) {
-
                 throw new IllegalArgumentException("A TableService needs a connection string or an endpoint");
             }
             Credential fixed = credential;

@@ -91,7 +91,6 @@ abstract class Contract {
                 () -> missing.update("p", "r", same -> same),
                 missing::delete);
         for (Runnable call : calls) {
-
             assertThatThrownBy(call::run)
                     .isInstanceOf(TableNotFoundException.class)
                     .hasMessageContaining(missing.name());
@@ -128,7 +127,6 @@ abstract class Contract {
         table.insert(row("p", "r", "D", value));
         assertThat(table.get("p", "r").orElseThrow().find("D")).contains(value);
         if (Double.isFinite(value)) {
-
             assertThat(table.query().where(Filter.eq("D", value))).hasSize(1);
         }
     }

@@ -83,7 +83,6 @@ class IdentityTest extends MockedService {
     static String tunnel(Socket client, int port) throws IOException {
         String head = "";
         while (!head.endsWith("\r\n\r\n")) {
-
             head += (char) client.getInputStream().read();
         }
         Socket server = new Socket(InetAddress.getLoopbackAddress(), port);

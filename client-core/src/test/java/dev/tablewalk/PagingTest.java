@@ -35,7 +35,6 @@ import org.junit.jupiter.api.extension.ExtendWith;
 class PagingTest {
     static Table seed(EmbeddedTableService server, int rows, int perPartition) {
         for (int i = 1; i <= rows; i++) {
-
             server.put("rows", "p%05d".formatted((i - 1) / perPartition), "%05d".formatted(i), Map.of("N", i));
         }
         return Fixtures.connect(server).build().table("rows");

@@ -259,13 +259,11 @@ class ScanTest {
         Throttle throttle = new Throttle(32);
         Threads.sleep(Duration.ofMillis(110));
         for (int i = 0; i < 5; i++) {
-
             throttle.onAttempt(new RequestListener.Attempt(
                     "query", "t", 1, 503, "ServerBusy", Duration.ofMillis(100), 0, 0, 0, "", true));
         }
         assertThat(throttle.limit()).isEqualTo(16);
         for (int i = 0; i < 1000; i++) {
-
             throttle.onAttempt(
                     new RequestListener.Attempt("query", "t", 1, 200, "", Duration.ZERO, 0, 0, 0, "", false));
         }

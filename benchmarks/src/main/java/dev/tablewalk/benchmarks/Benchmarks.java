@@ -1,7 +1,5 @@
 package dev.tablewalk.benchmarks;
 
-import java.util.Arrays;
-
 import static dev.tablewalk.benchmarks.Rig.Side.DATA_TABLES;
 import static dev.tablewalk.benchmarks.Rig.Side.LEGACY;
 import static dev.tablewalk.benchmarks.Rig.Side.TABLEWALK;
@@ -17,6 +15,7 @@ import dev.tablewalk.support.Project;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.EnumMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -49,7 +48,7 @@ public final class Benchmarks {
                     case "growth" -> run.growth();
                     case "split" -> run.split();
                     case "export" -> run.export();
-case "command" -> run.command();
+                    case "command" -> run.command();
                     default ->
                         throw new IllegalArgumentException("Unknown benchmark " + name
                                 + "; there are read, cold, scan, split, load, growth, command, export and all");
@@ -85,7 +84,6 @@ case "command" -> run.command();
         Map<Rig.Side, List<Double>> times = new EnumMap<>(Rig.Side.class);
         for (int i = 0; i < 7; i++) {
             for (Rig.Side side : Rig.Side.values()) {
-
                 times.computeIfAbsent(side, unused -> new ArrayList<>())
                         .add(rig.run(side, HEAP, "first", 1, 0, 1).untilOutput());
             }
@@ -157,7 +155,6 @@ case "command" -> run.command();
                                     .sum())
                             .summaryStatistics();
                     if (sizes.getSum() != ROWS) {
-
                         throw new IllegalStateException("The pieces hold " + sizes.getSum() + " rows");
                     }
                     cells.addAll(List.of(number("%.1f", (double) sizes.getMax() * count / ROWS), "" + probes));
@@ -220,29 +217,29 @@ case "command" -> run.command();
             for (String job : jobs) cells.add(runs.peakHeap(job) + " MiB");
             row(cells.toArray(String[]::new));
         }
-        }
+    }
 
-/** The median of three, taking turns, since the two cores are noisy. */
-private void export() throws IOException, InterruptedException {
-    CommandRuns runs = new CommandRuns(rig.connectionString);
-    rig.tell("load MID_SIZED_PARTITIONS 1000000");
-    rig.run(TABLEWALK, HEAP, "read", 0, 0, 1);
-    rig.tell("latency 100");
-    double[] bare = new double[3];
-    double[] plain = new double[3];
-    for (int i = 0; i < 3; i++) {
-        bare[i] = rig.run(TABLEWALK, HEAP, "scan", 0, 0, 1).untilOutput();
-        plain[i] = runs.seconds("export rows rows.jsonl --force");
+    /** The median of three, taking turns, since the two cores are noisy. */
+    private void export() throws IOException, InterruptedException {
+        CommandRuns runs = new CommandRuns(rig.connectionString);
+        rig.tell("load MID_SIZED_PARTITIONS 1000000");
+        rig.run(TABLEWALK, HEAP, "read", 0, 0, 1);
+        rig.tell("latency 100");
+        double[] bare = new double[3];
+        double[] plain = new double[3];
+        for (int i = 0; i < 3; i++) {
+            bare[i] = rig.run(TABLEWALK, HEAP, "scan", 0, 0, 1).untilOutput();
+            plain[i] = runs.seconds("export rows rows.jsonl --force");
+        }
+        Arrays.sort(bare);
+        Arrays.sort(plain);
+        header("A million rows, 100 ms a request", "Time", "Ratio");
+        row("Bare scan", number("%.1f s", bare[1]), "1.00");
+        for (String file : List.of("rows.jsonl", "rows.jsonl.gz", "rows.csv")) {
+            double seconds = file.endsWith(".jsonl") ? plain[1] : runs.seconds("export rows " + file + " --force");
+            row("Export to `" + file + "`", number("%.1f s", seconds), number("%.2f", seconds / bare[1]));
+        }
     }
-    Arrays.sort(bare);
-    Arrays.sort(plain);
-    header("A million rows, 100 ms a request", "Time", "Ratio");
-    row("Bare scan", number("%.1f s", bare[1]), "1.00");
-    for (String file : List.of("rows.jsonl", "rows.jsonl.gz", "rows.csv")) {
-        double seconds = file.endsWith(".jsonl") ? plain[1] : runs.seconds("export rows " + file + " --force");
-        row("Export to `" + file + "`", number("%.1f s", seconds), number("%.2f", seconds / bare[1]));
-    }
-}
 
     private static void header(String... titles) {
         System.out.println();

@@ -33,7 +33,6 @@ final class CommandRuns {
         Process process = start(args);
         String jcmd = Path.of(Jvm.launcher()).resolveSibling("jcmd").toString();
         while (!process.waitFor(800, TimeUnit.MILLISECONDS)) {
-
             Jvm.run(new ProcessBuilder(jcmd, "" + process.pid(), "GC.run"));
         }
         finish(process, args);
@@ -64,7 +63,6 @@ final class CommandRuns {
 
     private static void finish(Process process, String args) throws IOException, InterruptedException {
         if (process.waitFor() != 0) {
-
             throw new IOException("tablewalk " + args + " failed; see benchmarks/target/client.log");
         }
     }

@@ -29,7 +29,6 @@ public final class DataTablesClient extends Client {
     @Override
     void run(String job, String connectionString, int size) {
         if (table == null) {
-
             table = new TableClientBuilder()
                     .connectionString(connectionString)
                     .tableName("rows")

@@ -45,7 +45,6 @@ final class Rig implements AutoCloseable {
             double serviceCpu) {
         Result agreeing(Result other) {
             if (rows != other.rows || digest != other.digest) {
-
                 throw new IllegalStateException("The clients disagree: " + this + " and " + other);
             }
             return this;
@@ -114,7 +113,6 @@ final class Rig implements AutoCloseable {
         String line = client.inputReader().readLine();
         double untilOutput = (System.nanoTime() - start) / 1e9;
         if (client.waitFor() != 0) {
-
             throw new IOException(side + " failed at " + job + "; see benchmarks/target/client.log");
         }
         String[] fields = line.split(" ", -1);

@@ -120,7 +120,6 @@ final class CellParser {
     private BigDecimal whole(String text) {
         if (PLAIN_INTEGER.matcher(text).matches()) return new BigDecimal(text);
         if (text.matches(".*\\d[eE].*") && number(text, true).scale() < 0) {
-
             throw new IllegalArgumentException(quote(text) + " looks rounded by a spreadsheet; its digits are lost");
         }
         return number(text, true);
@@ -147,11 +146,9 @@ final class CellParser {
                     quote(text) + " may have a decimal mark or a thousands mark; give --decimal-mark point or comma");
         }
         if (mark != DecimalMark.COMMA && WITH_POINT.matcher(text).matches()) {
-
             return new BigDecimal(text.replaceAll("[, ']", ""));
         }
         if (mark != DecimalMark.POINT && WITH_COMMA.matcher(text).matches()) {
-
             return new BigDecimal(text.replaceAll("[. ']", "").replace(',', '.'));
         }
         throw new NumberFormatException();

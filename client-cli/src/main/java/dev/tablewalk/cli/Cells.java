@@ -36,7 +36,8 @@ final class Cells {
     }
 
     static String guard(String cell) {
-        return FORMULA.matcher(cell).lookingAt() ? "'" + cell : cell;
+        boolean harmless = cell.isEmpty() || Character.isLetterOrDigit(cell.charAt(0));
+        return !harmless && FORMULA.matcher(cell).lookingAt() ? "'" + cell : cell;
     }
 
     static String unguard(String cell) {

@@ -59,7 +59,6 @@ abstract class Connected implements Callable<Integer> {
                 ? connectionString
                 : shell().environment.getOrDefault(VARIABLE, "");
         if (text.isBlank()) {
-
             throw new IllegalArgumentException("No account: set " + VARIABLE
                     + ", or give --connection-string. 'tablewalk serve' starts one to try");
         }

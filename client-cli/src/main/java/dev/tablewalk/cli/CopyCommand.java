@@ -49,7 +49,6 @@ final class CopyCommand extends OnTable {
         Table source = table();
         Table target = target(targetAccount).table(targetName);
         if (source.uri().toString().equalsIgnoreCase(target.uri().toString())) {
-
             throw new IllegalArgumentException("The source and the target are the same table");
         }
         if (timestampName != null) Entity.builder("", "").set(timestampName, 0);

@@ -1,10 +1,10 @@
 package dev.tablewalk.cli;
 
 import dev.tablewalk.model.Entity;
-import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.StringJoiner;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Rows as Storage Explorer's CSV: each property has a column, and a partner for its type. */
@@ -23,44 +23,69 @@ final class CsvLayout {
         this.rawCells = rawCells;
     }
 
+    /** The properties, in the order of their columns. */
+    List<String> columns() {
+        return columns;
+    }
+
     String header() {
         return join(Stream.concat(SYSTEM.stream(), columns.stream().flatMap(name -> Stream.of(name, name + TYPE)))
-                .map(this::text)
+                .map(name -> rawCells ? name : Cells.guard(name))
                 .toList());
     }
 
     String line(Entity row) {
-        List<String> cells = new ArrayList<>(List.of(
-                text(row.partitionKey()),
-                text(row.rowKey()),
-                row.timestamp().map(Cells::text).orElse("")));
-        for (String name : columns) {
-            Object value = row.find(name).orElse(null);
-            if (value instanceof String text
-                    && text.codePoints().anyMatch(c -> Character.getType(c) == Character.SURROGATE)) {
+        StringJoiner line = new StringJoiner(",").add(systemCells(row, rawCells));
+        for (String name : columns) line.add(cells(row, name, rawCells));
+        return line.toString();
+    }
+
+    static String systemCells(Entity row, boolean rawCells) {
+        requireWholePairs(row.partitionKey(), "PartitionKey", row);
+        requireWholePairs(row.rowKey(), "RowKey", row);
+        return cell(row.partitionKey(), rawCells)
+                + ','
+                + cell(row.rowKey(), rawCells)
+                + ','
+                + row.timestamp().map(Cells::text).orElse("");
+    }
+
+    /** A property's value and type. */
+    static String cells(Entity row, String name, boolean rawCells) {
+        Object value = row.find(name).orElse(null);
+        if (value == null) return ",";
+        if (value instanceof String text) requireWholePairs(text, name, row);
+        // A plain negative number is no formula.
+        boolean number = value instanceof Number n && Double.isFinite(n.doubleValue());
+        return (number ? value.toString() : cell(Cells.text(value), rawCells)) + ',' + Cells.type(value);
+    }
+
+    private static void requireWholePairs(String text, String name, Entity row) {
+        for (int i = 0; i < text.length(); ) {
+            int c = text.codePointAt(i);
+            if (c >= Character.MIN_SURROGATE && c <= Character.MAX_SURROGATE) {
                 throw new IllegalArgumentException(name + " of row " + row.key()
                         + " holds half a surrogate pair, which CSV cannot carry; use JSON Lines");
             }
-            // A plain negative number is no formula.
-            boolean number = value instanceof Number n && Double.isFinite(n.doubleValue());
-            cells.add(value == null ? "" : number ? value.toString() : text(Cells.text(value)));
-            cells.add(value == null ? "" : Cells.type(value));
+            i += Character.charCount(c);
         }
-        return join(cells);
     }
 
-    private String text(String cell) {
-        return rawCells ? cell : Cells.guard(cell);
+    private static String cell(String text, boolean raw) {
+        return quote(raw ? text : Cells.guard(text));
+    }
+
+    static String join(List<String> cells) {
+        return cells.stream().map(CsvLayout::quote).collect(Collectors.joining(","));
     }
 
     /** Semicolons and tabs are quoted too: a spreadsheet in another locale would start a new cell there. */
-    static String join(List<String> cells) {
-        StringJoiner line = new StringJoiner(",");
-        for (String cell : cells) {
-            boolean plain = cell.chars().noneMatch(c -> c == ',' || c == '"' || c == ';' || c < ' ')
-                    && cell.equals(cell.strip());
-            line.add(plain ? cell : '"' + cell.replace("\"", "\"\"") + '"');
+    private static String quote(String cell) {
+        boolean plain = cell.equals(cell.strip());
+        for (int i = 0; plain && i < cell.length(); i++) {
+            char c = cell.charAt(i);
+            plain = c >= ' ' && c != ',' && c != '"' && c != ';';
         }
-        return line.toString();
+        return plain ? cell : '"' + cell.replace("\"", "\"\"") + '"';
     }
 }

@@ -57,7 +57,6 @@ final class CsvReader implements RowReader {
         parser = new CellParser(options, records.delimiter == ';', shell);
         header = requireNonNull(records.next()).cells();
         if (records.linesAboveHeader > 0) {
-
             shell.note(
                     "Note: the header is on line " + (records.linesAboveHeader + 1) + "; what is above it is ignored.");
         }
@@ -108,7 +107,6 @@ final class CsvReader implements RowReader {
                 partners.put(i, name.substring(0, name.lastIndexOf('@')).strip());
             } else if (own.isPresent()) {
                 if (system.put(own.get(), i) != null) {
-
                     throw new IllegalArgumentException("the column " + own.get() + " appears twice");
                 }
             } else {
@@ -117,7 +115,6 @@ final class CsvReader implements RowReader {
             }
         }
         if (!system.containsKey("PartitionKey") || !system.containsKey("RowKey")) {
-
             throw new IllegalArgumentException("it needs the columns PartitionKey and RowKey");
         }
         partners.forEach((index, name) -> {
@@ -167,7 +164,6 @@ final class CsvReader implements RowReader {
         } catch (IllegalArgumentException e) {
             if (record.cells().stream()
                     .anyMatch(cell -> CellParser.findType(cell).isPresent())) {
-
                 columns.forEach(column -> column.typeInDoubt = column.typeIndex >= 0);
             }
             throw e;
@@ -203,7 +199,6 @@ final class CsvReader implements RowReader {
                 continue;
             }
             if (column.typeInDoubt) {
-
                 throw new IllegalArgumentException("its type would come from an earlier row that was rejected");
             }
             if (column.type != null) {
@@ -233,7 +228,6 @@ final class CsvReader implements RowReader {
         for (int i = 0; i < Math.max(cells.size(), header.size()); i++) {
             boolean named = i < header.size() && !header.get(i).isBlank();
             if (named && i >= cells.size()) {
-
                 throw new IllegalArgumentException(
                         "the row has " + cells.size() + " cells, but the header has " + header.size());
             }

@@ -45,13 +45,11 @@ final class DateParser {
         LocalDateTime local = date(whole.group("date"), text).atTime(time(whole));
         String offset = requireNonNullElse(whole.group("zone"), "");
         if (!offset.isEmpty()) {
-
             return local.toInstant(
                     offset.matches("[a-z]+") ? ZoneOffset.UTC : ZoneOffset.of(offset.replaceAll("[a-z]", "")));
         }
         if (zone == null) {
             if (!toldOfUtc) {
-
                 shell.note("Note: times without an offset, like " + CellParser.quote(text)
                         + ", are read as UTC; --time-zone changes that.");
             }
@@ -70,7 +68,6 @@ final class DateParser {
         int hour = number(whole.group("h"));
         String half = whole.group("half");
         if (half != null) {
-
             hour = ChronoField.CLOCK_HOUR_OF_AMPM.checkValidIntValue(hour) % 12 + (half.equals("pm") ? 12 : 0);
         }
         return LocalTime.of(
@@ -83,7 +80,6 @@ final class DateParser {
     private LocalDate date(String date, String cell) {
         Matcher match = YEAR_FIRST.matcher(date);
         if (match.matches()) {
-
             return LocalDate.of(number(match.group(1)), number(match.group(2)), number(match.group(3)));
         }
         if (match.usePattern(DAY_MONTH).matches() || match.usePattern(MONTH_DAY).matches()) {
@@ -107,7 +103,6 @@ final class DateParser {
         if (first != second && match.group(2).equals("/")) {
             if (dayFirstSoFar == null) dayFirstSoFar = dayFirst;
             if (dayFirstSoFar != dayFirst) {
-
                 throw new IllegalArgumentException(
                         CellParser.quote(cell) + " has day and month in another order than earlier dates");
             }

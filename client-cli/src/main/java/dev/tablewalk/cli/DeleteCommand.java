@@ -30,7 +30,6 @@ final class DeleteCommand extends OnTable {
     @Override
     int run(Shell shell) throws IOException {
         if (all == where.narrows()) {
-
             throw new IllegalArgumentException(
                     "Say which rows: either --all, or flags such as --filter and --partition");
         }

@@ -6,7 +6,6 @@ import dev.tablewalk.EntityJson;
 import dev.tablewalk.Query;
 import dev.tablewalk.Table;
 import dev.tablewalk.model.Entity;
-import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -14,6 +13,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -40,7 +40,7 @@ final class ExportCommand extends OnTable {
 
     /** A row, encoded on the scan's own threads. */
     @SuppressWarnings("ArrayRecordComponent") // Never compared.
-    private record Line(byte[] json, List<String> names) {}
+    private record Line(byte[] bytes, List<String> names) {}
 
     @Parameters(index = "1", paramLabel = "FILE", description = "Ends in .jsonl or .csv, and then perhaps .gz.")
     private Path file = Path.of("");
@@ -67,7 +67,6 @@ final class ExportCommand extends OnTable {
     int run(Shell shell) throws IOException {
         String name = file.toString().toLowerCase(Locale.ROOT);
         if (!name.matches("(?s).*\\.(jsonl|ndjson|csv)(\\.gz)?")) {
-
             throw new IllegalArgumentException(
                     "The name " + file + " must end in .jsonl or .csv, and then perhaps .gz");
         }
@@ -86,11 +85,10 @@ final class ExportCommand extends OnTable {
         JobFile job = new JobFile(
                 checkpoint, "export", JobFile.place(table), where.values(), select, file.getFileName(), rawCells);
         if (job.number("done") > 0 && !Files.exists(file)) {
-
             throw job.refused("says that the export is complete, but " + file + " is gone");
         }
         if (job.done(shell)) return 0;
-        // CSV needs all its columns first, so its rows wait as JSON.
+        // CSV needs all its columns first, so its rows wait in another form.
         Path rows = Path.of(file + ".partial");
         Path whole = csv ? Path.of(file + ".converting.partial") : rows;
         try {
@@ -161,14 +159,18 @@ final class ExportCommand extends OnTable {
                     throw new UncheckedIOException(e);
                 }
             };
-            Query<Line> lines =
-                    query.map(row -> new Line(EntityJson.write(row).getBytes(UTF_8), csv ? row.names() : List.of()));
+            Query<Line> lines = query.map(row -> csv
+                    ? new Line(WaitingRows.encode(row, rawCells), row.names())
+                    : new Line(EntityJson.write(row).getBytes(UTF_8), List.of()));
             long count = job.resuming(speed.scan(lines, shell, meter))
                     .beforeCheckpoint(sync)
                     .forEach(line -> {
-                        out.write(line.json);
-                        out.write(NEWLINE);
-                        if (csv) columns.addAll(line.names);
+                        out.write(line.bytes);
+                        if (csv) {
+                            columns.addAll(line.names);
+                        } else {
+                            out.write(NEWLINE);
+                        }
                     });
             sync.run();
             job.put("rows", count).put("scanned", 1).save();
@@ -179,19 +181,19 @@ final class ExportCommand extends OnTable {
         return job.text("columns").stream()
                 .flatMap(text -> Stream.of(text.split("\0")))
                 .filter(name -> !name.isEmpty())
-                .collect(Collectors.toCollection(TreeSet::new));
+                .collect(Collectors.toCollection(HashSet::new));
     }
 
     private void convert(Path rows, Path whole, boolean gzip, JobFile job, Shell shell) throws IOException {
-        CsvLayout layout = new CsvLayout(columns(job), rawCells);
+        CsvLayout layout = new CsvLayout(new TreeSet<>(columns(job)), rawCells);
         BooleanSupplier stop = shell.stopRequests();
-        try (BufferedReader in = Files.newBufferedReader(rows);
+        try (WaitingRows in = new WaitingRows(rows, layout.columns());
                 PartialFile out = new PartialFile(whole, gzip, 0);
                 Meter meter = new Meter(shell, "to CSV", true)) {
             out.write((layout.header() + "\n").getBytes(UTF_8));
             long count = 0;
-            for (String json = in.readLine(); json != null; json = in.readLine()) {
-                out.write((layout.line(EntityJson.read(json)) + "\n").getBytes(UTF_8));
+            for (byte[] line = in.nextLine(); line != null; line = in.nextLine()) {
+                out.write(line);
                 if (count++ % 1000 == 0) meter.show(count, (double) count / job.number("rows"));
                 if (stop.getAsBoolean()) throw new CancellationException();
             }

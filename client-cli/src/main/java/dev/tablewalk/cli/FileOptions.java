@@ -54,7 +54,6 @@ final class FileOptions {
 
     TextFile open(Path path) throws IOException {
         if (path.toString().endsWith(".partial")) {
-
             throw new IllegalArgumentException(path + " is an unfinished export; run the export again to finish it");
         }
         formatOf(path);

@@ -51,7 +51,6 @@ final class ImportCommand extends OnTable {
     @Override
     int run(Shell shell) throws IOException {
         if (dryRun && checkpoint != null) {
-
             throw new IllegalArgumentException("A dry run keeps no checkpoint; leave out one of the two flags");
         }
         Path where = rejectsPath != null

@@ -40,7 +40,6 @@ final class JobFile {
 
         saved.ifPresent(this::parse);
         if (!identity.equals(values.getOrDefault("job", identity))) {
-
             throw refused("belongs to another command, table, file or set of flags");
         }
         values.put("job", identity);
@@ -54,7 +53,6 @@ final class JobFile {
     private void parse(String text) {
         int end = text.lastIndexOf(':');
         if (!text.startsWith(PREFIX) || end < PREFIX.length() || !text.equals(sealed(text.substring(0, end)))) {
-
             throw refused("is damaged, or is not a checkpoint of this version");
         }
         for (String pair : text.substring(PREFIX.length(), end).split("&", -1)) {

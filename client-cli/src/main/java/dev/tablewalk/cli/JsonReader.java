@@ -58,7 +58,9 @@ final class JsonReader implements RowReader {
             if (text.append((char) c).length() > TextFile.MAX_RECORD_CHARS) throw file.tooLong(first);
             if (c == '"' && !escaped) {
                 quoted = !quoted;
-            } else if (!quoted && (c == '{' || c == '}')) depth += c == '{' ? 1 : -1;
+            } else if (!quoted && (c == '{' || c == '}')) {
+                depth += c == '{' ? 1 : -1;
+            }
             escaped = quoted && c == '\\' && !escaped;
         }
         return parse(first, text.toString());

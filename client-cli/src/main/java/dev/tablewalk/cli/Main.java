@@ -120,13 +120,11 @@ public final class Main {
         }
         if (e instanceof UncheckedIOException wrapped
                 && String.valueOf(e.getMessage()).equals(String.valueOf(e.getCause()))) {
-
             return explain(requireNonNull(wrapped.getCause()));
         }
         if (e instanceof NoSuchFileException) return "No such file or folder: " + e.getMessage();
         if (e instanceof AccessDeniedException) return "Permission denied: " + e.getMessage();
         if (e instanceof OutOfMemoryError) {
-
             return "Out of memory; lower --parallelism or --page-size, or give java a larger -Xmx";
         }
         return requireNonNullElse(e.getMessage(), e.toString())

@@ -92,7 +92,6 @@ final class QueryCommand extends OnTable {
             CsvLayout layout = new CsvLayout(columns, rawCells);
             out.accept(layout.header());
             for (String json = spool.read(); json != null; json = spool.read()) {
-
                 out.accept(layout.line(EntityJson.read(json)));
             }
         }

@@ -30,7 +30,6 @@ final class Rejects implements Closeable {
         if (Files.exists(path) && Files.size(path) > 0) {
             try (InputStream in = Files.newInputStream(path)) {
                 if (!Arrays.equals(in.readNBytes(HEADER.length), HEADER)) {
-
                     throw new IllegalArgumentException(
                             path + " exists and is no rejects file; give --rejects another name");
                 }

@@ -49,7 +49,6 @@ final class SasCommand extends OnTable {
     private TableSas basis() {
         if (policy == null) {
             if (permissions == null || expires == null) {
-
                 throw new IllegalArgumentException("Give --permissions and --expires, or --policy");
             }
             return TableSas.of(permissions, expiry(expires));

@@ -77,7 +77,6 @@ final class Shell {
         stopping = true;
         try {
             if (stopsItself && !finished.await(30, TimeUnit.SECONDS)) {
-
                 note("Stopped without waiting any longer; the last checkpoint stands.");
             }
         } catch (InterruptedException e) {

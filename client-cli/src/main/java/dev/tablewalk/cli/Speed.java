@@ -57,7 +57,6 @@ final class Speed {
         @Override
         public Integer convert(String text) {
             if (!text.matches("[1-9]\\d{0,8}")) {
-
                 throw new CommandLine.TypeConversionException("'" + text + "' is not a number above zero");
             }
             return Integer.valueOf(text);

@@ -45,14 +45,12 @@ final class TextFile implements Closeable {
         this.path = path;
         size = Files.size(path);
         if (!Files.isRegularFile(path)) {
-
             throw new IllegalArgumentException(path + " is not a plain file, and it has to be read twice");
         }
         try {
             Charset charset = charset(given);
             Survey survey = check(charset);
             if (survey.shiftsToKanji && given == null) {
-
                 throw new IllegalArgumentException(
                         path + " looks like ISO-2022-JP; give --encoding with that, or with UTF-8");
             }
@@ -92,7 +90,6 @@ final class TextFile implements Closeable {
             start = HexFormat.of().formatHex(in.readNBytes(4));
         }
         if (start.equals("504b0304") || start.equals("d0cf11e0")) {
-
             throw new IllegalArgumentException(path + " is a workbook or an archive; save it as CSV");
         }
         if (start.startsWith("efbbbf")) return UTF_8;
@@ -107,7 +104,6 @@ final class TextFile implements Closeable {
             plainlyUtf8 = false;
         }
         if (plainlyUtf8) {
-
             throw new IllegalArgumentException(
                     path + " is valid UTF-8, which " + given + " would garble; leave out --encoding");
         }

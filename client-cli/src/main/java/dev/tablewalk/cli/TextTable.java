@@ -43,7 +43,6 @@ final class TextTable {
         Map<String, String> cells = new LinkedHashMap<>(
                 Map.of("PartitionKey", Cells.visible(row.partitionKey()), "RowKey", Cells.visible(row.rowKey())));
         if (widths.containsKey("Timestamp")) {
-
             row.timestamp().ifPresent(time -> cells.put("Timestamp", Cells.text(time)));
         }
         row.forEach(

@@ -30,7 +30,6 @@ final class ValueSurvey {
         Set<String> near = new HashSet<>();
         row.forEach((name, value) -> {
             if (types.size() < MAX_NAMES || types.containsKey(name)) {
-
                 count(types.computeIfAbsent(name, unused -> new TreeMap<>()), Cells.type(value), row);
             }
             int bytes = value instanceof String text
@@ -41,7 +40,6 @@ final class ValueSurvey {
         if (row.size() > 0.8 * 1024 * 1024) near.add("1 MiB for a row");
         if (row.names().size() > 0.8 * 252) near.add("252 properties");
         if (Math.max(row.partitionKey().length(), row.rowKey().length()) > 0.8 * 512) {
-
             near.add("512 characters for a key");
         }
         near.forEach(limit -> count(nearLimits, limit, row));

@@ -100,7 +100,6 @@ final class VerifyCommand extends OnTable {
             long count = 0;
             for (RowReader.Parsed parsed = reader.next(); parsed != null; parsed = reader.next()) {
                 if (parsed.entity() == null) {
-
                     throw new IllegalArgumentException(path + ", line " + parsed.line() + ": " + parsed.cause());
                 }
                 rows.add(row(parsed.entity()));

@@ -57,7 +57,6 @@ class EmbeddedCommandTest extends CommandContract {
     @Test
     void theReportFindsEachKindOfTrouble() {
         for (int i = 0; i < 3000; i++) {
-
             server.put("report", i < 600 ? "small%03d".formatted(i / 10) : "営業部", "order-" + i, Map.of());
         }
         server.put("report", "small000", "big", Map.of("Text", "x".repeat(30_000)));

@@ -59,7 +59,6 @@ class FuzzTest {
                         text,
                         new Shell(Map.of(), InputStream.nullInputStream(), nowhere, nowhere, descriptor -> false));
                 for (RowReader.Parsed row = reader.next(); row != null; row = reader.next()) {
-
                     assertThat(row.entity() != null || !row.cause().equals("null"))
                             .isTrue();
                 }

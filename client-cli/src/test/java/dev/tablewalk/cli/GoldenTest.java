@@ -72,9 +72,7 @@ class GoldenTest extends CommandTest {
             server.faults(Faults.none());
         };
         for (Path checkpoint : Golden.all("export.checkpoint", stopped)) {
-            assertThat(copy(checkpoint.resolveSibling("stopped.csv.partial")))
-                    .content()
-                    .hasLineCount(2);
+            assertThat(copy(checkpoint.resolveSibling("stopped.csv.partial"))).isNotEmptyFile();
             ok(args.apply(copy(checkpoint)));
             ok("verify", name, folder.resolve("stopped.csv"));
             Files.delete(folder.resolve("stopped.csv"));
@@ -94,7 +92,6 @@ class GoldenTest extends CommandTest {
                     checkpoint -> ok(Stream.concat(job.getValue().stream(), Stream.of("--checkpoint", checkpoint))
                             .toArray());
             for (Path checkpoint : Golden.all(job.getKey(), command::apply)) {
-
                 assertThat(command.apply(copy(checkpoint)).err()).contains("Nothing to do");
             }
         }

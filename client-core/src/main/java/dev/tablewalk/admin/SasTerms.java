@@ -16,7 +16,6 @@ record SasTerms(Map<String, String> values) {
     SasTerms with(String name, String value) {
         // The fields are signed as lines, so a line break would let one value pose as two.
         if (value.chars().anyMatch(Character::isISOControl)) {
-
             throw new IllegalArgumentException(Text.quote(value) + " holds a control character");
         }
         Map<String, String> copy = new LinkedHashMap<>(values);
@@ -27,7 +26,6 @@ record SasTerms(Map<String, String> values) {
     /** The service wants the letters in its own order. */
     SasTerms letters(String name, String given, String allowed) {
         if (!given.matches("[" + allowed + "]+")) {
-
             throw new IllegalArgumentException(
                     "Expected some of the letters " + allowed + ", not " + Text.quote(given));
         }
@@ -36,12 +34,10 @@ record SasTerms(Map<String, String> values) {
 
     SasTerms time(String name, Instant time) {
         if (time.isBefore(Instant.EPOCH) || time.getEpochSecond() > 253_402_300_799L) {
-
             throw new IllegalArgumentException(time + " is outside the years 1970 to 9999");
         }
         SasTerms terms = with(name, time.truncatedTo(ChronoUnit.SECONDS).toString());
         if (terms.values.containsKey("se") && terms.lines("st").compareTo(terms.lines("se")) >= 0) {
-
             throw new IllegalArgumentException("A signature must start before it expires");
         }
         return terms;
@@ -50,7 +46,6 @@ record SasTerms(Map<String, String> values) {
     SasTerms addresses(String range) {
         String address = "(25[0-5]|2[0-4]\\d|1?\\d?\\d)(\\.(25[0-5]|2[0-4]\\d|1?\\d?\\d)){3}";
         if (!range.matches(address + "(-" + address + ")?")) {
-
             throw new IllegalArgumentException(Text.quote(range) + " is neither an IPv4 address nor low-high");
         }
         return with("sip", range);

@@ -44,7 +44,6 @@ public final class TableSas {
     /** Only these partitions, both ends included. Queries are silently narrowed to them. */
     public TableSas partitions(String first, String last) {
         if (first.compareTo(last) > 0) {
-
             throw new IllegalArgumentException(
                     "The range is backwards: " + Text.quote(first) + " sorts after " + Text.quote(last));
         }
@@ -54,7 +53,6 @@ public final class TableSas {
     /** Only the rows from one key to another, both included. */
     public TableSas rows(EntityKey first, EntityKey last) {
         if (first.compareTo(last) > 0) {
-
             throw new IllegalArgumentException("The range is backwards: " + first + " sorts after " + last);
         }
         return new TableSas(partitions(first.partitionKey(), last.partitionKey())
@@ -65,7 +63,6 @@ public final class TableSas {
 
     private static String upperBound(String key) {
         if (key.isEmpty()) {
-
             throw new IllegalArgumentException(
                     "An empty key cannot end a signature's range: it is signed as no bound at all, so its holder could drop it");
         }

@@ -51,7 +51,6 @@ public final class RetryPolicy {
     /** The time for all attempts and delays together. An attempt still running then is cut off. */
     public RetryPolicy withDeadline(Duration deadline) {
         if (deadline.isNegative() || deadline.isZero()) {
-
             throw new IllegalArgumentException("The deadline must be positive, not " + deadline);
         }
         return new RetryPolicy(maxAttempts, firstDelay, maxDelay, deadline.compareTo(LONGEST) > 0 ? LONGEST : deadline);

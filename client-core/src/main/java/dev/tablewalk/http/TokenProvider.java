@@ -24,7 +24,6 @@ public interface TokenProvider {
         /** The value must be fit for a header. */
         public Token {
             if (!value.matches("[\\w.~+/=-]+")) {
-
                 throw new IllegalArgumentException(
                         "That is not a bearer token: it is empty, or holds spaces or other odd characters");
             }

@@ -50,7 +50,6 @@ final class FixedCodec<T> implements KeyCodec<T> {
     @Override
     public T decode(String key) {
         if (!fits(key)) {
-
             throw Keys.foreign(
                     key, this, "its keys look like " + pattern.replace('9', '0').replace('f', '0'));
         }

@@ -21,7 +21,6 @@ public final class HashBuckets {
     /** From 1 to 1,000 buckets. */
     public static HashBuckets of(int count) {
         if (count < 1 || count > 1000) {
-
             throw new IllegalArgumentException("The count of buckets must be from 1 to 1000, not " + count);
         }
         return new HashBuckets(count);

@@ -90,7 +90,6 @@ public final class Keys {
      */
     public static Joined joined(String separator) {
         if (separator.replace("\uffff", "").isEmpty()) {
-
             throw new IllegalArgumentException("The separator cannot be empty");
         }
         return new Joined(requireLegal(separator));

@@ -15,14 +15,12 @@ final class NumberCodecs {
 
     static KeyCodec<Long> padded(int width) {
         if (width < 1 || width > 19) {
-
             throw new IllegalArgumentException("The width must be from 1 to 19 digits, not " + width);
         }
         String name = "Keys.padded(" + width + ")";
         Function<Long, String> writer = value -> {
             String digits = value.toString();
             if (value < 0) {
-
                 throw new IllegalArgumentException(
                         value + " is negative and does not fit " + name + "; use Keys.int64()");
             }

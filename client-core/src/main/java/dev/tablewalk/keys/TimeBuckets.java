@@ -37,7 +37,6 @@ public enum TimeBuckets {
     /** The partitions that hold the times from {@code first} to {@code last}, both included, oldest first. */
     public List<String> covering(Instant first, Instant last) {
         if (first.isAfter(last)) {
-
             throw new IllegalArgumentException("The period is backwards: " + first + " is after " + last);
         }
         LocalDateTime start = start(first);

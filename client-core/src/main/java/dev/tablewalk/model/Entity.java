@@ -305,7 +305,6 @@ public final class Entity {
             boolean expected = namesShared && count < names.length && name.equals(names[count]);
             int index = expected ? -1 : indexOf(names, count, name);
             if (checked && (index < 0 || !Objects.deepEquals(stored, values[index]))) {
-
                 stored = Limits.checkValue(name, stored);
             }
             if (index >= 0) {

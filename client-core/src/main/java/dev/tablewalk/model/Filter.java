@@ -74,7 +74,6 @@ public abstract sealed class Filter permits Filter.Comparison, Junction, Negatio
     /** A key, or another string, that lies in a range. Empty if the range has no bound, so that there is nothing to test. */
     public static Optional<Filter> within(String property, KeyRange range) {
         if (range.single().isPresent()) {
-
             return Optional.of(eq(property, range.single().get()));
         }
         Optional<Filter> lower =
@@ -89,7 +88,6 @@ public abstract sealed class Filter permits Filter.Comparison, Junction, Negatio
     /** Equal to one of the values. One comparison for each, and no help from the key index. */
     public static Filter in(String property, Collection<?> values) {
         if (values.isEmpty()) {
-
             throw new IllegalArgumentException("A filter on " + Text.quote(property) + " needs at least one value");
         }
         return Junction.of(

@@ -168,7 +168,6 @@ class KeyLawsTest {
         assertThat(ranges.between(low, high).contains(key))
                 .isEqualTo(sameLead && order.compare(value, low) >= 0 && order.compare(value, high) <= 0);
         if (value instanceof String text) {
-
             assertThat(ranges.prefix(low).contains(key)).isEqualTo(sameLead && text.startsWith((String) low));
         }
     }

@@ -42,7 +42,6 @@ final class Annotations {
                     .map(role -> "@" + role.getSimpleName())
                     .toList();
             if (roles.size() > (slot.stored() ? 1 : 0)) {
-
                 problems.add(
                         where,
                         String.join(" and ", roles)
@@ -124,7 +123,6 @@ final class Annotations {
 
     private static String agree(String setting, String earlier, String given) {
         if (!earlier.isEmpty() && !given.isEmpty() && !earlier.equals(given)) {
-
             throw new IllegalArgumentException("another part gives another " + setting);
         }
         return given.isEmpty() ? earlier : given;

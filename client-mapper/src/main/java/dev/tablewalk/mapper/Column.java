@@ -70,7 +70,6 @@ final class Column {
         Object stored = row.find(storedName).orElse(null);
         if (stored == null) {
             if (storedDefault != null) {
-
                 return converter.fromStored(storedDefault instanceof byte[] bytes ? bytes.clone() : storedDefault);
             }
             if (declared.isPrimitive()) throw bad(row, "is absent", "; box the field, or give it a @Default", null);
@@ -123,7 +122,6 @@ final class Column {
         }
         Object literal = toStored(Converters.coerce(value, boxed, label));
         if (storedDefault == null || !holds(operator, order(storedDefault, literal))) {
-
             return Filter.compare(storedName, operator, literal);
         }
         // Rows that lack the property read as the default, and only a negation takes them in.

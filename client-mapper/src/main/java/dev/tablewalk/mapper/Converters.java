@@ -51,7 +51,6 @@ final class Converters {
             if (edm.javaType() == type) return same(type);
         }
         if (type.isEnum()) {
-
             return new Simple<Enum<?>, String>(String.class, Enum::name, name -> constant(type, name), false);
         }
         return switch (type.getName()) {
@@ -133,7 +132,6 @@ final class Converters {
         if (storedType == byte[].class) return Base64.getDecoder().decode(text);
         if (storedType != Boolean.class) return text;
         if (!text.equals("true") && !text.equals("false")) {
-
             throw new IllegalArgumentException("it is neither true nor false");
         }
         return Boolean.valueOf(text);
@@ -164,7 +162,6 @@ final class Converters {
         if (type == BigDecimal.class) return number;
         Object near = type == Float.class ? (Object) number.floatValue() : (Object) number.doubleValue();
         if (!type.isInstance(near) || new BigDecimal(near.toString()).compareTo(number) != 0) {
-
             throw new ArithmeticException();
         }
         return near;

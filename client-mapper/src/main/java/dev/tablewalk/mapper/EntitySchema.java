@@ -80,7 +80,6 @@ public final class EntitySchema<T> {
             String where = variant.type.getSimpleName();
             if (!type.isAssignableFrom(variant.type)) problems.add(where, "it is not a " + type.getSimpleName());
             if (!variant.partitionKey.agreesWith(first.partitionKey)) {
-
                 problems.add(where, "its partition key differs from " + first.partitionKey);
             }
             if (variant.kind == null) {
@@ -243,7 +242,6 @@ public final class EntitySchema<T> {
             Map<String, Integer> places = new HashMap<>();
             for (int i = 0; i < attributes.size(); i++) {
                 if (places.put(attributes.get(i).name, i) != null) {
-
                     problems.add(type.getSimpleName() + "." + attributes.get(i).name, "it was added twice");
                 }
             }

@@ -76,7 +76,6 @@ final class JavaClass {
                 Slot slot = new Slot(
                         field, accessor(field), related(field), Types.resolve(field.getGenericType(), generic));
                 if (slot.stored() && !names.add(slot.name())) {
-
                     problems.add(where(slot), "it hides an inherited field; rename or @Ignore one");
                 }
                 slots.add(slot);
@@ -167,7 +166,6 @@ final class JavaClass {
         List<Setter> setters = new ArrayList<>();
         for (Slot slot : stored) {
             if (!parameters.contains(slot)) {
-
                 problems.check(
                         where(slot), () -> setters.add(new Setter(stored.indexOf(slot), slot.wrapper(), setter(slot))));
             }
@@ -175,7 +173,6 @@ final class JavaClass {
         return values -> {
             @Nullable Object[] arguments = new Object[sources.length];
             for (int i = 0; i < sources.length; i++) {
-
                 arguments[i] = wrappers[i].wrap(sources[i] < 0 ? blanks[i] : values[sources[i]]);
             }
             Object object = (Object) make.invokeExact(arguments);
@@ -208,7 +205,6 @@ final class JavaClass {
 
     private Constructor<?> constructor() {
         if (Modifier.isAbstract(type.getModifiers())) {
-
             throw new IllegalArgumentException("it is abstract; make it sealed, or list its classes in @Kinds");
         }
         if (type.getEnclosingClass() != null && !Modifier.isStatic(type.getModifiers())) {

@@ -34,7 +34,6 @@ final class JsonConverter implements Converter<Object, String> {
             String json = MAPPER.writerFor(type).writeValueAsString(value);
             // Whether a subclass survives depends on its Jackson annotations, so we try.
             if (value.getClass() != type.getRawClass() && !type.isContainerType() && !type.isPrimitive()) {
-
                 Types.requireExactly(fromStored(json).getClass(), value);
             }
             return json;

@@ -67,7 +67,6 @@ final class KeyLayout {
     private static KeyCodec<?> codec(Class<?> type, Attribute.KeyPart part, boolean escape) {
         boolean whole = type == Long.class || type == Integer.class;
         if (part.width() != 0 && (!whole || part.codec() != null)) {
-
             throw new IllegalArgumentException("width is for int and long keys without a codec");
         }
         KeyCodec<?> codec =
@@ -79,7 +78,6 @@ final class KeyLayout {
         if (type == String.class) return text;
         if (type == Long.class) return width == 0 ? Keys.int64() : Keys.padded(width);
         if (type == Integer.class) {
-
             return width == 0 ? Keys.int32() : Keys.padded(width).adapt(Math::toIntExact, Integer::longValue);
         }
         if (type == Double.class) return Keys.float64();
@@ -112,7 +110,6 @@ final class KeyLayout {
         List<?> parts = codec.decode(key);
         if (constants.isEmpty()) return parts;
         if (!parts.subList(0, constants.size()).equals(constants)) {
-
             throw new IllegalArgumentException("The key " + Text.quote(key) + " lacks the prefix " + constants);
         }
         return parts.subList(constants.size(), parts.size());
@@ -134,7 +131,6 @@ final class KeyLayout {
     /** A range on the field that follows the fixed ones. The function gets the ranges, and a checker for its values. */
     KeyRange next(List<?> fixed, BiFunction<KeyRanges<Object>, UnaryOperator<Object>, KeyRange> range) {
         if (fixed.size() >= fields.size()) {
-
             throw new IllegalArgumentException(
                     "All parts of the key " + this + " are fixed, so none is left for a range");
         }

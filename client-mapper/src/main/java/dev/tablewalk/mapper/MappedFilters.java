@@ -45,15 +45,12 @@ final class MappedFilters {
         for (Attribute<?, ?> attribute : variant.attributes) {
             if (!attribute.name.equals(name)) continue;
             if (attribute.role == Attribute.Role.PARTITION_KEY) {
-
                 return Optional.of(onKey("PartitionKey", variant.partitionKey, attribute, comparison));
             }
             if (attribute.role == Attribute.Role.ROW_KEY) {
-
                 return Optional.of(onKey("RowKey", variant.rowKey, attribute, comparison));
             }
             if (attribute.role == Attribute.Role.TIMESTAMP) {
-
                 return Optional.of(Filter.compare("Timestamp", comparison.operator(), comparison.value()));
             }
         }

@@ -139,7 +139,6 @@ public final class MappedTable<T> {
     public boolean deleteIfExists(Object... keyParts) {
         EntityKey key = key(keyParts);
         if (!schema.hasCopies() && schema.variants.get(0).kind == null) {
-
             return table.deleteIfExists(key.partitionKey(), key.rowKey());
         }
         return !PlanRunner.run(
@@ -233,7 +232,6 @@ public final class MappedTable<T> {
         KeyLayout layout = schema.partitionKey();
         Class<?> actual = layout.fields.size() == 1 ? layout.fields.get(0).boxedType() : List.class;
         if (!type.isAssignableFrom(actual)) {
-
             throw new IllegalArgumentException(
                     "The key " + layout + " is a " + actual.getName() + ", not a " + type.getName());
         }

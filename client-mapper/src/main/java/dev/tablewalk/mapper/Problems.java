@@ -33,7 +33,6 @@ final class Problems {
 
     void throwIfAny(Class<?> type) {
         if (!found.isEmpty()) {
-
             throw new IllegalArgumentException(
                     "Cannot map " + type.getName() + ":\n  - " + String.join("\n  - ", found));
         }

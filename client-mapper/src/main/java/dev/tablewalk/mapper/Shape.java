@@ -84,22 +84,18 @@ final class Shape {
         Attribute.Role role = attribute.role;
         boolean stored = role == Attribute.Role.PROPERTY || role == Attribute.Role.FLATTENED;
         if (nested && (!stored || !attribute.copyParts.isEmpty())) {
-
             throw new IllegalArgumentException("a flattened value cannot hold keys, an ETag or a timestamp");
         }
         if (!stored && attribute.storedName != null) {
-
             throw new IllegalArgumentException("it is not stored as a property, so it cannot be renamed");
         }
         if (role != Attribute.Role.PROPERTY && (attribute.fallback != null || attribute.converter != null)) {
             throw new IllegalArgumentException("only a plain property can have a default or a converter");
         }
         if (role == Attribute.Role.ETAG && attribute.type != String.class) {
-
             throw new IllegalArgumentException("an ETag must be a String");
         }
         if (role == Attribute.Role.TIMESTAMP && attribute.type != Instant.class) {
-
             throw new IllegalArgumentException("a timestamp must be an Instant");
         }
     }
@@ -121,11 +117,9 @@ final class Shape {
             Problems problems) {
         Class<?> type = attribute.boxedType();
         if (outer.enclosing.contains(type)) {
-
             throw new IllegalArgumentException("it holds its own class, so it cannot be flattened; use @Json");
         }
         if (type.getName().startsWith("java.") || type.isEnum() || type.isArray()) {
-
             throw new IllegalArgumentException("only a class of your own can be flattened");
         }
         Place place = new Place(

@@ -49,7 +49,6 @@ final class Variant {
         }
         copyParts.forEach((name, parts) -> {
             if (!name.matches("\\w+")) {
-
                 problems.add(owner, "the name of a copy must be letters and digits, not " + Text.quote(name));
             }
             copies.put(name, new KeyLayout(owner, List.of(Copies.MARKER, name), "", parts, true, problems));
@@ -90,7 +89,6 @@ final class Variant {
         for (Column column : shape.columns) {
             String other = users.put(column.storedName, column.path);
             if (other != null) {
-
                 problems.add(
                         owner + "." + column.path,
                         "it is stored as " + column.storedName + ", and so is " + other + "; rename it with @Property");
@@ -157,7 +155,6 @@ final class Variant {
     private Entity write(Object object, UnaryOperator<Entity.Builder> mode) {
         String row = rowKey.encode(rowKey.valuesOf(object));
         if (Copies.isCopy(row)) {
-
             throw new IllegalArgumentException(
                     "The row key " + Text.quote(row) + " starts like those of copies, which are reserved");
         }

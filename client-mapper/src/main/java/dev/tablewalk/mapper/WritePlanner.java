@@ -55,7 +55,6 @@ final class WritePlanner<T> {
         boolean removes =
                 removesNulls && !variant.shape.columns.stream().allMatch(column -> wanted.has(column.storedName));
         if (!removes && !hasCopies && variant.kind == null) {
-
             return new Plan(Write.of(blindKind(action, conditional), wanted), List.of(), false);
         }
 

@@ -205,7 +205,6 @@ abstract class MappedContract {
     void descendingKeysAreQueriedInValueOrder() {
         MappedTable<Event> events = MappedTable.of(table, Event.class);
         for (int n = 0; n < 6; n++) {
-
             events.insert(new Event(n % 2 == 0 ? "even" : "odd", Instant.ofEpochSecond(n), new UUID(0, n), n));
         }
         Instant two = Instant.ofEpochSecond(2);

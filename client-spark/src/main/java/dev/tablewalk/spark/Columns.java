@@ -62,11 +62,9 @@ final class Columns {
                                         + field.dataType().simpleString()
                                         + ", which a table cannot hold; cast it to string, boolean, int, bigint, double, timestamp or binary"));
         if (KEYS.contains(field.name()) && type != EdmType.STRING) {
-
             throw new IllegalArgumentException("The column " + field.name() + " must be a string");
         }
         if (field.name().equals(TIMESTAMP) && type != EdmType.DATE_TIME) {
-
             throw new IllegalArgumentException("The column Timestamp is the service's own; rename yours");
         }
         return type;

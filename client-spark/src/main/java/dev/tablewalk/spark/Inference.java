@@ -42,12 +42,10 @@ final class Inference {
                 Collections.max(types.entrySet(), Map.Entry.comparingByValue()).getKey(),
                 true)));
         if (counts.containsKey(settings.corruptColumn())) {
-
             throw new IllegalArgumentException("The table has a property " + settings.corruptColumn()
                     + "; name the corrupt-record column otherwise");
         }
         if (!settings.corruptColumn().isEmpty()) {
-
             fields.add(Columns.field(settings.corruptColumn(), EdmType.STRING, true));
         }
         return DataTypes.createStructType(fields);

@@ -50,11 +50,9 @@ final class PushDown {
 
     private Optional<Filter> attempt(org.apache.spark.sql.sources.Filter filter) {
         if (filter instanceof And both) {
-
             return attempt(both.left()).flatMap(left -> attempt(both.right()).map(left::and));
         }
         if (filter instanceof Or either) {
-
             return attempt(either.left())
                     .flatMap(left -> attempt(either.right()).map(left::or));
         }
@@ -66,11 +64,9 @@ final class PushDown {
         if (filter instanceof LessThanOrEqual f) return compare(f.attribute(), Operator.LE, f.value());
         // No other negation: the service's takes in rows that lack the property, and Spark's does not.
         if (filter instanceof Not not && not.child() instanceof EqualTo f) {
-
             return compare(f.attribute(), Operator.NE, f.value());
         }
         if (filter instanceof StringStartsWith f) {
-
             return type(f.attribute())
                     .filter(EdmType.STRING::equals)
                     .map(type -> Filter.startsWith(f.attribute(), f.value()));
@@ -96,7 +92,6 @@ final class PushDown {
         if (value == null || type == null) return Optional.empty();
         boolean equality = operator == Operator.EQ || operator == Operator.NE;
         if (type == EdmType.DATE_TIME) {
-
             return time(column, operator, DateTimeUtils.microsToInstant(DateTimeUtils.anyToMicros(value)));
         }
         boolean same = type.javaType().isInstance(value)

@@ -16,7 +16,6 @@ record Read(Settings settings, StructType schema, StructType wanted, List<Filter
         Query<Entity> query = service.table(settings.table()).query();
         PushDown pushDown = new PushDown(schema, settings.corruptColumn());
         for (Filter filter : filters) {
-
             query = query.where(pushDown.translate(filter).orElseThrow());
         }
         // A corrupt record is the whole row; and $select takes only so many names, and only plain ones.

@@ -26,7 +26,6 @@ record Settings(
                 "secretConnectionString",
                 options.getOrDefault("connectionString", System.getenv("AZURE_STORAGE_CONNECTION_STRING")));
         if (account == null) {
-
             throw new IllegalArgumentException(
                     "Give the option connectionString, or set AZURE_STORAGE_CONNECTION_STRING on the driver");
         }
@@ -45,7 +44,6 @@ record Settings(
     private static int positive(CaseInsensitiveStringMap options, String name, int fallback) {
         String text = options.get(name);
         if (text != null && !text.matches("[1-9]\\d{0,8}")) {
-
             throw new IllegalArgumentException("The option " + name + " must be a number above zero, not " + text);
         }
         return text == null ? fallback : Integer.parseInt(text);

@@ -44,7 +44,6 @@ public final class TablewalkSource implements TableProvider, DataSourceRegister 
             StructType schema, Transform[] partitioning, Map<String, String> properties) {
         hideTheConnectionString();
         if (partitioning.length > 0) {
-
             throw new IllegalArgumentException(
                     "A table is partitioned by its PartitionKey column alone; leave out partitionBy");
         }

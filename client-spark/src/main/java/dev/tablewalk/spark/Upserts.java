@@ -38,7 +38,6 @@ final class Upserts implements org.apache.spark.sql.connector.write.Write, Batch
         this.settings = settings;
         this.schema = schema;
         if (!List.of(schema.fieldNames()).containsAll(Columns.KEYS)) {
-
             throw new IllegalArgumentException("Writing needs the string columns PartitionKey and RowKey");
         }
         for (StructField field : schema.fields()) {
@@ -108,7 +107,6 @@ final class Upserts implements org.apache.spark.sql.connector.write.Write, Batch
                 if (row.isNullAt(i) || Columns.isSystem(name)) continue;
                 try {
                     if (name.equals(corruptColumn)) {
-
                         throw new IllegalArgumentException(
                                 "it is a corrupt record, and would lose the values that did not fit");
                     }

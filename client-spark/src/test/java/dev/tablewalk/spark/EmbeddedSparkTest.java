@@ -44,7 +44,6 @@ class EmbeddedSparkTest extends SparkContract {
     @Test
     void onePartitionIsReadInPiecesAndSampledAllOver() {
         for (int i = 0; i < 40_000; i++) {
-
             server.put("rows", "p", "%08d".formatted(i), i < 30_000 ? Map.of("Early", i) : Map.of("Late", (long) i));
         }
         server.faults(Faults.seeded(1).awkwardPaging());

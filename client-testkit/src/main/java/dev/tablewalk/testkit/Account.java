@@ -23,7 +23,6 @@ final class Account {
     synchronized StoredTable create(String name) {
         Rules.checkTableName(name);
         if (tables.containsKey(name)) {
-
             throw new Refusal(409, "TableAlreadyExists", "The table specified already exists.");
         }
         Long until = deletedUntil.get(name);

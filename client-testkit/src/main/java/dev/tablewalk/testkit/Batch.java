@@ -44,7 +44,6 @@ final class Batch {
 
     private static List<Mutation> check(List<Ask> asks, Grant grant) {
         if (asks.size() > 100) {
-
             throw Refusal.invalid("A batch holds at most 100 operations.").atIndex(99);
         }
         List<Mutation> writes = new ArrayList<>();

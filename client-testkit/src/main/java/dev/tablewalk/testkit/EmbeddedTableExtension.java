@@ -44,7 +44,6 @@ public final class EmbeddedTableExtension implements ParameterResolver, AfterEac
     /** JUnit closes stored AutoCloseables by itself only from 5.13 on. */
     private static void closeOwn(ExtensionContext context) {
         if (context.getStore(NAMESPACE).remove(EmbeddedTableService.class) instanceof EmbeddedTableService service) {
-
             service.close();
         }
     }

@@ -129,7 +129,6 @@ final class Listener implements AutoCloseable {
     /** Announces the whole body and sends at most {@code bodyBytes} of it. */
     static void write(Answer answer, OutputStream out, long bodyBytes) throws IOException {
         if (answer.status >= 200 && answer.status != 204) {
-
             answer.header("Content-Length", String.valueOf(answer.length()));
         }
         out.write(answer.head().getBytes(ISO_8859_1));

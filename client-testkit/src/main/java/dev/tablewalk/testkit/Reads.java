@@ -42,7 +42,6 @@ final class Reads {
                 if (page.size() == top || examined++ == MAX_ROWS_EXAMINED || (boundary && dice.breakAtPartition())) {
                     head.header("x-ms-continuation-NextPartitionKey", token(row.key.partition()));
                     if (!boundary || !dice.dropRowToken()) {
-
                         head.header("x-ms-continuation-NextRowKey", token(row.key.row()));
                     }
                     break;

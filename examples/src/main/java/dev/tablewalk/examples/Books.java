@@ -43,7 +43,6 @@ public final class Books {
                     sandbox.table,
                     book -> {
                         if (!book.equals(book(book.id())) || !seen.add(book)) {
-
                             throw new IllegalStateException("Wrong or repeated: " + book);
                         }
                     },

@@ -71,7 +71,6 @@ public final class IisLogs {
             String line = text.replace("\ufeff", "").strip();
             // IIS writes a new header whenever it restarts, and the columns may change with it.
             if (line.startsWith("#Fields:")) {
-
                 fields = List.of(line.substring("#Fields:".length()).strip().split("\\s+"));
             }
             if (line.isEmpty() || line.startsWith("#")) continue;
@@ -93,7 +92,6 @@ public final class IisLogs {
     private static Hit parse(List<String> fields, String line, String tieBreaker) {
         String[] cells = line.split("\\s+", -1);
         if (cells.length != fields.size()) {
-
             throw new IllegalArgumentException("it has " + cells.length + " values for " + fields.size() + " fields");
         }
         Map<String, String> values = new HashMap<>();
@@ -103,7 +101,6 @@ public final class IisLogs {
         String path = values.get("cs-uri-stem");
         String status = values.get("sc-status");
         if (path != null && path.length() > MAX_PATH) {
-
             throw new IllegalArgumentException("its path is over " + MAX_PATH + " characters");
         }
         return new Hit(

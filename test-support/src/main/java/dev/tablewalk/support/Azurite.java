@@ -51,7 +51,6 @@ public final class Azurite {
         if (runs("node") && runs(NPM)) return;
         String problem = "Azurite needs node and npm on the PATH";
         if ("true".equals(System.getenv("CI"))) {
-
             throw new IllegalStateException(problem + ", and CI=true forbids skipping");
         }
         System.err.println("\n*** SKIPPING THE AZURITE TESTS: " + problem + " ***\n");

@@ -81,7 +81,6 @@ public final class Fuzzer {
                 main));
         System.out.print(result.out());
         if (result.exit() != 0 || !result.err().isEmpty() || result.out().isEmpty()) {
-
             throw new AssertionError(result.err());
         }
     }
@@ -119,7 +118,6 @@ public final class Fuzzer {
                 String place = e.getClass() + " "
                         + Arrays.stream(e.getStackTrace()).limit(6).toList();
                 if (!documented.test(e) && findings.add(place)) {
-
                     System.err.println(name + " threw " + place + " on " + describe(input));
                 }
             }

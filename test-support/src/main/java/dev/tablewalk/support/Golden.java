@@ -19,7 +19,6 @@ public final class Golden {
         Path root = Project.root().resolve("golden");
         String adding = System.getProperty("golden.add");
         if (adding != null && !Files.exists(root.resolve(adding).resolve(name))) {
-
             writer.write(Files.createDirectories(root.resolve(adding)).resolve(name));
         }
         try (Stream<Path> releases = Files.list(root)) {

@@ -16,7 +16,6 @@ public record SecureAzurite(int port) {
 
     public static synchronized SecureAzurite get() {
         if (started == null) {
-
             started = new SecureAzurite(
                     Azurite.start("--oauth", "basic", "--cert", Tls.keyStore().toString(), "--pwd", Tls.PASSWORD));
         }

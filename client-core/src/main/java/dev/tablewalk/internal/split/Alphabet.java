@@ -104,7 +104,6 @@ final class Alphabet {
     int rank(int ordinal) {
         int rank = 0;
         for (Map.Entry<Integer, Integer> run : runs.headMap(ordinal, false).entrySet()) {
-
             rank += Math.min(ordinal, run.getValue() + 1) - run.getKey();
         }
         return rank;

@@ -54,11 +54,9 @@ public record Bounds(KeyRange partitions, KeyRange rows) {
                     KeyRange.from(from.rowKey()).intersect(lastRows)));
         } else {
             if (from != null && !from.rowKey().isEmpty()) {
-
                 parts.add(new Bounds(KeyRange.equalTo(from.partitionKey()), KeyRange.from(from.rowKey())));
             }
             if (from != null) {
-
                 middle = from.rowKey().isEmpty()
                         ? KeyRange.from(from.partitionKey())
                         : KeyRange.after(from.partitionKey());

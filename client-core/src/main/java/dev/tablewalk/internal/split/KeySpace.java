@@ -45,7 +45,6 @@ public final class KeySpace {
                                     sharedLength(other, last) == position && usual.contains(at(other, position)));
             if (i <= varying && likeTheRest) seen.addAll(nearby);
             if (i <= varying && inHexNumber(last, i)) {
-
                 seen.addAll(List.of((int) '0', Character.isUpperCase(hexLetter(last)) ? (int) 'A' : (int) 'a'));
             }
             for (int[] other : others) {
@@ -119,7 +118,6 @@ public final class KeySpace {
         }
         StringBuilder key = new StringBuilder();
         for (int i = 0; i < ordinals.length && ordinals[i] != Alphabet.END; i++) {
-
             key.appendCodePoint(Alphabet.codePoint(ordinals[i]));
         }
         return key.toString();

@@ -126,7 +126,6 @@ public final class Splitter {
         if (inside) big.merge(last.partitionKey(), (double) own.size(), Double::sum);
         if (!probe.more) return;
         if (inside) {
-
             cells.add(new Cell(
                     range.restOfPartition(last),
                     own,
@@ -140,7 +139,6 @@ public final class Splitter {
                 .toList();
         Bounds later = range.narrow(KeyRange.after(last.partitionKey()));
         if (!later.partitions().isEmpty() && !later.inOnePartition()) {
-
             cells.add(new Cell(
                     later,
                     sample,
@@ -207,7 +205,6 @@ public final class Splitter {
     private List<List<Bounds>> tile(List<EntityKey> cuts) {
         List<List<Bounds>> pieces = new ArrayList<>();
         for (int i = 0; i <= cuts.size(); i++) {
-
             pieces.add(whole.between(i == 0 ? null : cuts.get(i - 1), i == cuts.size() ? null : cuts.get(i)));
         }
         pieces.removeIf(List::isEmpty);

@@ -135,7 +135,6 @@ public final class Stretch {
         BigInteger perPage = here.subtract(space.position(first)).divide(BigInteger.valueOf(pages));
         // A gap behind us says nothing about what lies ahead, so the latest keys may overrule the average.
         if (keys.size() >= 10) {
-
             perPage = perPage.min(
                     here.subtract(space.position(keys.get(keys.size() / 2))).shiftLeft(1));
         }

@@ -30,7 +30,6 @@ public final class Times {
     public static String iso(Instant time) {
         LocalDateTime utc = LocalDateTime.ofEpochSecond(time.getEpochSecond(), 0, ZoneOffset.UTC);
         if (utc.getYear() < 0 || utc.getYear() > 9999) {
-
             return utc.toLocalDate() + "T" + clock(utc) + "." + pad(time.getNano() / 100, 7) + "Z";
         }
         byte[] text = ISO_TEMPLATE.clone();

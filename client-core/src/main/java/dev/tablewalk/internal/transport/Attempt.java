@@ -85,7 +85,6 @@ final class Attempt {
         if (Thread.currentThread().isInterrupted()) return interrupted();
         int status = reply == null ? 0 : reply.status;
         if (e instanceof Reply.TooLarge) {
-
             return Failure.local(status, Failure.REPLY_TOO_LARGE, String.valueOf(e.getMessage()), null);
         }
         if (e instanceof JsonProcessingException && reply != null && reply.sawEnd()) {

@@ -44,7 +44,6 @@ public record ConnectionString(
         String development = settings.getOrDefault("UseDevelopmentStorage", "false");
         if (development.equalsIgnoreCase("true")) return emulator(settings);
         if (!development.equalsIgnoreCase("false")) {
-
             throw bad("has a UseDevelopmentStorage that is neither true nor false");
         }
         String secondary = settings.get("TableSecondaryEndpoint");
@@ -119,7 +118,6 @@ public record ConnectionString(
         if (!protocol.matches("(?i)https?")) throw bad("has a DefaultEndpointsProtocol that is neither https nor http");
         // Either could otherwise steer the URL to another host.
         if (!account.matches("[A-Za-z0-9-]{1,63}")) {
-
             throw bad("has an AccountName that is not just letters, digits and hyphens");
         }
         if (!suffix.matches("[A-Za-z0-9.-]+")) throw bad("has an EndpointSuffix that is not a domain name");

@@ -41,7 +41,6 @@ public record Endpoint(HttpUrl url) {
     /** The read-only twin by Azure's naming rule, or null if this URL does not follow it. */
     public @Nullable Endpoint secondary() {
         if (!url.pathSegments().get(0).isEmpty()) {
-
             return new Endpoint(
                     url.newBuilder().setPathSegment(0, account() + "-secondary").build());
         }

@@ -73,11 +73,9 @@ final class Errors {
         }
         Optional<Instant> serverTime = Failure.httpDate(attempt.header("Date"));
         if (attempt.ticket.credential instanceof Credential.Sas sas) {
-
             return whySas(sas, serverTime.orElseGet(Instant::now));
         }
         if (serverTime.isEmpty()) {
-
             return "the reply has no date, so the account key or this machine's clock may be at fault.";
         }
         Duration skew = Duration.between(serverTime.get(), Instant.now());
@@ -122,7 +120,6 @@ final class Errors {
                 || operation.isBatch()
                 || operation.headers().containsKey("If-Match");
         if (aboutRows && !needsRow && details.status() == 404 && !details.code().equals("TableNotFound")) {
-
             return new TableException(message, details, cause);
         }
         return switch (details.status() + " " + details.code()) {

@@ -80,7 +80,6 @@ public final class Failure extends IOException {
                 header.apply(Signer.RETRY_AFTER), requireNonNullElse(header.apply("retry-after"), ""));
         // Capped at about thirty years, which keeps the arithmetic in range.
         if (millis.matches("\\d+(\\.\\d+)?")) {
-
             return Duration.ofMillis((long) Math.min(Double.parseDouble(millis), 1e12));
         }
         if (after.matches("\\d+")) return Duration.ofSeconds((long) Math.min(Double.parseDouble(after), 1e9));

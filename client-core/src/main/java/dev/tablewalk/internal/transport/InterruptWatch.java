@@ -18,7 +18,6 @@ final class InterruptWatch {
     static void add(Call call) {
         CALLS.put(call, Thread.currentThread());
         if (!RUNNING.getAndSet(true)) {
-
             Threads.factory("tablewalk-interrupt-watch")
                     .newThread(InterruptWatch::run)
                     .start();

@@ -51,7 +51,6 @@ final class Signer implements Interceptor {
         Response.Builder seen = response.newBuilder().request(request);
         String retryAfter = response.header("Retry-After");
         if (retryAfter != null) {
-
             seen.removeHeader("Retry-After")
                     .header(RETRY_AFTER, Text.printable(retryAfter, 40).replaceAll("[^ -~]", ""));
         }

@@ -41,7 +41,6 @@ public record TableApi(Transport transport, Dialect dialect, boolean sorted) {
     /** Throws on Cosmos DB, which lacks these. */
     public TableApi storageOnly(String features) {
         if (dialect == Dialect.COSMOS) {
-
             throw new UnsupportedOperationException("Cosmos DB for Table has no " + features);
         }
         return this;
@@ -97,7 +96,6 @@ public record TableApi(Transport transport, Dialect dialect, boolean sorted) {
             target.append("&NextPartitionKey=").append(Text.percentEncode(from.first()));
             // Storage answers 400 to a blank one.
             if (from.row() != null && !from.row().isEmpty()) {
-
                 target.append("&NextRowKey=").append(Text.percentEncode(from.row()));
             }
         }
@@ -164,18 +162,15 @@ public record TableApi(Transport transport, Dialect dialect, boolean sorted) {
             List<BatchReply> replies = BatchReply.parse(type, reply.readAtMost(MAX_BATCH_REPLY));
             for (BatchReply inner : replies) {
                 if (inner.status() >= 300) {
-
                     throw Failure.answered(
                             inner.status(), inner.headers()::get, inner.body().getBytes(UTF_8));
                 }
             }
             if (replies.size() != parts.size()) {
-
                 throw new MalformedException(parts.size() + " writes got " + replies.size() + " answers");
             }
             List<String> etags = new ArrayList<>();
             for (int i = 0; i < parts.size(); i++) {
-
                 etags.add(etag(parts.get(i).write(), replies.get(i).headers().get("etag")));
             }
             return List.copyOf(etags);

@@ -43,11 +43,9 @@ final class TokenCache {
     String token(long waitNanos) throws InterruptedException, TimeoutException {
         Held valid = valid();
         if (valid != null && (clock.instant().isBefore(valid.refreshAt) || !fetching.tryLock())) {
-
             return valid.token.value();
         }
         if (valid == null && !fetching.tryLock(waitNanos, TimeUnit.NANOSECONDS)) {
-
             throw new TimeoutException("another thread's fetch outlasted the deadline");
         }
         try {

@@ -35,7 +35,6 @@ public record Transport(
 
     <T> T execute(Operation operation, Attempt.Reader<T> reader) {
         if (readOnly && operation.writes()) {
-
             throw new IllegalStateException("The secondary endpoint can only be read; write to the primary");
         }
         long deadline = System.nanoTime() + retry.deadline().toNanos();
@@ -60,7 +59,6 @@ public record Transport(
                 // outlive it.
                 Failure unexpected = Failure.local(0, Failure.CONNECTION_FAILED, e.toString(), e);
                 if (attempt != null && (doubtful || (attempt.number == number && attempt.mayHaveApplied(unexpected)))) {
-
                     throw Errors.of(attempt, unexpected, "", true);
                 }
                 throw e;

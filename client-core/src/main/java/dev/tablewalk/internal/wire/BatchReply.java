@@ -62,7 +62,6 @@ public record BatchReply(int status, Map<String, String> headers, String body) {
         for (String line = lines.poll(); line != null && !line.isEmpty(); line = lines.poll()) {
             int colon = line.indexOf(':');
             if (colon > 0) {
-
                 headers.put(
                         line.substring(0, colon).toLowerCase(Locale.ROOT),
                         line.substring(colon + 1).strip());

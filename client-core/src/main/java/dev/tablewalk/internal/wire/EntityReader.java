@@ -117,7 +117,6 @@ public final class EntityReader {
             JsonToken token = in.nextToken();
             if (++count > MAX_MEMBERS) throw new MalformedException("an entity has over " + MAX_MEMBERS + " members");
             if (member.seenInRow == row) {
-
                 throw new MalformedException(Text.quote(name) + " appears twice" + in(partitionKey, rowKey));
             }
             member.seenInRow = row;
@@ -173,7 +172,6 @@ public final class EntityReader {
         if (member == null) {
             member = new Member(name, role(name));
             if (member.role == Role.ANNOTATION) {
-
                 member.described =
                         member(name.substring(0, name.indexOf(ANNOTATION)).intern());
             }

@@ -79,7 +79,6 @@ final class Json {
             } else if (token.isStructEnd()) {
                 depth--;
             } else if (token == JsonToken.VALUE_STRING && Arrays.asList(names).contains(in.currentName())) {
-
                 found.putIfAbsent(in.currentName(), in.getText());
             }
         }

@@ -43,7 +43,6 @@ final class Values {
             default -> {
                 // Java would also take 1f, 0x1p3 and surrounding spaces.
                 if (!text.chars().allMatch(c -> "0123456789+-.eE".indexOf(c) >= 0)) {
-
                     throw new IllegalArgumentException();
                 }
                 yield finite(Double.parseDouble(text));

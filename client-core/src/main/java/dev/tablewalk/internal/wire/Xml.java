@@ -88,7 +88,6 @@ record Xml(String name, StringBuilder content, List<Xml> children) {
     public String toString() {
         String text = Text.requireWellFormed(content.toString());
         if (text.chars().anyMatch(Character::isISOControl)) {
-
             throw new IllegalArgumentException(Text.quote(text) + " holds a control character");
         }
         return "<" + name + ">"

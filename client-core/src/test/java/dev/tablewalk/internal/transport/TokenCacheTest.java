@@ -36,7 +36,6 @@ class TokenCacheTest {
         whileFetching = () -> Threads.sleep(Duration.ofMillis(100));
         for (Future<String> token :
                 Threads.bounded("test", 20).invokeAll(Collections.<Callable<String>>nCopies(20, this::token))) {
-
             assertThat(token.get()).isEqualTo("1.null");
         }
     }
