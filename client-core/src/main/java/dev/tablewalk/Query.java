@@ -281,8 +281,9 @@ public final class Query<T> implements Iterable<T> {
     }
 
     /**
-     * Cuts the query into at most this many disjoint pieces of about equal size, for other processes or engines to read with
-     * {@link #within}. It makes up to 256 probes of 100 keys, and 16 more for each piece. An unsorted endpoint gives one piece.
+     * Cuts the query into at most this many disjoint pieces, for other processes or engines to read with {@link #within}.
+     * It makes up to 256 probes of 100 keys, and 16 more for each piece. Sizes are estimates: a giant partition that no
+     * probe meets stays in one piece. An unsorted endpoint gives one piece.
      *
      * @throws IllegalStateException if the query has a limit or a cursor, or merges partitions
      */
@@ -299,11 +300,13 @@ public final class Query<T> implements Iterable<T> {
     }
 
     /**
-     * The up to three queries, in key order, that read one piece of this query. Sends nothing.
+     * The few queries, in key order, that together read one piece of this query. Sends nothing.
      *
      * @throws IllegalArgumentException if the piece is of another table or filter
+     * @throws IllegalStateException if the query has a limit or a cursor, which each part would apply anew
      */
     public List<Query<T>> within(Piece piece) {
+        requireWhole();
         return piece.ranges(fingerprint()).stream()
                 .map(range -> partitions(range.partitions()).rowKeys(range.rows()))
                 .toList();

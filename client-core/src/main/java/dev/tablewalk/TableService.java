@@ -164,7 +164,10 @@ public final class TableService implements AutoCloseable {
             return this;
         }
 
-        /** For rotating a key or a signature in a live client. It is asked before each attempt, so it must be quick and thread-safe. */
+        /**
+         * For rotating a key or a signature in a live client. It is asked before each attempt, so it must be quick and
+         * thread-safe. Tokens are cached only while it returns the same {@code TokenProvider}.
+         */
         public Builder credential(Supplier<? extends Credential> current) {
             rotating = requireNonNull(current);
             credential = null;

@@ -12,6 +12,7 @@ import dev.tablewalk.http.RetryPolicy;
 import dev.tablewalk.http.TokenProvider;
 import dev.tablewalk.internal.transport.Threads;
 import dev.tablewalk.model.AuthenticationException;
+import dev.tablewalk.model.EntityKey;
 import dev.tablewalk.model.OutcomeUnknownException;
 import dev.tablewalk.model.TableException;
 import dev.tablewalk.model.Write;
@@ -127,7 +128,83 @@ class IdentityTest extends MockedService {
                 new TokenProvider.Token(tokens.next(), Instant.now().plusSeconds(3600)));
         assertThatThrownBy(() ->
                         secureClient().credential(once).build().table("rows").insert(Fixtures.row("p", "r")))
-                .isInstanceOf(OutcomeUnknownException.class);
+                .isInstanceOfSatisfying(
+                        OutcomeUnknownException.class, e -> assertThat(e.code()).isEqualTo("NoToken"));
+    }
+
+    @Test
+    void theTenantOutlivesAProviderThatIsMadeAnewEachTime() {
+        reply(
+                error(401, "InvalidAuthenticationInfo")
+                        .withHeader(
+                                "WWW-Authenticate",
+                                "Bearer authorization_uri=https://login.example/mine/oauth2/authorize"),
+                page(1, 2));
+        List<String> tenants = new ArrayList<>();
+        Table rows = secureClient()
+                .credential(() -> Credential.bearer((scope, tenant) -> {
+                    tenants.add(tenant);
+                    return new TokenProvider.Token("token", Instant.now().plusSeconds(3600));
+                }))
+                .build()
+                .table("rows");
+        assertThat(rows.exists()).isTrue();
+        assertThat(tenants).containsExactly(null, "mine");
+    }
+
+    @Test
+    void aForbiddenTokenGetsTheHintOfItsCode() {
+        reply(
+                error(403, "AuthorizationPermissionMismatch"),
+                error(403, "AuthorizationFailure"),
+                error(403, "AuthorizationFailure"));
+        Table rows = secureClient().credential(bearer("secret")).build().table("rows");
+        assertThatThrownBy(rows::exists).hasMessageContaining("lack a data role");
+        assertThatThrownBy(rows::exists).hasMessageContaining("network rules");
+        assertThatThrownBy(rows::accessPolicies).hasMessageContaining("account key");
+    }
+
+    @Test
+    void aListenerHearsAnAttemptThatAnInterceptorEnds() {
+        reply(page(1, 2));
+        List<RequestListener.Attempt> heard = new ArrayList<>();
+        OkHttpClient throwing = new OkHttpClient.Builder()
+                .addInterceptor(chain -> {
+                    chain.proceed(chain.request()).close();
+                    throw new IllegalStateException("on purpose");
+                })
+                .build();
+        assertThatThrownBy(client().httpClient(throwing)
+                        .listener(heard::add)
+                        .build()
+                        .table("rows")::exists)
+                .hasMessage("on purpose");
+        assertThat(heard).map(RequestListener.Attempt::errorCode).containsExactly("ConnectionFailed");
+    }
+
+    @Test
+    void aSignatureHasOnlyItsLastRange() {
+        Credential.SharedKey key = Credential.sharedKey("acme", Azurite.KEY);
+        TableSas rows = TableSas.ofPolicy("p").rows(new EntityKey("a", "m"), new EntityKey("b", "n"));
+        assertThat(rows.partitions("x", "x").sign("t", key))
+                .contains("spk=x&epk=x&tn=")
+                .doesNotContain("srk", "erk");
+        assertThat(rows.partitionsFrom("x").sign("t", key))
+                .contains("spk=x&tn=")
+                .doesNotContain("epk");
+        assertThat(rows.rowsFrom(new EntityKey("x", "y")).sign("t", key)).contains("spk=x&srk=y&tn=");
+        assertThatThrownBy(() -> rows.rowsFrom(new EntityKey("", "m"))).hasMessageContaining("empty partition");
+    }
+
+    @Test
+    void theSecondaryOfASecondaryIsItself() {
+        assertThat(TableService.builder()
+                        .endpoint("https://acme-secondary.table.core.windows.net")
+                        .credential(bearer("unused"))
+                        .build()
+                        .secondary()
+                        .endpoint())
+                .hasHost("acme-secondary.table.core.windows.net");
     }
 
     @Test

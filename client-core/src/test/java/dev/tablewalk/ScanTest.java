@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
-import dev.tablewalk.http.RequestListener;
+import dev.tablewalk.internal.transport.AttemptEvent;
 import dev.tablewalk.internal.transport.Threads;
 import dev.tablewalk.keys.KeyRange;
 import dev.tablewalk.model.Entity;
@@ -235,6 +235,7 @@ class ScanTest {
                         .flatMap(Query::stream)
                         .toList())
                 .isEqualTo(query.stream().toList());
+        assertThatThrownBy(() -> query.limit(10).within(pieces.get(0))).hasMessageContaining("no limit");
         assertThatThrownBy(() -> table.query().within(pieces.get(0))).hasMessageContaining("another query");
         assertThatThrownBy(() -> Piece.parse(pieces.get(0).encode() + "AA")).hasMessageContaining("damaged");
         assertThat(Fixtures.connect(server)
@@ -259,13 +260,12 @@ class ScanTest {
         Throttle throttle = new Throttle(32);
         Threads.sleep(Duration.ofMillis(110));
         for (int i = 0; i < 5; i++) {
-            throttle.onAttempt(new RequestListener.Attempt(
-                    "query", "t", 1, 503, "ServerBusy", Duration.ofMillis(100), 0, 0, 0, "", true));
+            throttle.onAttempt(
+                    new AttemptEvent("query", "t", 1, 503, "ServerBusy", Duration.ofMillis(100), 0, 0, 0, "", true));
         }
         assertThat(throttle.limit()).isEqualTo(16);
         for (int i = 0; i < 1000; i++) {
-            throttle.onAttempt(
-                    new RequestListener.Attempt("query", "t", 1, 200, "", Duration.ZERO, 0, 0, 0, "", false));
+            throttle.onAttempt(new AttemptEvent("query", "t", 1, 200, "", Duration.ZERO, 0, 0, 0, "", false));
         }
         assertThat(throttle.limit()).isEqualTo(32);
     }

@@ -19,7 +19,12 @@ record SasTerms(Map<String, String> values) {
             throw new IllegalArgumentException(Text.quote(value) + " holds a control character");
         }
         Map<String, String> copy = new LinkedHashMap<>(values);
-        copy.put(name, value);
+        // An empty field is signed like an absent one.
+        if (value.isEmpty()) {
+            copy.remove(name);
+        } else {
+            copy.put(name, value);
+        }
         return new SasTerms(copy);
     }
 

@@ -41,24 +41,42 @@ public final class TableSas {
         return new TableSas(terms.time("st", time));
     }
 
-    /** Only these partitions, both ends included. Queries are silently narrowed to them. */
+    /** Only these partitions, both ends included, in place of any earlier range. Queries are silently narrowed to them. */
     public TableSas partitions(String first, String last) {
         if (first.compareTo(last) > 0) {
             throw new IllegalArgumentException(
                     "The range is backwards: " + Text.quote(first) + " sorts after " + Text.quote(last));
         }
-        return new TableSas(terms.with("spk", Keys.requireLegal(first)).with("epk", upperBound(last)));
+        return range(first, "", upperBound(last), "");
     }
 
-    /** Only the rows from one key to another, both included. */
+    /** Only this partition and those after it, in place of any earlier range. */
+    public TableSas partitionsFrom(String first) {
+        return range(first, "", "", "");
+    }
+
+    /** Only the rows from one key to another, both included, in place of any earlier range. */
     public TableSas rows(EntityKey first, EntityKey last) {
         if (first.compareTo(last) > 0) {
             throw new IllegalArgumentException("The range is backwards: " + first + " sorts after " + last);
         }
-        return new TableSas(partitions(first.partitionKey(), last.partitionKey())
-                .terms
-                .with("srk", Keys.requireLegal(first.rowKey()))
-                .with("erk", upperBound(last.rowKey())));
+        return range(first.partitionKey(), first.rowKey(), upperBound(last.partitionKey()), upperBound(last.rowKey()));
+    }
+
+    /** Only this row and those after it, in place of any earlier range. */
+    public TableSas rowsFrom(EntityKey first) {
+        return range(first.partitionKey(), first.rowKey(), "", "");
+    }
+
+    private TableSas range(String firstPartition, String firstRow, String lastPartition, String lastRow) {
+        if (firstPartition.isEmpty() && !firstRow.isEmpty()) {
+            throw new IllegalArgumentException(
+                    "A signature's range cannot start inside the empty partition: its key is signed as no bound at all");
+        }
+        return new TableSas(terms.with("spk", Keys.requireLegal(firstPartition))
+                .with("epk", lastPartition)
+                .with("srk", Keys.requireLegal(firstRow))
+                .with("erk", lastRow));
     }
 
     private static String upperBound(String key) {

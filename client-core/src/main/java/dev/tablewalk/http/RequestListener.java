@@ -11,33 +11,44 @@ public interface RequestListener {
     /** Called once for each attempt, failed or not. */
     void onAttempt(Attempt attempt);
 
-    /**
-     * One request and its reply. It holds no secret, key or value.
-     *
-     * @param operation such as {@code query}, {@code insert} or {@code transact}; docs/observability.md lists them
-     * @param table empty for an operation on the whole account
-     * @param number 1 for the first try
-     * @param status the HTTP status, or 0 if no reply came; for a failed transaction, that of the failed write
-     * @param errorCode empty if and only if the attempt succeeded
-     * @param rows rows read or written
-     * @param requestId the service's id for it, or empty
-     * @param willRetry whether another attempt is to follow
-     */
-    record Attempt(
-            String operation,
-            String table,
-            int number,
-            int status,
-            String errorCode,
-            Duration duration,
-            int rows,
-            long bytesSent,
-            long bytesReceived,
-            String requestId,
-            boolean willRetry) {
+    /** One request and its reply. Immutable. It holds no secret, key or value. */
+    interface Attempt {
+        /** Such as {@code query}, {@code insert} or {@code transact}; docs/observability.md lists them. */
+        String operation();
+
+        /** Empty for an operation on the whole account. */
+        String table();
+
+        /** 1 for the first try. */
+        int number();
+
+        /** The HTTP status, or 0 if no reply came; for a failed transaction, that of the failed write. */
+        int status();
+
+        /** Empty if and only if the attempt succeeded. */
+        String errorCode();
+
+        /** Until the reply was read whole. */
+        Duration duration();
+
+        /** Rows read or written. */
+        int rows();
+
+        /** The size of the request's body. */
+        long bytesSent();
+
+        /** How much of the reply's body was read. */
+        long bytesReceived();
+
+        /** The service's id for it, or empty. */
+        String requestId();
+
+        /** Whether another attempt is to follow. */
+        boolean willRetry();
+
         /** Whether the service refused it for being too busy. */
-        public boolean throttled() {
-            return status == 503 || status == 429;
+        default boolean throttled() {
+            return status() == 503 || status() == 429;
         }
     }
 }

@@ -29,7 +29,7 @@ public final class RetryPolicy {
         return DEFAULTS;
     }
 
-    /** One attempt. */
+    /** One attempt; a bearer token that gets a 401 is still renewed once. */
     public static RetryPolicy none() {
         return DEFAULTS.withMaxAttempts(1);
     }

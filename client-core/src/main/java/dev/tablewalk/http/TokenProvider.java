@@ -2,6 +2,7 @@ package dev.tablewalk.http;
 
 import static java.util.Objects.requireNonNull;
 
+import java.io.IOException;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
@@ -12,12 +13,13 @@ import org.jspecify.annotations.Nullable;
 @FunctionalInterface
 public interface TokenProvider {
     /**
-     * Fetches a token. It may block. What it throws fails the request, unless the cached token is still valid.
+     * Fetches a token. It may block, and should have its own timeout and retries. What it throws fails the requests that
+     * wait for it, unless the cached token is still valid.
      *
      * @param scope like {@code https://storage.azure.com/.default}
      * @param tenant null, until the service has named the tenant that it wants
      */
-    Token fetch(String scope, @Nullable String tenant);
+    Token fetch(String scope, @Nullable String tenant) throws IOException, InterruptedException;
 
     /** An access token. Its {@code toString} does not show it. */
     record Token(String value, Instant expiresAt) {

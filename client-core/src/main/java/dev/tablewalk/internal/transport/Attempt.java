@@ -145,7 +145,7 @@ final class Attempt {
     RequestListener.Attempt event(@Nullable Failure failure, boolean willRetry) {
         int status = failure != null ? failure.status : requireNonNull(reply).status;
         String code = failure == null ? "" : failure.code.isEmpty() ? "Http" + status : failure.code;
-        return new RequestListener.Attempt(
+        return new AttemptEvent(
                 operation.name(),
                 operation.table(),
                 number,

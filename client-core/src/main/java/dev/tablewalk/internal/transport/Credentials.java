@@ -7,6 +7,7 @@ import dev.tablewalk.http.Dialect;
 import dev.tablewalk.model.AuthenticationException;
 import dev.tablewalk.model.TableException;
 import java.time.InstantSource;
+import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Supplier;
@@ -17,6 +18,7 @@ public final class Credentials {
     private final Supplier<? extends Credential> source;
     private final String scope;
     private final AtomicReference<@Nullable TokenCache> cache = new AtomicReference<>();
+    private final AtomicReference<@Nullable String> tenant = new AtomicReference<>();
 
     public Credentials(Supplier<? extends Credential> source, Endpoint endpoint, Dialect dialect) {
         this.source = source;
@@ -48,15 +50,21 @@ public final class Credentials {
             return new Signer.Ticket(endpoint, credential, cache(bearer).token(waitNanos));
         } catch (InterruptedException e) {
             throw Threads.interrupted(e);
-        } catch (RuntimeException | TimeoutException e) {
+        } catch (TimeoutException e) {
+            throw noToken("the deadline passed while another thread waited for the provider");
+        } catch (ExecutionException e) {
             // The provider's own message is only attached, since we cannot know what it holds.
-            AuthenticationException failure = new AuthenticationException(
-                    "No token could be had for " + scope + ": the provider ended with "
-                            + e.getClass().getName(),
-                    new TableException.Details(0, Failure.NO_TOKEN));
-            failure.addSuppressed(e);
+            Throwable thrown = requireNonNull(e.getCause());
+            AuthenticationException failure =
+                    noToken("the provider ended with " + thrown.getClass().getName());
+            failure.addSuppressed(thrown);
             throw failure;
         }
+    }
+
+    private AuthenticationException noToken(String why) {
+        return new AuthenticationException(
+                "No token could be had for " + scope + ": " + why, new TableException.Details(0, Failure.NO_TOKEN));
     }
 
     /** Says whether a second try, with a new token, may fare better. */
@@ -70,6 +78,6 @@ public final class Credentials {
         return requireNonNull(
                 cache.updateAndGet(current -> current != null && current.provider.equals(bearer.provider())
                         ? current
-                        : new TokenCache(bearer.provider(), scope, InstantSource.system())));
+                        : new TokenCache(bearer.provider(), scope, tenant, InstantSource.system())));
     }
 }

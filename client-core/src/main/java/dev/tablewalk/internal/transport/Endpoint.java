@@ -40,6 +40,7 @@ public record Endpoint(HttpUrl url) {
 
     /** The read-only twin by Azure's naming rule, or null if this URL does not follow it. */
     public @Nullable Endpoint secondary() {
+        if (account().endsWith("-secondary")) return this;
         if (!url.pathSegments().get(0).isEmpty()) {
             return new Endpoint(
                     url.newBuilder().setPathSegment(0, account() + "-secondary").build());

@@ -69,7 +69,7 @@ final class Errors {
 
     private static String whyForbidden(Attempt attempt, String code) {
         if (attempt.ticket.credential instanceof Credential.Bearer) {
-            return "the token was refused: its identity may lack a data role, such as Storage Table Data Contributor.";
+            return "the token was refused: " + whyBearer(attempt.operation, code);
         }
         Optional<Instant> serverTime = Failure.httpDate(attempt.header("Date"));
         if (attempt.ticket.credential instanceof Credential.Sas sas) {
@@ -89,6 +89,18 @@ final class Errors {
             case "AuthorizationFailure" ->
                 "the time is right, so a wrong account key, or else the account's network rules, are the likely cause.";
             default -> "access was denied.";
+        };
+    }
+
+    private static String whyBearer(Operation operation, String code) {
+        if (List.of("accessPolicies", "setAccessPolicies").contains(operation.name())) {
+            return "access policies may need the account key.";
+        }
+        return switch (code) {
+            case "AuthorizationPermissionMismatch" ->
+                "its identity may lack a data role, such as Storage Table Data Contributor.";
+            case "AuthenticationFailed" -> "it may have expired, or be for another audience or tenant.";
+            default -> "its identity's data roles, or else the account's network rules, are the likely cause.";
         };
     }
 

@@ -4,11 +4,13 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.tablewalk.http.TokenProvider;
+import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.Collections;
 import java.util.List;
+import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicReference;
@@ -32,23 +34,32 @@ final class TokenCache {
     private final InstantSource clock;
     private final Lock fetching = new ReentrantLock();
     private final AtomicReference<@Nullable Held> held = new AtomicReference<>();
-    private volatile @Nullable String tenant;
+    /** Outlives this cache, since the tenant belongs to the account and not to the provider. */
+    private final AtomicReference<@Nullable String> tenant;
 
-    TokenCache(TokenProvider provider, String scope, InstantSource clock) {
+    private volatile @Nullable ExecutionException lastFailure;
+
+    TokenCache(TokenProvider provider, String scope, AtomicReference<@Nullable String> tenant, InstantSource clock) {
         this.provider = provider;
         this.scope = scope;
+        this.tenant = tenant;
         this.clock = clock;
     }
 
-    String token(long waitNanos) throws InterruptedException, TimeoutException {
+    /** What the provider throws is the cause of an ExecutionException, for all threads that waited for that fetch. */
+    @SuppressWarnings("ReferenceEquality") // Another instance means another fetch.
+    String token(long waitNanos) throws InterruptedException, TimeoutException, ExecutionException {
+        ExecutionException earlier = lastFailure;
         Held valid = valid();
         if (valid != null && (clock.instant().isBefore(valid.refreshAt) || !fetching.tryLock())) {
             return valid.token.value();
         }
         if (valid == null && !fetching.tryLock(waitNanos, TimeUnit.NANOSECONDS)) {
-            throw new TimeoutException("another thread's fetch outlasted the deadline");
+            throw new TimeoutException();
         }
         try {
+            ExecutionException latest = lastFailure;
+            if (latest != null && latest != earlier && valid() == null) throw latest;
             return refresh().value();
         } finally {
             fetching.unlock();
@@ -60,18 +71,23 @@ final class TokenCache {
         return current != null && clock.instant().isBefore(current.token.expiresAt()) ? current : null;
     }
 
-    private TokenProvider.Token refresh() {
+    private TokenProvider.Token refresh() throws InterruptedException, ExecutionException {
         Held valid = valid();
         if (valid != null && clock.instant().isBefore(valid.refreshAt)) return valid.token;
         try {
             TokenProvider.Token fresh =
-                    requireNonNull(provider.fetch(scope, tenant), "the TokenProvider returned null");
+                    requireNonNull(provider.fetch(scope, tenant.get()), "the TokenProvider returned null");
             Duration life = Duration.between(clock.instant(), fresh.expiresAt());
             held.set(new Held(fresh, fresh.expiresAt().minus(Collections.min(List.of(EARLY, life.dividedBy(2))))));
             return fresh;
-        } catch (RuntimeException e) {
+        } catch (IOException | RuntimeException e) {
+            if (Thread.interrupted()) throw new InterruptedException();
             Held still = valid();
-            if (still == null) throw e;
+            if (still == null) {
+                ExecutionException failure = new ExecutionException(e);
+                lastFailure = failure;
+                throw failure;
+            }
             Log.LOGGER.log(
                     System.Logger.Level.WARNING,
                     "Refreshing the token threw {0}; the old one is still valid",
@@ -84,7 +100,7 @@ final class TokenCache {
     /** Drops a token that got a 401, unless another thread has replaced it. The challenge may name a tenant, but never the scope. */
     void rejected(String token, @Nullable String challenge) {
         Matcher named = TENANT.matcher(requireNonNullElse(challenge, ""));
-        if (named.find()) tenant = named.group(1);
+        if (named.find()) tenant.set(named.group(1));
         held.updateAndGet(current -> current != null && current.token.value().equals(token) ? null : current);
     }
 }

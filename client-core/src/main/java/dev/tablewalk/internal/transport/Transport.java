@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.tablewalk.http.RequestListener;
 import dev.tablewalk.http.RetryPolicy;
+import dev.tablewalk.model.TableException;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
@@ -57,7 +58,9 @@ public record Transport(
             } catch (RuntimeException e) {
                 // From a caller's interceptor or token provider, or the service was closed: doubt about a write must
                 // outlive it.
-                Failure unexpected = Failure.local(0, Failure.CONNECTION_FAILED, e.toString(), e);
+                String code = e instanceof TableException ours ? ours.code() : Failure.CONNECTION_FAILED;
+                Failure unexpected = Failure.local(0, code, e.toString(), e);
+                if (attempt != null && attempt.number == number) report(attempt, unexpected, false);
                 if (attempt != null && (doubtful || (attempt.number == number && attempt.mayHaveApplied(unexpected)))) {
                     throw Errors.of(attempt, unexpected, "", true);
                 }

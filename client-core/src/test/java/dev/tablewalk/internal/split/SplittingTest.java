@@ -27,10 +27,9 @@ class SplittingTest {
     void everyShapeIsSharedOutWithLittleWaste(KeyShape shape) {
         List<EntityKey> keys = Simulation.keys(shape, 300_000, 9);
         AtomicInteger probes = new AtomicInteger();
-        assertThat(Simulation.split(keys, 8, 384, probes).stream()
-                        .mapToInt(size -> size)
-                        .sum())
-                .isEqualTo(300_000);
+        List<Integer> pieces = Simulation.split(keys, 8, 384, probes);
+        assertThat(pieces.stream().mapToInt(size -> size).sum()).isEqualTo(300_000);
+        assertThat(pieces).allMatch(size -> size <= 3 * 300_000 / 8);
         assertThat(probes).hasValueLessThanOrEqualTo(384);
         Simulation scan = new Simulation(keys, 16, 1);
         assertThat(scan.rows).isEqualTo(300_000);

@@ -10,8 +10,10 @@ import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.Future;
+import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReference;
 import org.junit.jupiter.api.Test;
 
 class TokenCacheTest {
@@ -25,6 +27,7 @@ class TokenCacheTest {
                 return new TokenProvider.Token(number + "." + tenant, now.plusSeconds(3600));
             },
             "scope",
+            new AtomicReference<>(),
             () -> now);
 
     String token() throws Exception {
@@ -62,7 +65,7 @@ class TokenCacheTest {
         assertThat(List.of(token(), token())).containsOnly("1.null");
         assertThat(fetches).hasValue(2);
         now = now.plusSeconds(200);
-        assertThatThrownBy(this::token).isInstanceOf(IllegalStateException.class);
+        assertThatThrownBy(this::token).hasCauseInstanceOf(IllegalStateException.class);
     }
 
     @Test
@@ -73,5 +76,29 @@ class TokenCacheTest {
         cache.rejected("1.null", null);
         cache.rejected(token(), "Bearer authorization_uri=https://login.example/mine/oauth2/authorize");
         assertThat(token()).isEqualTo("3.mine");
+    }
+
+    @Test
+    void threadsThatWaitedShareAFailureAndTheNextOneAsksAgain() throws Exception {
+        FutureTask<String> second = new FutureTask<>(this::token);
+        whileFetching = () -> {
+            Thread waiter = new Thread(second);
+            waiter.start();
+            while (waiter.getState() != Thread.State.TIMED_WAITING) Thread.onSpinWait();
+            throw new IllegalStateException("down");
+        };
+        assertThatThrownBy(this::token).hasRootCauseMessage("down");
+        assertThatThrownBy(second::get).hasRootCauseMessage("down");
+        whileFetching = () -> {};
+        assertThat(token()).isEqualTo("2.null");
+    }
+
+    @Test
+    void anInterruptInsideTheProviderIsAnInterrupt() {
+        whileFetching = () -> {
+            Thread.currentThread().interrupt();
+            throw new IllegalStateException();
+        };
+        assertThatThrownBy(this::token).isInstanceOf(InterruptedException.class);
     }
 }
