@@ -1,5 +1,7 @@
 package dev.tablewalk.spark;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.tablewalk.model.EdmType;
 import dev.tablewalk.model.Entity;
 import java.time.Instant;
@@ -24,18 +26,40 @@ final class Columns {
     /** Spark has no type for a Guid, so a string column says in its metadata that it is one. Parquet keeps that. */
     private static final String EDM_TYPE = "edmType";
 
+    /** Marks the service's Timestamp and the column for corrupt records. */
+    private static final String NO_PROPERTY = "tablewalkNoProperty";
+
     private Columns() {}
 
     static StructField field(String name, EdmType type, boolean nullable) {
+        StructField field = new StructField(name, sparkType(type), nullable, Metadata.empty());
+        return type == EdmType.GUID ? asGuid(field) : field;
+    }
+
+    static StructField asGuid(StructField field) {
+        if (!field.dataType().equals(DataTypes.StringType)) {
+            throw new IllegalArgumentException("The column " + field.name() + " must be a string to hold Guids");
+        }
+        return tagged(field, EDM_TYPE, EdmType.GUID.toString());
+    }
+
+    static StructField asNoProperty(StructField field) {
+        return tagged(field, NO_PROPERTY, "true");
+    }
+
+    static boolean isNoProperty(StructField field) {
+        return field.metadata().contains(NO_PROPERTY);
+    }
+
+    private static StructField tagged(StructField field, String key, String value) {
         return new StructField(
-                name,
-                sparkType(type),
-                nullable,
-                type == EdmType.GUID
-                        ? new MetadataBuilder()
-                                .putString(EDM_TYPE, type.toString())
-                                .build()
-                        : Metadata.empty());
+                field.name(),
+                field.dataType(),
+                field.nullable(),
+                new MetadataBuilder()
+                        .withMetadata(field.metadata())
+                        .putString(key, value)
+                        .build());
     }
 
     private static DataType sparkType(EdmType type) {
@@ -83,6 +107,35 @@ final class Columns {
         };
     }
 
+    /** Why Spark cannot have this value in a column of this type, or null if it can. */
+    static @Nullable String misfit(Object value, EdmType type) {
+        if (!type.javaType().isInstance(value)) {
+            EdmType stored = EdmType.of(value).orElseThrow();
+            return "holds " + stored + ", but the schema says " + type + "; "
+                    + (stored == EdmType.GUID && type == EdmType.STRING
+                            ? "name it in the option guidColumns"
+                            : "change the schema");
+        }
+        return value instanceof String text && !isWellFormed(text)
+                ? "holds half a surrogate pair, which Spark would turn into \"?\"; mend the row"
+                : null;
+    }
+
+    private static boolean isWellFormed(String text) {
+        for (int i = 0; i < text.length(); i++) {
+            if (Character.isSurrogate(text.charAt(i))) return UTF_8.newEncoder().canEncode(text);
+        }
+        return true;
+    }
+
+    static String text(InternalRow row, int index) {
+        UTF8String text = row.getUTF8String(index);
+        if (!text.isValid()) {
+            throw new IllegalArgumentException("it is not valid UTF-8, and would be stored with U+FFFD in it");
+        }
+        return text.toString();
+    }
+
     static Object toSpark(Object value) {
         if (value instanceof Instant time) return DateTimeUtils.instantToMicros(time);
         return value instanceof String || value instanceof UUID ? UTF8String.fromString(value.toString()) : value;
@@ -90,8 +143,8 @@ final class Columns {
 
     static Object fromSpark(InternalRow row, int index, EdmType type) {
         return switch (type) {
-            case STRING -> row.getUTF8String(index).toString();
-            case GUID -> guid(row.getUTF8String(index).toString());
+            case STRING -> text(row, index);
+            case GUID -> guid(text(row, index));
             case DATE_TIME -> DateTimeUtils.microsToInstant(row.getLong(index));
             default -> row.get(index, sparkType(type));
         };

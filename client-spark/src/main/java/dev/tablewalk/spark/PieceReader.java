@@ -13,6 +13,8 @@ import java.io.IOException;
 import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
@@ -24,12 +26,18 @@ final class PieceReader implements PartitionReader<InternalRow> {
     /** A column of the schema, and its place in the output or -1. */
     private record Slot(String name, EdmType type, int index) {}
 
+    private static final String UNSAMPLED =
+            "was not in the sample that gave the schema, and would be lost; give a schema, raise sampleSize, set ignoreUnknownProperties";
+
     private final TableService service;
     private final Pace pace;
     private final List<Slot> slots;
     private final int width;
     private final int corruptIndex;
     private final boolean lenient;
+    /** The properties that a row may have, or null if others do not matter. */
+    private final @Nullable Set<String> known;
+
     private final Iterator<Query<Entity>> queries;
     private Iterator<Entity> rows = Collections.emptyIterator();
     private long left;
@@ -47,6 +55,7 @@ final class PieceReader implements PartitionReader<InternalRow> {
         width = wanted.size();
         corruptIndex = wanted.indexOf(corrupt);
         lenient = !corrupt.isEmpty();
+        known = read.wantsWholeRows() ? slots.stream().map(Slot::name).collect(Collectors.toSet()) : null;
         left = read.limit();
         queries = read.query(service).pageSize(pace.pageSize()).within(piece).iterator();
     }
@@ -68,21 +77,34 @@ final class PieceReader implements PartitionReader<InternalRow> {
         for (Slot slot : slots) {
             Object value = Columns.value(row, slot.name);
             if (value == null) continue;
-            if (slot.type.javaType().isInstance(value)) {
-                if (slot.index >= 0) values[slot.index] = Columns.toSpark(value);
-            } else if (!lenient) {
-                throw new EntityDataException(
-                        row.key(),
-                        slot.name,
-                        "Column " + slot.name + " of row " + row.key() + " holds "
-                                + EdmType.of(value).orElseThrow() + ", but the schema says " + slot.type
-                                + "; change the schema, or set the option columnNameOfCorruptRecord",
-                        null);
-            } else if (corruptIndex >= 0) {
-                values[corruptIndex] = Columns.toSpark(EntityJson.write(row));
+            String misfit = Columns.misfit(value, slot.type);
+            if (misfit != null) {
+                corrupt(row, slot.name, misfit, values);
+            } else if (slot.index >= 0) {
+                values[slot.index] = Columns.toSpark(value);
+            }
+        }
+        if (known != null) {
+            for (String name : row.names()) {
+                if (!known.contains(name)) {
+                    corrupt(row, name, UNSAMPLED, values);
+                }
             }
         }
         return new GenericInternalRow(values);
+    }
+
+    private void corrupt(Entity row, String column, String why, @Nullable Object[] values) {
+        // A key cannot be null.
+        if (!lenient || Columns.KEYS.contains(column)) {
+            throw new EntityDataException(
+                    row.key(),
+                    column,
+                    "Column " + column + " of row " + row.key() + " " + why
+                            + (Columns.KEYS.contains(column) ? "" : ", or set the option columnNameOfCorruptRecord"),
+                    null);
+        }
+        if (corruptIndex >= 0) values[corruptIndex] = Columns.toSpark(EntityJson.write(row));
     }
 
     @Override

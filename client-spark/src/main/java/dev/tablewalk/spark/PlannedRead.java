@@ -52,6 +52,7 @@ final class PlannedRead implements org.apache.spark.sql.connector.read.Scan, Bat
     public synchronized InputPartition[] planInputPartitions() {
         if (pieces == null) {
             try (TableService service = read.settings().connect()) {
+                if (!read.inferred()) Inference.checkLetterCase(service, read.settings(), read.schema());
                 // One page is cheaper than the probes would be.
                 pieces = read.query(service)
                         .split(read.limit() <= 1000 ? 1 : read.settings().partitions());

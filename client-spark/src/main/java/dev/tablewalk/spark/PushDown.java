@@ -26,11 +26,11 @@ import org.jspecify.annotations.Nullable;
 /** Spark's filters as the service's, where the service's keeps every row that Spark's would. */
 final class PushDown {
     private final StructType schema;
-    private final String corruptColumn;
+    private final Settings settings;
 
-    PushDown(StructType schema, String corruptColumn) {
+    PushDown(StructType schema, Settings settings) {
         this.schema = schema;
-        this.corruptColumn = corruptColumn;
+        this.settings = settings;
     }
 
     /** Keys are strings and never null, so there the two agree exactly. Spark checks all other filters again. */
@@ -40,12 +40,29 @@ final class PushDown {
 
     Optional<Filter> translate(org.apache.spark.sql.sources.Filter filter) {
         try {
-            Optional<Filter> result = attempt(filter);
+            // Where a value of another type is null by request, no comparison holds for it in Spark either.
+            Optional<Filter> result = attempt(filter)
+                    .map(ours ->
+                            settings.corruptColumn().isEmpty() ? ours.mapComparisons(PushDown::keepingMisfits) : ours);
             result.ifPresent(Filter::toOData);
             return result;
         } catch (IllegalArgumentException noLiteral) {
             return Optional.empty();
         }
+    }
+
+    /** A value of another type meets no comparison. Asking for "not the opposite" lets its row arrive, to be reported. */
+    private static Filter keepingMisfits(Filter.Comparison test) {
+        if (Columns.isSystem(test.property())) return test;
+        Operator opposite = switch (test.operator()) {
+            case EQ -> Operator.NE;
+            case NE -> Operator.EQ;
+            case GT -> Operator.LE;
+            case GE -> Operator.LT;
+            case LT -> Operator.GE;
+            case LE -> Operator.GT;
+        };
+        return Filter.not(Filter.compare(test.property(), opposite, test.value()));
     }
 
     private Optional<Filter> attempt(org.apache.spark.sql.sources.Filter filter) {
@@ -82,7 +99,8 @@ final class PushDown {
 
     private Optional<EdmType> type(String column) {
         return Stream.of(schema.fields())
-                .filter(field -> field.name().equals(column) && !column.equals(corruptColumn))
+                .filter(field -> field.name().equals(column) && !column.equals(settings.corruptColumn()))
+                .filter(field -> settings.pushValueFilters() || Columns.isSystem(column))
                 .findFirst()
                 .map(Columns::type);
     }

@@ -1,6 +1,5 @@
 package dev.tablewalk.spark;
 
-import dev.tablewalk.model.EdmType;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -20,25 +19,24 @@ final class ReadBuilder implements SupportsPushDownFilters, SupportsPushDownRequ
     private final Settings settings;
     private final StructType schema;
     private final List<Filter> pushed = new ArrayList<>();
+    private final boolean inferred;
     private StructType wanted;
     private long limit = Long.MAX_VALUE;
 
-    ReadBuilder(Settings settings, StructType schema) {
+    ReadBuilder(Settings settings, StructType schema, boolean inferred) {
+        this.inferred = inferred;
         this.settings = settings;
         this.schema = schema;
         this.wanted = schema;
-        Stream.of(schema.fields()).forEach(Columns::type);
         String corrupt = settings.corruptColumn();
-        if (!corrupt.isEmpty()
-                && Stream.of(schema.fields())
-                        .noneMatch(field -> field.name().equals(corrupt) && Columns.type(field) == EdmType.STRING)) {
+        if (!corrupt.isEmpty() && !List.of(schema.fieldNames()).contains(corrupt)) {
             throw new IllegalArgumentException("The schema needs a string column " + corrupt + " for corrupt records");
         }
     }
 
     @Override
     public Filter[] pushFilters(Filter[] filters) {
-        PushDown pushDown = new PushDown(schema, settings.corruptColumn());
+        PushDown pushDown = new PushDown(schema, settings);
         List<Filter> forSpark = new ArrayList<>();
         int room = MAX_COMPARISONS;
         // The keys first: they are the only index.
@@ -78,6 +76,6 @@ final class ReadBuilder implements SupportsPushDownFilters, SupportsPushDownRequ
 
     @Override
     public org.apache.spark.sql.connector.read.Scan build() {
-        return new PlannedRead(new Read(settings, schema, wanted, List.copyOf(pushed), limit));
+        return new PlannedRead(new Read(settings, schema, inferred, wanted, List.copyOf(pushed), limit));
     }
 }

@@ -2,7 +2,10 @@ package dev.tablewalk.spark;
 
 import dev.tablewalk.TableService;
 import java.io.Serializable;
+import java.util.List;
+import java.util.stream.Stream;
 import org.apache.spark.sql.util.CaseInsensitiveStringMap;
+import org.apache.spark.unsafe.types.UTF8String;
 
 /**
  * The options. They travel to the executors, so Spark's own encryption is what guards the connection string on the way.
@@ -18,9 +21,27 @@ record Settings(
         String corruptColumn,
         int sampleSize,
         boolean unsorted,
-        boolean create)
+        boolean create,
+        List<String> guidColumns,
+        boolean pushValueFilters,
+        boolean ignoreUnknownProperties)
         implements Serializable {
+    private static final List<String> NAMES = List.of(
+            "connectionString",
+            "secretConnectionString",
+            "table",
+            "numPartitions",
+            "maxRowsPerSecond",
+            "columnNameOfCorruptRecord",
+            "sampleSize",
+            "unsorted",
+            "createTable",
+            "guidColumns",
+            "pushValueFilters",
+            "ignoreUnknownProperties");
+
     static Settings of(CaseInsensitiveStringMap options) {
+        options.keySet().forEach(Settings::refuseNearMiss);
         // Spark hides an option with "secret" in its name by itself, in every session.
         String account = options.getOrDefault(
                 "secretConnectionString",
@@ -38,7 +59,25 @@ record Settings(
                 options.getOrDefault("columnNameOfCorruptRecord", ""),
                 positive(options, "sampleSize", 2000),
                 options.getBoolean("unsorted", false),
-                options.getBoolean("createTable", false));
+                options.getBoolean("createTable", false),
+                Stream.of(options.getOrDefault("guidColumns", "").split(","))
+                        .map(String::strip)
+                        .filter(name -> !name.isEmpty())
+                        .toList(),
+                options.getBoolean("pushValueFilters", true),
+                options.getBoolean("ignoreUnknownProperties", false));
+    }
+
+    /** Spark adds options of its own, so only a near miss is refused. An ignored connectionString would mean another account. */
+    private static void refuseNearMiss(String given) {
+        if (NAMES.stream().anyMatch(given::equalsIgnoreCase)) return;
+        UTF8String letters =
+                UTF8String.fromString(given.replaceAll("[-_. ]", "")).toLowerCase();
+        for (String name : NAMES) {
+            if (letters.levenshteinDistance(UTF8String.fromString(name).toLowerCase()) <= (name.length() > 8 ? 2 : 1)) {
+                throw new IllegalArgumentException("There is no option " + given + "; did you mean " + name + "?");
+            }
+        }
     }
 
     private static int positive(CaseInsensitiveStringMap options, String name, int fallback) {

@@ -15,11 +15,15 @@ import org.apache.spark.sql.internal.SQLConf;
 import org.apache.spark.sql.sources.DataSourceRegister;
 import org.apache.spark.sql.types.StructType;
 import org.apache.spark.sql.util.CaseInsensitiveStringMap;
+import org.jspecify.annotations.Nullable;
 
 /** What Spark finds under the name {@code tablewalk}; docs/spark.md has the options. */
 public final class TablewalkSource implements TableProvider, DataSourceRegister {
     private static final String REDACTED = "spark.sql.redaction.options.regex";
     private static final String OURS = "(?i:connectionString)";
+
+    /** Spark makes a source for each read, and hands this back to it. */
+    private @Nullable StructType inferred;
 
     /** Called by Spark. */
     public TablewalkSource() {}
@@ -36,7 +40,8 @@ public final class TablewalkSource implements TableProvider, DataSourceRegister 
 
     @Override
     public StructType inferSchema(CaseInsensitiveStringMap options) {
-        return Inference.schema(Settings.of(options));
+        inferred = Inference.schema(Settings.of(options));
+        return inferred;
     }
 
     @Override
@@ -47,7 +52,8 @@ public final class TablewalkSource implements TableProvider, DataSourceRegister 
             throw new IllegalArgumentException(
                     "A table is partitioned by its PartitionKey column alone; leave out partitionBy");
         }
-        return new SparkTable(Settings.of(new CaseInsensitiveStringMap(properties)), schema);
+        Settings settings = Settings.of(new CaseInsensitiveStringMap(properties));
+        return new SparkTable(settings, Schemas.fit(schema, settings), schema.equals(inferred));
     }
 
     /**
@@ -63,8 +69,10 @@ public final class TablewalkSource implements TableProvider, DataSourceRegister 
     private static final class SparkTable implements SupportsRead, SupportsWrite {
         private final Settings settings;
         private final StructType schema;
+        private final boolean inferred;
 
-        SparkTable(Settings settings, StructType schema) {
+        SparkTable(Settings settings, StructType schema, boolean inferred) {
+            this.inferred = inferred;
             this.settings = settings;
             this.schema = schema;
         }
@@ -77,7 +85,7 @@ public final class TablewalkSource implements TableProvider, DataSourceRegister 
         @Override
         @SuppressWarnings("deprecation") // Its successor is derived from it.
         public StructType schema() {
-            return schema;
+            return Schemas.marked(schema, settings);
         }
 
         @Override
@@ -88,7 +96,7 @@ public final class TablewalkSource implements TableProvider, DataSourceRegister 
         @Override
         public ScanBuilder newScanBuilder(CaseInsensitiveStringMap options) {
             hideTheConnectionString();
-            return new ReadBuilder(settings, schema);
+            return new ReadBuilder(settings, schema(), inferred);
         }
 
         @Override

@@ -9,6 +9,7 @@ import dev.tablewalk.model.EntityKey;
 import dev.tablewalk.model.TableException;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.stream.Stream;
 import org.apache.spark.sql.catalyst.InternalRow;
@@ -41,7 +42,10 @@ final class Upserts implements org.apache.spark.sql.connector.write.Write, Batch
             throw new IllegalArgumentException("Writing needs the string columns PartitionKey and RowKey");
         }
         for (StructField field : schema.fields()) {
-            Columns.type(field);
+            if (field.name().equals(Columns.TIMESTAMP) && !Columns.isNoProperty(field)) {
+                throw new IllegalArgumentException(
+                        "The service sets Timestamp itself, so this column would be lost; rename it or drop it");
+            }
             if (!Columns.isSystem(field.name())) Entity.builder("", "").set(field.name(), 0);
         }
     }
@@ -81,7 +85,7 @@ final class Upserts implements org.apache.spark.sql.connector.write.Write, Batch
         private final TableService service;
         private final BulkWriter out;
         private final Pace pace;
-        private final String corruptColumn;
+        private final List<String> corruptColumns;
         private final List<String> names;
         private final List<EdmType> types;
 
@@ -93,7 +97,10 @@ final class Upserts implements org.apache.spark.sql.connector.write.Write, Batch
             // Pacing the input alone would let buffered rows leave in a burst.
             out = (rate == 0 ? writer : writer.maxRowsPerSecond((rate + job.tasks - 1) / job.tasks)).build();
             pace = new Pace(job.settings, job.tasks);
-            corruptColumn = job.settings.corruptColumn();
+            corruptColumns = Stream.of(job.schema.fields())
+                    .filter(field -> Columns.isNoProperty(field) || field.name().equals(job.settings.corruptColumn()))
+                    .map(StructField::name)
+                    .toList();
             names = List.of(job.schema.fieldNames());
             types = Stream.of(job.schema.fields()).map(Columns::type).toList();
         }
@@ -106,7 +113,7 @@ final class Upserts implements org.apache.spark.sql.connector.write.Write, Batch
                 String name = names.get(i);
                 if (row.isNullAt(i) || Columns.isSystem(name)) continue;
                 try {
-                    if (name.equals(corruptColumn)) {
+                    if (corruptColumns.contains(name)) {
                         throw new IllegalArgumentException(
                                 "it is a corrupt record, and would lose the values that did not fit");
                     }
@@ -123,7 +130,15 @@ final class Upserts implements org.apache.spark.sql.connector.write.Write, Batch
         private String key(InternalRow row, String name) {
             int index = names.indexOf(name);
             if (row.isNullAt(index)) throw new IllegalArgumentException("A row's " + name + " is null");
-            return row.getUTF8String(index).toString();
+            try {
+                return Columns.text(row, index);
+            } catch (IllegalArgumentException e) {
+                throw new IllegalArgumentException(
+                        "Cannot write the " + name + " with the bytes "
+                                + HexFormat.of()
+                                        .formatHex(row.getUTF8String(index).getBytes()) + ": " + e.getMessage(),
+                        e);
+            }
         }
 
         @Override

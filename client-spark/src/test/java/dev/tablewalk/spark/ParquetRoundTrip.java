@@ -1,5 +1,8 @@
 package dev.tablewalk.spark;
 
+import dev.tablewalk.TableService;
+import dev.tablewalk.model.Entity;
+import java.util.Iterator;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
@@ -42,14 +45,19 @@ public final class ParquetRoundTrip {
                 .option("createTable", true)
                 .save();
         // end
-        Dataset<Row> copy = spark.read()
-                .format("tablewalk")
-                .schema(rows.schema())
-                .option("connectionString", account)
-                .option("table", target)
-                .load()
-                .drop("Timestamp");
-        return rows.drop("Timestamp").exceptAll(copy).count()
-                + copy.exceptAll(rows.drop("Timestamp")).count();
+        return differences(account, source, target);
+    }
+
+    /** Read without Spark, which could not see what its own types had dropped. Both tables come in key order. */
+    static long differences(String account, String source, String target) {
+        try (TableService service = TableService.fromConnectionString(account)) {
+            Iterator<Entity> copies = service.table(target).query().iterator();
+            long different = 0;
+            for (Entity row : service.table(source).query()) {
+                if (!copies.hasNext() || !copies.next().equals(row)) different++;
+            }
+            for (; copies.hasNext(); copies.next()) different++;
+            return different;
+        }
     }
 }
