@@ -31,6 +31,11 @@ public final class KeySpace {
         Set<Integer> nearby = new HashSet<>();
         for (int i = varying; i < varying + 3; i++) nearby.addAll(seenAt(i, sample));
         nearby.removeIf(c -> c == Alphabet.END || (c < 0x80 && !Character.isLetterOrDigit(c)));
+        // Punctuation is mostly a separator, but where it takes turns with many characters it is one more digit.
+        for (int i = varying + 1; i < Math.min(last.length, varying + 16); i++) {
+            Set<Integer> seen = seenAt(i, sample);
+            if (seen.size() > 32) seen.stream().filter(c -> c != Alphabet.END).forEach(nearby::add);
+        }
         Alphabet usual = new Alphabet(nearby);
         List<int[]> others = landmarks.stream().map(Alphabet::ordinals).toList();
         int length = Math.max(

@@ -17,6 +17,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
@@ -35,6 +36,12 @@ class SplittingTest {
         assertThat(scan.rows).isEqualTo(300_000);
         assertThat(scan.requests).isLessThan(450);
         assertThat(scan.rounds).isLessThan(50);
+    }
+
+    @Test
+    void punctuationThatIsADigitCountsEvenWhereASampleHoldsItStill() {
+        List<EntityKey> keys = Simulation.keys(KeyShape.BASE64_HASHES, 500_000, 1);
+        assertThat(Simulation.split(keys, 32, 768, new AtomicInteger())).allMatch(size -> size <= 2 * 500_000 / 32);
     }
 
     @Property(tries = 2000, seed = "1")
