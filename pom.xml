@@ -274,6 +274,7 @@
         <configuration>
           <skip>${not.a.library}</skip>
           <doclint>all,-missing</doclint>
+          <excludePackageNames>dev.tablewalk.internal.*</excludePackageNames>
           <notimestamp>true</notimestamp>
           <quiet>true</quiet>
           <detectOfflineLinks>false</detectOfflineLinks>

@@ -28,7 +28,9 @@ final class BulkDelete {
             }
         });
         try (BulkWriter out = settings.build()) {
-            rows.with(keys, same -> {}).beforeCheckpoint(out::flush).forEach(out::delete);
+            rows.with(keys, scan -> scan.purpose = "delete")
+                    .beforeCheckpoint(out::flush)
+                    .forEach(out::delete);
             out.flush();
             return out.written() + late.get();
         }

@@ -16,6 +16,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
@@ -70,6 +71,11 @@ public final class BulkWriter implements AutoCloseable {
     private boolean timerSet;
     private boolean closed;
     private boolean abandoned;
+
+    /** The account and the table. */
+    String place() {
+        return api.transport().endpoint().account() + "/" + table.toLowerCase(Locale.ROOT);
+    }
 
     private BulkWriter(Builder settings) {
         throttle = new Throttle(settings.parallelism);

@@ -342,12 +342,12 @@ public final class Query<T> implements Iterable<T> {
     }
 
     /** A checkpoint outlives its process, so it is tied to more than a cursor is. */
-    long scanFingerprint() {
+    long scanFingerprint(String purpose) {
         String columns = Stream.of(requireNonNullElse(selection.select(), "*").split(","))
                 .sorted()
                 .collect(Collectors.joining(","));
         return selection.fingerprint(List.of(
-                "scan",
+                "scan" + purpose,
                 Long.toString(fingerprint()),
                 api.transport().endpoint().account(),
                 columns,

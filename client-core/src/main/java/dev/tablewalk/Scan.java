@@ -23,16 +23,25 @@ import org.jspecify.annotations.Nullable;
  * @param <T> the type of the rows
  */
 public final class Scan<T> {
-    /**
-     * How far a run has come.
-     *
-     * @param rows delivered so far, those before the checkpoint included
-     * @param pages read in this run, empty ones included
-     * @param ranges still being read, or waiting
-     */
-    public record Progress(long rows, long pages, int ranges, Duration elapsed) {}
+    /** How far a run has come. Immutable. */
+    public interface Progress {
+        /** Delivered so far, those before the checkpoint included. */
+        long rows();
+
+        /** Read in this run, empty ones included. */
+        long pages();
+
+        /** How many ranges are still being read, or waiting. */
+        int ranges();
+
+        /** Since this run began. */
+        Duration elapsed();
+    }
 
     final Query<T> query;
+    /** What is done with the rows, where we know it, so that one job's checkpoint cannot pass for another's. */
+    String purpose = "";
+
     int parallelism = 16;
     long rowsPerSecond = Pace.UNLIMITED;
     boolean concurrent;
@@ -124,20 +133,24 @@ public final class Scan<T> {
     }
 
     /**
-     * Upserts each row, as the function makes it, and returns how many were read. A null leaves the row out. The writer
-     * is flushed before each checkpoint and at the end, and stays open.
+     * Upserts each row, as the function makes it, and returns how many were read, those before the checkpoint included. A
+     * null leaves the row out. The writer is flushed before each checkpoint and at the end, and stays open. A checkpoint of
+     * a copy to another table is refused.
      */
     public long copyTo(BulkWriter target, Function<? super T, @Nullable Entity> transform) {
-        long rows = beforeCheckpoint(target::flush).forEach(row -> {
-            Entity entity = transform.apply(row);
-            if (entity != null) target.upsert(entity);
-        });
+        long rows = with(query, copy -> copy.purpose = "copy to " + target.place())
+                .beforeCheckpoint(target::flush)
+                .forEach(row -> {
+                    Entity entity = transform.apply(row);
+                    if (entity != null) target.upsert(entity);
+                });
         target.flush();
         return rows;
     }
 
     <R> Scan<R> with(Query<R> rows, Consumer<Scan<R>> change) {
         Scan<R> copy = new Scan<>(rows);
+        copy.purpose = purpose;
         copy.parallelism = parallelism;
         copy.rowsPerSecond = rowsPerSecond;
         copy.concurrent = concurrent;

@@ -37,6 +37,8 @@ final class ScanRun<T> {
     /** Splitting pauses while more pages have come back empty than this, plus a quarter of all. */
     private static final int FREE_MISSES = 100;
 
+    private record Counts(long rows, long pages, int ranges, Duration elapsed) implements Scan.Progress {}
+
     private final Scan<T> scan;
     private final Consumer<? super List<T>> consumer;
     private final Throttle throttle;
@@ -103,7 +105,7 @@ final class ScanRun<T> {
     private ScanState load() {
         List<Bounds> whole = scan.query.bounds();
         Checkpoint store = scan.checkpoint;
-        if (store != null) fingerprint = scan.query.scanFingerprint();
+        if (store != null) fingerprint = scan.query.scanFingerprint(scan.purpose);
         Optional<String> saved = store == null ? Optional.empty() : store.load();
         if (saved.isEmpty()) {
             return new ScanState(
@@ -117,7 +119,7 @@ final class ScanRun<T> {
             ScanState state = ScanState.decode(saved.get());
             if (state.fingerprint() == fingerprint) return state;
             throw new IllegalArgumentException(
-                    "belongs to another scan: the account, table, filter or selection differs");
+                    "belongs to another scan: the account, table, filter, selection or target differs");
         } catch (IllegalArgumentException e) {
             throw new InvalidCheckpointException("The checkpoint " + store + " " + e.getMessage()
                     + ". It was left as it is; remove it to start afresh");
@@ -228,7 +230,7 @@ final class ScanRun<T> {
         unfinished.addAll(pieces);
         waiting.addAll(pieces);
         scan.onProgress.accept(
-                new Scan.Progress(rows, pages, unfinished.size(), Duration.ofNanos(System.nanoTime() - started)));
+                new Counts(rows, pages, unfinished.size(), Duration.ofNanos(System.nanoTime() - started)));
     }
 
     /** Keeps the first cause, and cuts requests short. Consumers are left to finish their pages. */

@@ -13,6 +13,7 @@ import dev.tablewalk.internal.transport.AdminApi;
 import dev.tablewalk.internal.transport.ConnectionString;
 import dev.tablewalk.internal.transport.Connections;
 import dev.tablewalk.internal.transport.Credentials;
+import dev.tablewalk.internal.transport.Dependencies;
 import dev.tablewalk.internal.transport.Endpoint;
 import dev.tablewalk.internal.transport.TableApi;
 import dev.tablewalk.internal.transport.Transport;
@@ -230,6 +231,15 @@ public final class TableService implements AutoCloseable {
 
         /** The service. Sends nothing. */
         public TableService build() {
+            try {
+                Dependencies.check();
+                return assemble();
+            } catch (LinkageError e) {
+                throw Dependencies.explain(e);
+            }
+        }
+
+        private TableService assemble() {
             if (endpoint == null) {
                 throw new IllegalArgumentException("A TableService needs a connection string or an endpoint");
             }

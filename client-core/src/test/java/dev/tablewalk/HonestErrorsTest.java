@@ -258,4 +258,16 @@ class HonestErrorsTest {
                 .isInstanceOf(IllegalStateException.class)
                 .hasMessageContaining("closed");
     }
+
+    @Test
+    void aLibraryThatIsTooOldIsNamed() {
+        OkHttpClient old = new OkHttpClient.Builder()
+                .addInterceptor(chain -> {
+                    throw new NoSuchMethodError("okio.Okio.socket");
+                })
+                .build();
+        assertThatThrownBy(Fixtures.connect(server).httpClient(old).build().table("rows")::exists)
+                .hasMessageContaining("too old")
+                .hasMessageContaining("OkHttp 4");
+    }
 }

@@ -196,6 +196,22 @@ class ScanTest {
     }
 
     @Test
+    void aFinishedCopyDoesNotPassForAnotherJob(@TempDir Path folder) {
+        TableService service = Fixtures.connect(server).build();
+        server.put("few", "p", "r", Map.of());
+        Table few = service.table("few");
+        Scan<Entity> saved = few.query().select().scan().checkpoint(Checkpoint.file(folder.resolve("copy")));
+        service.table("one").create();
+        try (BulkWriter one = service.table("one").bulk().build();
+                BulkWriter two = service.table("two").bulk().build()) {
+            assertThat(List.of(saved.copyTo(one, row -> null), saved.copyTo(one, row -> null)))
+                    .containsOnly(1L);
+            assertThatThrownBy(() -> saved.copyTo(two, row -> null)).hasMessageContaining("target differs");
+            assertThatThrownBy(() -> few.deleteAll(saved)).isInstanceOf(InvalidCheckpointException.class);
+        }
+    }
+
+    @Test
     void unsortedRowsStopItUnlessDeclared() {
         server.faults(Faults.seeded(1).unsorted());
         assertThatThrownBy(scan::count).hasMessageContaining("unsortedResults()");

@@ -67,8 +67,8 @@ final class ExportCommand extends OnTable {
     int run(Shell shell) throws IOException {
         String name = file.toString().toLowerCase(Locale.ROOT);
         if (!name.matches("(?s).*\\.(jsonl|ndjson|csv)(\\.gz)?")) {
-            throw new IllegalArgumentException(
-                    "The name " + file + " must end in .jsonl or .csv, and then perhaps .gz");
+            throw new IllegalArgumentException("The name " + file + " must end in .jsonl or .csv, and then perhaps .gz"
+                    + (name.equals("-") ? "; for stdout, use query --format jsonl" : ""));
         }
         if (checkpoint != null
                 && checkpoint

@@ -45,7 +45,9 @@ final class Rejects implements Closeable {
         }
     }
 
-    synchronized void add(long line, String column, String cause, String row) {
+    synchronized void add(long line, String column, String message, String row) {
+        // That advice is for programs.
+        String cause = message.replace("; Keys.text() escapes it", "");
         if (out == null) {
             try {
                 out = new PartialFile(path, false, 0);

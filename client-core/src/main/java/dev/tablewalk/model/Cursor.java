@@ -1,5 +1,7 @@
 package dev.tablewalk.model;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.tablewalk.internal.text.CursorData;
 import java.io.Serializable;
 import org.jspecify.annotations.Nullable;
@@ -26,6 +28,7 @@ public final class Cursor implements Serializable {
      * @throws InvalidCursorException if it is damaged, or from a later version of this library
      */
     public static Cursor parse(String text) {
+        requireNonNull(text, "The cursor is null; for the first page, leave out after(...)");
         if (text.length() > MAX_LENGTH) throw new InvalidCursorException("The cursor is too long to be one");
         try {
             CursorData.decode(text);

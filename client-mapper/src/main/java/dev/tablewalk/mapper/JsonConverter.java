@@ -11,6 +11,7 @@ final class JsonConverter implements Converter<Object, String> {
     /** Strict, so that reading and writing back loses nothing silently. */
     private static final ObjectMapper MAPPER = new ObjectMapper()
             .findAndRegisterModules()
+            .registerModule(JsonTimes.module())
             .enable(
                     DeserializationFeature.FAIL_ON_NULL_FOR_PRIMITIVES,
                     DeserializationFeature.FAIL_ON_TRAILING_TOKENS,

@@ -57,6 +57,8 @@ final class Attempt {
             throw failure;
         } catch (IOException e) {
             throw explain(e, call);
+        } catch (LinkageError e) {
+            throw Dependencies.explain(e);
         } catch (Exception e) {
             // Kotlin lets OkHttp throw this one undeclared, while it waits for a connection.
             if (!(e instanceof InterruptedException)) throw e;
