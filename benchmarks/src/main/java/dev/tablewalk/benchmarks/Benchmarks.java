@@ -225,19 +225,24 @@ public final class Benchmarks {
         rig.tell("load MID_SIZED_PARTITIONS 1000000");
         rig.run(TABLEWALK, HEAP, "read", 0, 0, 1);
         rig.tell("latency 100");
+        List<String> files = List.of("rows.jsonl", "rows.jsonl.gz", "rows.csv");
         double[] bare = new double[3];
-        double[] plain = new double[3];
+        double[][] exports = new double[files.size()][3];
         for (int i = 0; i < 3; i++) {
             bare[i] = rig.run(TABLEWALK, HEAP, "scan", 0, 0, 1).untilOutput();
-            plain[i] = runs.seconds("export rows rows.jsonl --force");
+            for (int f = 0; f < files.size(); f++) {
+                exports[f][i] = runs.seconds("export rows " + files.get(f) + " --force");
+            }
         }
         Arrays.sort(bare);
-        Arrays.sort(plain);
         header("A million rows, 100 ms a request", "Time", "Ratio");
         row("Bare scan", number("%.1f s", bare[1]), "1.00");
-        for (String file : List.of("rows.jsonl", "rows.jsonl.gz", "rows.csv")) {
-            double seconds = file.endsWith(".jsonl") ? plain[1] : runs.seconds("export rows " + file + " --force");
-            row("Export to `" + file + "`", number("%.1f s", seconds), number("%.2f", seconds / bare[1]));
+        for (int f = 0; f < files.size(); f++) {
+            Arrays.sort(exports[f]);
+            row(
+                    "Export to `" + files.get(f) + "`",
+                    number("%.1f s", exports[f][1]),
+                    number("%.2f", exports[f][1] / bare[1]));
         }
     }
 
