@@ -211,7 +211,7 @@ public final class Benchmarks {
         List<String> jobs =
                 List.of("export rows rows.jsonl --force", "import back rows.jsonl --create", "verify rows back");
         header("Rows, with -Xmx256m", "Export: peak live heap", "Import", "Verify");
-        for (int size : new int[] {100_000, 1_000_000}) {
+        for (int size : new int[] {100_000, 500_000, 1_000_000, 5_000_000}) {
             rig.tell("load MID_SIZED_PARTITIONS " + size);
             List<String> cells = new ArrayList<>(List.of(number("%,.0f", size)));
             for (String job : jobs) cells.add(runs.peakHeap(job) + " MiB");

@@ -75,7 +75,7 @@ final class Rig implements AutoCloseable {
         service = new ProcessBuilder(
                         Jvm.launcher(),
                         "-Xms6g",
-                        "-Xmx6g",
+                        "-Xmx14g",
                         "-XX:+UseParallelGC",
                         "-cp",
                         System.getProperty("java.class.path"),
