@@ -63,6 +63,7 @@
               <goal>shade</goal>
             </goals>
             <configuration>
+              <createDependencyReducedPom>false</createDependencyReducedPom>
               <outputFile>${project.build.directory}/tablewalk.jar</outputFile>
               <filters>
                 <filter>
