@@ -72,7 +72,16 @@ class GoldenTest extends CommandTest {
             server.faults(Faults.none());
         };
         for (Path checkpoint : Golden.all("export.checkpoint", stopped)) {
-            assertThat(copy(checkpoint.resolveSibling("stopped.csv.partial"))).isNotEmptyFile();
+            List<String> columns = CommandContract.ROWS.stream()
+                    .flatMap(row -> row.names().stream())
+                    .distinct()
+                    .toList();
+            try (WaitingRows waiting =
+                    new WaitingRows(copy(checkpoint.resolveSibling("stopped.csv.partial")), columns)) {
+                int rows = 0;
+                while (waiting.nextLine() != null) rows++;
+                assertThat(rows).isEqualTo(2);
+            }
             ok(args.apply(copy(checkpoint)));
             ok("verify", name, folder.resolve("stopped.csv"));
             Files.delete(folder.resolve("stopped.csv"));
