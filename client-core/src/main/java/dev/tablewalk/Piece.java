@@ -22,13 +22,7 @@ public final class Piece implements Serializable {
     }
 
     static Piece of(long fingerprint, List<Bounds> ranges) {
-        return new Piece(new ScanState(
-                        fingerprint,
-                        0,
-                        ranges.stream()
-                                .map(bounds -> new ScanState.Unread(bounds, null))
-                                .toList())
-                .encode(PREFIX));
+        return new Piece(ScanState.atStart(fingerprint, ranges).encode(PREFIX));
     }
 
     /**

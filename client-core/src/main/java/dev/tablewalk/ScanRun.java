@@ -1,6 +1,5 @@
 package dev.tablewalk;
 
-import dev.tablewalk.internal.split.Bounds;
 import dev.tablewalk.internal.split.Stretch;
 import dev.tablewalk.internal.transport.Failure;
 import dev.tablewalk.internal.transport.TableApi;
@@ -103,18 +102,10 @@ final class ScanRun<T> {
     }
 
     private ScanState load() {
-        List<Bounds> whole = scan.query.bounds();
         Checkpoint store = scan.checkpoint;
         if (store != null) fingerprint = scan.query.scanFingerprint(scan.purpose);
         Optional<String> saved = store == null ? Optional.empty() : store.load();
-        if (saved.isEmpty()) {
-            return new ScanState(
-                    fingerprint,
-                    0,
-                    whole.stream()
-                            .map(bounds -> new ScanState.Unread(bounds, null))
-                            .toList());
-        }
+        if (saved.isEmpty()) return ScanState.atStart(fingerprint, scan.query.bounds());
         try {
             ScanState state = ScanState.decode(saved.get());
             if (state.fingerprint() == fingerprint) return state;

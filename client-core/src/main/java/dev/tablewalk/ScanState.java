@@ -16,6 +16,14 @@ record ScanState(long fingerprint, long rows, List<Unread> unread) {
     /** A range, and a token within it where resuming from a key is not possible. */
     record Unread(Bounds bounds, @Nullable Token token) {}
 
+    /** With nothing of these ranges read yet. */
+    static ScanState atStart(long fingerprint, List<Bounds> ranges) {
+        return new ScanState(
+                fingerprint,
+                0,
+                ranges.stream().map(bounds -> new Unread(bounds, null)).toList());
+    }
+
     String encode() {
         return encode(PREFIX);
     }

@@ -331,12 +331,7 @@ public final class Table {
      * @throws IllegalStateException unless the credential is an account key
      */
     public String sas(TableSas terms) {
-        return terms.sign(
-                name,
-                api.storageOnly("shared access signatures")
-                        .transport()
-                        .credentials()
-                        .sharedKey());
+        return terms.sign(name, api.sasKey());
     }
 
     private static boolean isOrEndedIn(TableException e, Class<? extends TableException> type) {

@@ -107,10 +107,7 @@ public final class TableService implements AutoCloseable {
      * @throws IllegalStateException unless the credential is an account key
      */
     public String sas(AccountSas terms) {
-        return terms.sign(api.storageOnly("shared access signatures")
-                .transport()
-                .credentials()
-                .sharedKey());
+        return terms.sign(api.sasKey());
     }
 
     /** Closes idle connections, unless they belong to your own OkHttpClient. Requests in flight finish; new ones fail. */

@@ -29,6 +29,11 @@ final class CellParser {
 
     private static final Map<String, EdmType> TYPES = new HashMap<>();
     private static final Pattern GUID = Pattern.compile("\\p{XDigit}{8}(-\\p{XDigit}{4}){3}-\\p{XDigit}{12}");
+    private static final Pattern BRACES = Pattern.compile("^\\{|}$");
+    private static final Pattern GROUPS_WITH_POINT = Pattern.compile("[, ']");
+    private static final Pattern GROUPS_WITH_COMMA = Pattern.compile("[. ']");
+    private static final Pattern PLAIN_DECIMAL = Pattern.compile("-?(0|[1-9]\\d*)\\.\\d+");
+    private static final Pattern LIKE_AN_INSTANT = Pattern.compile("\\d{4}-.{15,23}Z");
     private static final Pattern PLAIN_INTEGER = Pattern.compile("0|-?[1-9]\\d{0,17}");
     private static final Pattern TWO_WAYS = Pattern.compile("[+-]?[1-9]\\d{0,2}[.,]\\d{3}");
     private static final Pattern WITH_POINT =
@@ -93,7 +98,7 @@ final class CellParser {
                 case DATE_TIME -> dates.parse(text);
                 case BINARY -> binary(text);
                 case GUID ->
-                    Optional.of(text.replaceAll("^\\{|}$", ""))
+                    Optional.of(BRACES.matcher(text).replaceAll(""))
                             .filter(GUID.asMatchPredicate())
                             .map(UUID::fromString)
                             .orElseThrow();
@@ -146,10 +151,10 @@ final class CellParser {
                     quote(text) + " may have a decimal mark or a thousands mark; give --decimal-mark point or comma");
         }
         if (mark != DecimalMark.COMMA && WITH_POINT.matcher(text).matches()) {
-            return new BigDecimal(text.replaceAll("[, ']", ""));
+            return new BigDecimal(GROUPS_WITH_POINT.matcher(text).replaceAll(""));
         }
         if (mark != DecimalMark.POINT && WITH_COMMA.matcher(text).matches()) {
-            return new BigDecimal(text.replaceAll("[. ']", "").replace(',', '.'));
+            return new BigDecimal(GROUPS_WITH_COMMA.matcher(text).replaceAll("").replace(',', '.'));
         }
         throw new NumberFormatException();
     }
@@ -160,11 +165,11 @@ final class CellParser {
             long number = Long.parseLong(cell);
             return number == (int) number ? (Object) (int) number : (Object) number;
         }
-        if (cell.length() <= 16 && cell.matches("-?(0|[1-9]\\d*)\\.\\d+")) return Double.valueOf(cell);
+        if (cell.length() <= 16 && PLAIN_DECIMAL.matcher(cell).matches()) return Double.valueOf(cell);
         if (cell.equalsIgnoreCase("true") || cell.equalsIgnoreCase("false")) return Boolean.valueOf(cell);
         if (GUID.matcher(cell).matches()) return UUID.fromString(cell);
         try {
-            return cell.matches("\\d{4}-.{15,23}Z") ? Instant.parse(cell) : cell;
+            return LIKE_AN_INSTANT.matcher(cell).matches() ? Instant.parse(cell) : cell;
         } catch (DateTimeException e) {
             return cell;
         }

@@ -29,9 +29,9 @@ final class CsvLayout {
     }
 
     String header() {
-        return join(Stream.concat(SYSTEM.stream(), columns.stream().flatMap(name -> Stream.of(name, name + TYPE)))
-                .map(name -> rawCells ? name : Cells.guard(name))
-                .toList());
+        return Stream.concat(SYSTEM.stream(), columns.stream().flatMap(name -> Stream.of(name, name + TYPE)))
+                .map(name -> cell(name, rawCells))
+                .collect(Collectors.joining(","));
     }
 
     String line(Entity row) {

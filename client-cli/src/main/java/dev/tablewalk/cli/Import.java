@@ -105,7 +105,7 @@ final class Import {
         if (entity != null) {
             out.write(Write.of(mode.kind, entity.withEtag(read + ":" + row.line())));
         } else {
-            rejects.add(row.line(), row.column(), row.cause(), row.source());
+            rejects.add(row);
         }
     }
 
@@ -135,9 +135,8 @@ final class Import {
         } else if (cause.status() == 400 || cause.status() == 413) {
             Entity entity = failure.write().entity();
             long line = origin(failure.write(), 1);
-            RowReader.Parsed bad = brokenLimit(line, entity)
-                    .orElse(RowReader.Parsed.bad(line, "", cause.getMessage(), EntityJson.write(entity)));
-            rejects.add(line, bad.column(), bad.cause(), bad.source());
+            rejects.add(brokenLimit(line, entity)
+                    .orElseGet(() -> RowReader.Parsed.bad(line, "", cause.getMessage(), EntityJson.write(entity))));
         } else {
             // Not this row's fault, so the next would fare no better.
             throw cause;
@@ -148,11 +147,11 @@ final class Import {
         if (mode == Mode.SKIP) {
             skipped.incrementAndGet();
         } else {
-            rejects.add(
+            rejects.add(RowReader.Parsed.bad(
                     origin(write, 1),
                     "",
                     "the row " + write.entity().key() + " exists already; see --mode",
-                    EntityJson.write(write.entity()));
+                    EntityJson.write(write.entity())));
         }
     }
 

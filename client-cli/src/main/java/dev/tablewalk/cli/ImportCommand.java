@@ -89,10 +89,9 @@ final class ImportCommand extends OnTable {
             read++;
             Entity entity = row.entity();
             if (entity == null) {
-                rejects.add(row.line(), row.column(), row.cause(), row.source());
+                rejects.add(row);
             } else {
-                Import.brokenLimit(row.line(), entity)
-                        .ifPresent(bad -> rejects.add(bad.line(), bad.column(), bad.cause(), bad.source()));
+                Import.brokenLimit(row.line(), entity).ifPresent(rejects::add);
             }
         }
         return "Read " + Cells.rows(read) + ": " + Cells.count(read - rejects.count()) + " good, "

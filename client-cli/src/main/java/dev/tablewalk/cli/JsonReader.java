@@ -6,10 +6,13 @@ import dev.tablewalk.model.Entity;
 import dev.tablewalk.model.EntityDataException;
 import java.io.BufferedReader;
 import java.io.IOException;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** JSON Lines; also a JSON array, or objects printed over several lines. */
 final class JsonReader implements RowReader {
+    private static final Pattern MARK_OR_COMMA = Pattern.compile("^\ufeff|,\\s*$");
+
     private final TextFile file;
     private final BufferedReader in;
     /** Whether each line is a record, so that a bad one cannot spoil the next. */
@@ -33,7 +36,9 @@ final class JsonReader implements RowReader {
         if (!byLines) return nextObject();
         for (String text = in.readLine(); text != null; text = in.readLine()) {
             line++;
-            if (!text.isBlank()) return parse(line - 1, text.replaceFirst("^\ufeff|,\\s*$", ""));
+            if (!text.isBlank()) {
+                return parse(line - 1, MARK_OR_COMMA.matcher(text).replaceFirst(""));
+            }
         }
         return null;
     }

@@ -17,7 +17,6 @@ final class Rejects implements Closeable {
     private static final byte[] HEADER = "line,column,cause,row\n".getBytes(UTF_8);
 
     final Path path;
-    private long length;
     private long count;
     private String first = "";
     private @Nullable PartialFile out;
@@ -25,7 +24,6 @@ final class Rejects implements Closeable {
     /** Keeps this many bytes and rows from an earlier run. */
     Rejects(Path path, long length, long count) throws IOException {
         this.path = path;
-        this.length = length;
         this.count = count;
         if (Files.exists(path) && Files.size(path) > 0) {
             try (InputStream in = Files.newInputStream(path)) {
@@ -45,9 +43,11 @@ final class Rejects implements Closeable {
         }
     }
 
-    synchronized void add(long line, String column, String message, String row) {
+    synchronized void add(RowReader.Parsed bad) {
+        long line = bad.line();
+        String column = bad.column();
         // That advice is for programs.
-        String cause = message.replace("; Keys.text() escapes it", "");
+        String cause = bad.cause().replace("; Keys.text() escapes it", "");
         if (out == null) {
             try {
                 out = new PartialFile(path, false, 0);
@@ -57,10 +57,11 @@ final class Rejects implements Closeable {
             }
             out.write(HEADER);
         }
-        out.write((CsvLayout.join(Stream.of(Long.toString(line), column, cause, row)
-                                .map(Cells::guard)
-                                .toList()) + "\n")
-                .getBytes(UTF_8));
+        out.write(
+                (CsvLayout.join(Stream.of(Long.toString(line), column, cause, bad.source())
+                                        .map(Cells::guard)
+                                        .toList()) + "\n")
+                        .getBytes(UTF_8));
         if (first.isEmpty()) first = "line " + line + (column.isEmpty() ? "" : ", " + column) + ": " + cause;
         count++;
     }
@@ -76,8 +77,7 @@ final class Rejects implements Closeable {
 
     /** Makes them durable, and returns the file's length. */
     synchronized long sync() {
-        if (out != null) length = out.sync();
-        return length;
+        return out == null ? 0 : out.sync();
     }
 
     @Override

@@ -2,8 +2,6 @@ package dev.tablewalk.cli;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.tablewalk.EntityJson;
-import dev.tablewalk.model.Entity;
 import dev.tablewalk.model.EntityKey;
 import java.io.Closeable;
 import java.io.IOException;
@@ -19,13 +17,7 @@ final class SortedRows implements Closeable {
     private static final int FAN_IN = 64;
 
     /** A row without its timestamp. */
-    record Row(EntityKey key, String json) {
-        static Row of(Entity entity) {
-            return new Row(
-                    entity.key(),
-                    EntityJson.write(entity.toBuilder().timestamp(null).build()));
-        }
-    }
+    record Row(EntityKey key, String json) {}
 
     private record Head(Row row, Spool rest) {}
 

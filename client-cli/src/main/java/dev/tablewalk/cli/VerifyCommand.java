@@ -82,9 +82,9 @@ final class VerifyCommand extends OnTable {
     }
 
     private SortedRows.Row row(Entity entity) {
-        Entity.Builder builder = entity.toBuilder();
+        Entity.Builder builder = entity.toBuilder().timestamp(null);
         ignored.forEach(builder::remove);
-        return SortedRows.Row.of(builder.build());
+        return new SortedRows.Row(entity.key(), EntityJson.write(builder.build()));
     }
 
     private void read(Table table, SortedRows rows, Shell shell) {

@@ -152,7 +152,19 @@ public abstract sealed class Filter permits Filter.Comparison, Junction, Negatio
         GT,
         GE,
         LT,
-        LE
+        LE;
+
+        /** Such as {@code LE} for {@code GT}. Unlike a {@link Filter#not}, it too is false for an absent property. */
+        public Operator opposite() {
+            return switch (this) {
+                case EQ -> NE;
+                case NE -> EQ;
+                case GT -> LE;
+                case GE -> LT;
+                case LT -> GE;
+                case LE -> GT;
+            };
+        }
     }
 
     /** One property against one value. The value's class is checked by the query, which may convert it first. */

@@ -125,17 +125,7 @@ final class Column {
             return Filter.compare(storedName, operator, literal);
         }
         // Rows that lack the property read as the default, and only a negation takes them in.
-        return Filter.not(Filter.compare(
-                storedName,
-                switch (operator) {
-                    case EQ -> Filter.Operator.NE;
-                    case NE -> Filter.Operator.EQ;
-                    case GT -> Filter.Operator.LE;
-                    case GE -> Filter.Operator.LT;
-                    case LT -> Filter.Operator.GE;
-                    case LE -> Filter.Operator.GT;
-                },
-                literal));
+        return Filter.not(Filter.compare(storedName, operator.opposite(), literal));
     }
 
     @SuppressWarnings("unchecked") // Both are of the stored type, and all of those but byte[] are Comparable.

@@ -104,7 +104,9 @@ final class PieceReader implements PartitionReader<InternalRow> {
                             + (Columns.KEYS.contains(column) ? "" : ", or set the option columnNameOfCorruptRecord"),
                     null);
         }
-        if (corruptIndex >= 0) values[corruptIndex] = Columns.toSpark(EntityJson.write(row));
+        if (corruptIndex >= 0 && values[corruptIndex] == null) {
+            values[corruptIndex] = Columns.toSpark(EntityJson.write(row));
+        }
     }
 
     @Override

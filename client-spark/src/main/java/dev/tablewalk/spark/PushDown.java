@@ -54,15 +54,7 @@ final class PushDown {
     /** A value of another type meets no comparison. Asking for "not the opposite" lets its row arrive, to be reported. */
     private static Filter keepingMisfits(Filter.Comparison test) {
         if (Columns.isSystem(test.property())) return test;
-        Operator opposite = switch (test.operator()) {
-            case EQ -> Operator.NE;
-            case NE -> Operator.EQ;
-            case GT -> Operator.LE;
-            case GE -> Operator.LT;
-            case LT -> Operator.GE;
-            case LE -> Operator.GT;
-        };
-        return Filter.not(Filter.compare(test.property(), opposite, test.value()));
+        return Filter.not(Filter.compare(test.property(), test.operator().opposite(), test.value()));
     }
 
     private Optional<Filter> attempt(org.apache.spark.sql.sources.Filter filter) {

@@ -56,13 +56,14 @@ final class Cell {
                 sample, Stream.concat(limit.stream(), Stream.of(origin)).toList());
         int middle = (sample.size() - 1) / 2;
         start = keys.position(last());
-        left = Math.min(
-                limit.map(keys::position).orElseGet(keys::end).subtract(start).doubleValue(), 1e300);
+        BigInteger end = keys.end();
+        BigInteger stop = limit.map(keys::position).orElse(end);
+        left = Math.min(stop.subtract(start).doubleValue(), 1e300);
         spacing = Math.min(start.subtract(keys.position(sample.get(middle))).doubleValue(), 1e290)
                 / (sample.size() - 1 - middle);
         travelled = Math.min(start.subtract(keys.position(origin)).doubleValue(), 1e290);
-        unfenced = limit.map(keys::position).orElseGet(keys::end).compareTo(keys.end()) >= 0
-                && limit.map(key -> !key.startsWith(keys.key(keys.end().subtract(BigInteger.ONE))))
+        unfenced = stop.compareTo(end) >= 0
+                && limit.map(key -> !key.startsWith(keys.key(end.subtract(BigInteger.ONE))))
                         .orElse(true);
         space = spacing > 0 && left > 0 ? keys : null;
     }

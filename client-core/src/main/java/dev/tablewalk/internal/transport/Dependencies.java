@@ -5,8 +5,6 @@ import java.util.regex.Pattern;
 
 /** Names the cause when an application brings older versions of our libraries, which would otherwise fail deep inside them. */
 public final class Dependencies {
-    private static final Pattern OURS = Pattern.compile("\\b(okio|okhttp3|kotlin|jackson|codec)\\b");
-
     private Dependencies() {}
 
     /** Touches the newest thing that we need of Jackson, so that it cannot first fail after a write. */
@@ -16,7 +14,8 @@ public final class Dependencies {
 
     /** Rethrows an error that is about other classes. */
     public static IllegalStateException explain(LinkageError error) {
-        if (!OURS.matcher(String.valueOf(error.getMessage())).find()) throw error;
+        Pattern ours = Pattern.compile("\\b(okio|okhttp3|kotlin|jackson|codec)\\b");
+        if (!ours.matcher(String.valueOf(error.getMessage())).find()) throw error;
         return new IllegalStateException(
                 "A library is missing or too old (" + error
                         + "). Tablewalk needs jackson-core 2.15, commons-codec 1.11, kotlin-stdlib 1.8, and okhttp-jvm 5 with its own Okio, which an OkHttp 4 may displace",

@@ -3,6 +3,7 @@ package dev.tablewalk.internal.transport;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.tablewalk.http.Credential;
 import dev.tablewalk.http.Dialect;
 import dev.tablewalk.http.RequestListener;
 import dev.tablewalk.internal.text.Text;
@@ -44,6 +45,11 @@ public record TableApi(Transport transport, Dialect dialect, boolean sorted) {
             throw new UnsupportedOperationException("Cosmos DB for Table has no " + features);
         }
         return this;
+    }
+
+    /** For signing a shared access signature. */
+    public Credential.SharedKey sasKey() {
+        return storageOnly("shared access signatures").transport.credentials().sharedKey();
     }
 
     public void createTable(String table) {

@@ -23,7 +23,6 @@ final class Simulation {
     final Random random;
     double rounds;
     int requests;
-    int empty;
     int rows;
 
     Simulation(List<EntityKey> keys, int workers, long seed) {
@@ -38,11 +37,7 @@ final class Simulation {
                     .filter(key -> stretch.last() == null || key.compareTo(stretch.last()) > 0)
                     .toList();
             rows += page.size();
-            if (page.isEmpty()) {
-                empty++;
-            } else {
-                stretch.advance(page);
-            }
+            if (!page.isEmpty()) stretch.advance(page);
             if (reply.more) {
                 List<Stretch> pieces = !page.isEmpty() && inFlight.size() + waiting.size() + 1 < workers
                         ? stretch.split(page)
