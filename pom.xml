@@ -274,7 +274,7 @@
         <configuration>
           <skip>${not.a.library}</skip>
           <doclint>all,-missing</doclint>
-          <excludePackageNames>dev.tablewalk.internal.*</excludePackageNames>
+          <excludePackageNames>*.internal.*</excludePackageNames>
           <notimestamp>true</notimestamp>
           <quiet>true</quiet>
           <detectOfflineLinks>false</detectOfflineLinks>
@@ -315,6 +315,7 @@
               <parameter>
                 <excludes>
                   <exclude>dev.tablewalk.internal</exclude>
+                  <exclude>dev.tablewalk.*.internal</exclude>
                 </excludes>
                 <skipPomModules>true</skipPomModules>
                 <onlyModified>true</onlyModified>

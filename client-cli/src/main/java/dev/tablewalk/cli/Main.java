@@ -69,12 +69,16 @@ public final class Main {
         System.exit(exit);
     }
 
-    static int run(Shell shell, String... args) {
-        StringWriter help = new StringWriter();
-        CommandLine command = new CommandLine(new Main(shell))
+    static CommandLine parser(Shell shell) {
+        return new CommandLine(new Main(shell))
                 .addSubcommand("completion", new AutoComplete.GenerateCompletion())
                 .setExpandAtFiles(false)
-                .setCaseInsensitiveEnumValuesAllowed(true)
+                .setCaseInsensitiveEnumValuesAllowed(true);
+    }
+
+    static int run(Shell shell, String... args) {
+        StringWriter help = new StringWriter();
+        CommandLine command = parser(shell)
                 .setOut(new PrintWriter(help))
                 .setColorScheme(CommandLine.Help.defaultColorScheme(CommandLine.Help.Ansi.OFF))
                 .setParameterExceptionHandler((e, given) -> usage(shell, e))

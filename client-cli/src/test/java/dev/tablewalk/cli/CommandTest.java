@@ -9,6 +9,7 @@ import dev.tablewalk.support.Jvm;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
@@ -21,7 +22,7 @@ abstract class CommandTest {
     @TempDir
     Path folder;
 
-    String account;
+    String account = "";
     String name = "t" + UUID.randomUUID().toString().replace("-", "");
     Table table;
     String input = "";
@@ -40,14 +41,18 @@ abstract class CommandTest {
     Jvm.Result run(Object... args) {
         ByteArrayOutputStream out = new ByteArrayOutputStream();
         ByteArrayOutputStream err = new ByteArrayOutputStream();
-        Shell shell = new Shell(
-                Map.of(Connected.VARIABLE, account),
+        int exit = Main.run(
+                terminal(out, err), Stream.of(args).map(String::valueOf).toArray(String[]::new));
+        return new Jvm.Result(exit, out.toString(UTF_8), err.toString(UTF_8));
+    }
+
+    Shell terminal(OutputStream out, OutputStream err) {
+        return new Shell(
+                Map.of("AZURE_STORAGE_CONNECTION_STRING", account),
                 new ByteArrayInputStream(input.getBytes(UTF_8)),
                 out,
                 err,
                 descriptor -> terminal);
-        int exit = Main.run(shell, Stream.of(args).map(String::valueOf).toArray(String[]::new));
-        return new Jvm.Result(exit, out.toString(UTF_8), err.toString(UTF_8));
     }
 
     Jvm.Result ok(Object... args) {
