@@ -1,29 +1,22 @@
 package dev.tablewalk.testkit;
 
+import dev.tablewalk.testkit.internal.fault.Fault;
+import dev.tablewalk.testkit.internal.fault.FaultPlan;
 import java.time.Duration;
-import java.util.function.Consumer;
 
 /**
  * What the embedded service does that the real one may do too. Immutable; each method returns a changed copy. Chances
  * run from 0 to 1. With one seed, the same requests in the same order meet the same faults.
  */
 public final class Faults {
-    final long seed;
-    double emptyPages;
-    double shortPages;
-    double partitionBreaks;
-    double missingRowTokens;
-    double throttling;
-    double cutBodies;
-    double lostReplies;
-    boolean unsorted;
-    long limit = Long.MAX_VALUE;
-    Duration latency = Duration.ZERO;
-    Duration clockOffset = Duration.ZERO;
-    Duration deletionTime = Duration.ZERO;
+    private final FaultPlan plan;
 
-    private Faults(long seed) {
-        this.seed = seed;
+    private Faults(FaultPlan plan) {
+        this.plan = plan;
+    }
+
+    FaultPlan plan() {
+        return plan;
     }
 
     /** A well-behaved service. */
@@ -33,7 +26,7 @@ public final class Faults {
 
     /** No faults yet; the seed drives those that are added. */
     public static Faults seeded(long seed) {
-        return new Faults(seed);
+        return new Faults(FaultPlan.none(seed));
     }
 
     /** A mix of all four paging oddities, none of which is an error. */
@@ -43,86 +36,68 @@ public final class Faults {
 
     /** The chance that a page has a token and no rows. */
     public Faults emptyPages(double chance) {
-        return with(copy -> copy.emptyPages = checked(chance));
+        return with(Fault.EMPTY_PAGE, chance);
     }
 
     /** The chance that a page ends early. */
     public Faults shortPages(double chance) {
-        return with(copy -> copy.shortPages = checked(chance));
+        return with(Fault.SHORT_PAGE, chance);
     }
 
     /** The chance, at each partition boundary, that the page ends there. */
     public Faults partitionBreaks(double chance) {
-        return with(copy -> copy.partitionBreaks = checked(chance));
+        return with(Fault.PARTITION_BREAK, chance);
     }
 
     /** The chance that a token which points at the start of a partition has no row part. */
     public Faults missingRowTokens(double chance) {
-        return with(copy -> copy.missingRowTokens = checked(chance));
+        return with(Fault.MISSING_ROW_TOKEN, chance);
     }
 
     /** The chance that a request is refused with 503 ServerBusy. */
     public Faults throttling(double chance) {
-        return with(copy -> copy.throttling = checked(chance));
+        return with(Fault.THROTTLING, chance);
     }
 
     /** The chance that the connection closes in the middle of a reply's body. */
     public Faults cutBodies(double chance) {
-        return with(copy -> copy.cutBodies = checked(chance));
+        return with(Fault.CUT_BODY, chance);
     }
 
     /** The chance that a write is carried out and the connection then closes without a reply. */
     public Faults lostReplies(double chance) {
-        return with(copy -> copy.lostReplies = checked(chance));
+        return with(Fault.LOST_REPLY, chance);
     }
 
     /** Returns rows out of key order, within and across pages, as Cosmos DB does. */
     public Faults unsorted() {
-        return with(copy -> copy.unsorted = true);
+        return new Faults(plan.withUnsorted());
     }
 
     /** Lets the faults that have a chance strike this often in all: {@code lostReplies(1).atMost(1)} loses one reply. */
     public Faults atMost(long times) {
         if (times < 0) throw new IllegalArgumentException("times must not be negative: " + times);
-        return with(copy -> copy.limit = times);
+        return new Faults(plan.withMaxStrikes(times));
     }
 
     /** Delays each request. */
     public Faults latency(Duration delay) {
         if (delay.isNegative()) throw new IllegalArgumentException("latency must not be negative: " + delay);
-        return with(copy -> copy.latency = delay);
+        return new Faults(plan.withLatency(delay));
     }
 
     /** Sets the clock that checks signatures ahead of this machine's, or behind it if negative. */
     public Faults clockOffset(Duration offset) {
-        return with(copy -> copy.clockOffset = offset);
+        return new Faults(plan.withClockOffset(offset));
     }
 
     /** For this long after a table is deleted, creating it fails with 409 TableBeingDeleted. */
     public Faults deletionTime(Duration time) {
-        return with(copy -> copy.deletionTime = time);
+        return new Faults(plan.withDeletionTime(time));
     }
 
-    private static double checked(double chance) {
+    private Faults with(Fault fault, double chance) {
         if (!(chance >= 0 && chance <= 1)) throw new IllegalArgumentException("A chance runs from 0 to 1: " + chance);
-        return chance;
-    }
-
-    private Faults with(Consumer<Faults> change) {
-        Faults copy = new Faults(seed);
-        copy.emptyPages = emptyPages;
-        copy.shortPages = shortPages;
-        copy.partitionBreaks = partitionBreaks;
-        copy.missingRowTokens = missingRowTokens;
-        copy.throttling = throttling;
-        copy.cutBodies = cutBodies;
-        copy.lostReplies = lostReplies;
-        copy.unsorted = unsorted;
-        copy.limit = limit;
-        copy.latency = latency;
-        copy.clockOffset = clockOffset;
-        copy.deletionTime = deletionTime;
-        change.accept(copy);
-        return copy;
+        return new Faults(plan.withChance(fault, chance));
     }
 }

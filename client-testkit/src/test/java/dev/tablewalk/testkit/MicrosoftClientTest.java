@@ -21,6 +21,7 @@ import com.azure.data.tables.sas.TableAccountSasService;
 import com.azure.data.tables.sas.TableAccountSasSignatureValues;
 import com.azure.data.tables.sas.TableSasPermission;
 import com.azure.data.tables.sas.TableSasSignatureValues;
+import dev.tablewalk.testkit.internal.store.Account;
 import java.time.Duration;
 import java.time.OffsetDateTime;
 import java.util.List;

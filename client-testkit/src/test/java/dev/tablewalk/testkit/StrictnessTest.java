@@ -3,6 +3,8 @@ package dev.tablewalk.testkit;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tablewalk.testkit.internal.auth.SignatureChecker;
+import dev.tablewalk.testkit.internal.store.Account;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
@@ -147,7 +149,7 @@ class StrictnessTest {
 
     private HttpResponse<String> send(String method, String target, String type, String body) throws Exception {
         URI uri = URI.create(server.endpoint() + "/" + target);
-        String date = Signatures.HTTP_DATE.format(Instant.now());
+        String date = SignatureChecker.HTTP_DATE.format(Instant.now());
         Mac mac = Mac.getInstance("HmacSHA256");
         mac.init(new SecretKeySpec(Base64.getDecoder().decode(Account.KEY), "HmacSHA256"));
         byte[] signature = mac.doFinal((date + "\n/" + Account.NAME + uri.getRawPath()).getBytes(UTF_8));

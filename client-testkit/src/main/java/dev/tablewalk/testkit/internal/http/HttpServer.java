@@ -1,0 +1,150 @@
+package dev.tablewalk.testkit.internal.http;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.util.Objects.requireNonNullElse;
+
+import java.io.BufferedInputStream;
+import java.io.BufferedOutputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.ServerSocket;
+import java.net.Socket;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.RejectedExecutionException;
+
+/**
+ * A small HTTP/1.1 server with a thread for each connection. The JDK's own cannot turn off Nagle's algorithm without
+ * a JVM-wide property, and the faults need the socket itself.
+ */
+public final class HttpServer implements AutoCloseable {
+    private static final int MAX_BODY = 4 * 1024 * 1024;
+
+    /** Answers one request, and says whether the connection may be used again. */
+    public interface Handler {
+        boolean handle(HttpRequest request, OutputStream out) throws IOException, InterruptedException;
+    }
+
+    private final ServerSocket server = new ServerSocket();
+    private final Set<Socket> connections = ConcurrentHashMap.newKeySet();
+    private final ExecutorService threads = Executors.newCachedThreadPool(task -> {
+        Thread thread = new Thread(task, "embedded-table-service");
+        thread.setDaemon(true);
+        return thread;
+    });
+
+    public HttpServer(int port) throws IOException {
+        try {
+            server.bind(new InetSocketAddress(InetAddress.getByAddress(new byte[] {127, 0, 0, 1}), port), 1024);
+        } catch (IOException e) {
+            server.close();
+            throw e;
+        }
+    }
+
+    public void start(Handler handler) {
+        threads.execute(() -> {
+            while (!server.isClosed()) {
+                try {
+                    Socket socket = server.accept();
+                    connections.add(socket);
+                    if (server.isClosed()) {
+                        socket.close();
+                    } else {
+                        threads.execute(() -> serve(socket, handler));
+                    }
+                } catch (IOException | RejectedExecutionException e) {
+                    // Closing ends the loop; anything else concerns one connection alone.
+                }
+            }
+        });
+    }
+
+    public int port() {
+        return server.getLocalPort();
+    }
+
+    public int openConnections() {
+        return connections.size();
+    }
+
+    private void serve(Socket socket, Handler handler) {
+        try (socket) {
+            socket.setTcpNoDelay(true);
+            InputStream in = new BufferedInputStream(socket.getInputStream());
+            OutputStream out = new BufferedOutputStream(socket.getOutputStream(), 64 * 1024);
+            boolean open = true;
+            while (open) {
+                try {
+                    HttpRequest request = HttpRequest.readHead(in);
+                    if (request.header("Expect") != null) write(new HttpResponse(100), out, 0);
+                    request.setBody(readBody(request, in));
+                    open = handler.handle(request, out)
+                            && !request.headerOrEmpty("Connection").equalsIgnoreCase("close");
+                } catch (ServiceError unreadable) {
+                    write(unreadable.response().header("Connection", "close"), out, Long.MAX_VALUE);
+                    open = false;
+                }
+            }
+        } catch (IOException | InterruptedException e) {
+            // The client left, or the service is closing.
+        } finally {
+            connections.remove(socket);
+        }
+    }
+
+    private static byte[] readBody(HttpRequest request, InputStream in) throws IOException {
+        ByteArrayOutputStream body = new ByteArrayOutputStream();
+        try {
+            if (request.headerOrEmpty("Transfer-Encoding").equalsIgnoreCase("chunked")) {
+                int size;
+                do {
+                    size = Integer.parseInt(HttpRequest.readLine(in), 16);
+                    copy(in, size, body);
+                    HttpRequest.readLine(in);
+                } while (size > 0);
+            } else {
+                copy(in, Integer.parseInt(requireNonNullElse(request.header("Content-Length"), "0")), body);
+            }
+        } catch (IllegalArgumentException e) {
+            throw ServiceError.bad("InvalidHeaderValue", "Bad body length.");
+        }
+        if (body.size() > MAX_BODY) throw new ServiceError(413, "RequestBodyTooLarge", "The body is over 4 MiB.");
+        return body.toByteArray();
+    }
+
+    /** Reads past the limit without keeping it, so the client finishes sending and sees the 413. */
+    private static void copy(InputStream in, int size, ByteArrayOutputStream body) throws IOException {
+        byte[] kept = in.readNBytes(Math.min(size, MAX_BODY + 1 - body.size()));
+        body.writeBytes(kept);
+        in.skipNBytes(size - kept.length);
+    }
+
+    /** Announces the whole body and sends at most {@code bodyBytes} of it. */
+    public static void write(HttpResponse response, OutputStream out, long bodyBytes) throws IOException {
+        if (response.status() >= 200 && response.status() != 204) {
+            response.header("Content-Length", String.valueOf(response.length()));
+        }
+        out.write(response.head().getBytes(ISO_8859_1));
+        long left = bodyBytes;
+        for (byte[] piece : response.body()) {
+            int size = (int) Math.min(left, piece.length);
+            out.write(piece, 0, size);
+            left -= size;
+        }
+        out.flush();
+    }
+
+    @Override
+    public void close() throws IOException {
+        server.close();
+        threads.shutdownNow();
+        for (Socket socket : connections) socket.close();
+    }
+}

@@ -1,0 +1,70 @@
+package dev.tablewalk.testkit.internal.store;
+
+import dev.tablewalk.testkit.internal.http.ServiceError;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Collection;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.TreeMap;
+import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.concurrent.atomic.AtomicLong;
+
+/** The tables of the one account. */
+public final class Account {
+    public static final String NAME = "devstoreaccount1";
+    /** The emulator key that Microsoft publishes; it protects nothing. */
+    public static final String KEY =
+            "Eby8vdM02xNOcqFlqUwJPLlmEtlCDXJ1OUzFT50uSRZ6IFsuFq2UVErCz4I6tq/K1SZFPTOtr/KBHBeksoGMGw==";
+
+    private final NavigableMap<String, StoredTable> tables = new ConcurrentSkipListMap<>(String.CASE_INSENSITIVE_ORDER);
+    private final Map<String, Long> deletedUntil = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+    private final AtomicLong ticks = new AtomicLong();
+
+    public synchronized StoredTable create(String name) {
+        StorageLimits.checkTableName(name);
+        if (tables.containsKey(name)) {
+            throw new ServiceError(409, "TableAlreadyExists", "The table specified already exists.");
+        }
+        Long until = deletedUntil.get(name);
+        if (until != null && System.nanoTime() - until < 0) {
+            throw new ServiceError(409, "TableBeingDeleted", "The specified table is being deleted.");
+        }
+        deletedUntil.remove(name);
+        StoredTable table = new StoredTable(name);
+        tables.put(name, table);
+        return table;
+    }
+
+    public synchronized StoredTable createIfMissing(String name) {
+        StoredTable table = tables.get(name);
+        return table != null ? table : create(name);
+    }
+
+    public synchronized void delete(String name, Duration lingering) {
+        if (tables.remove(name) == null) throw ServiceError.notFound();
+        if (!lingering.isZero()) deletedUntil.put(name, System.nanoTime() + lingering.toNanos());
+    }
+
+    public synchronized void clear() {
+        tables.clear();
+        deletedUntil.clear();
+    }
+
+    public StoredTable table(String name) {
+        StoredTable table = tables.get(name);
+        if (table == null) throw new ServiceError(404, "TableNotFound", "The table specified does not exist.");
+        return table;
+    }
+
+    public Collection<StoredTable> tablesFrom(String name) {
+        return tables.tailMap(name, true).values();
+    }
+
+    /** The time in 100 ns steps, never the same twice, so that every write changes its row's ETag. */
+    public long nextTimestamp() {
+        Instant now = Instant.now();
+        long current = now.getEpochSecond() * 10_000_000 + now.getNano() / 100;
+        return ticks.updateAndGet(last -> Math.max(last + 1, current));
+    }
+}

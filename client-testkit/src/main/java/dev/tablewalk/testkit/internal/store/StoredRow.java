@@ -1,0 +1,82 @@
+package dev.tablewalk.testkit.internal.store;
+
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** A stored row. It is kept as the JSON that a query returns, which is compact and makes a page a mere copy. */
+public final class StoredRow {
+    private final StoredKey key;
+    final byte[] json;
+    private final long ticks;
+
+    public StoredRow(StoredKey key, long ticks, Map<String, Object> properties) {
+        this.key = key;
+        this.ticks = ticks;
+        Map<String, @Nullable Object> all = new LinkedHashMap<>();
+        all.put("PartitionKey", key.partition());
+        all.put("RowKey", key.row());
+        all.put("Timestamp", timestamp());
+        all.putAll(properties);
+        this.json = RowJson.write(etag(), all, true).getBytes(US_ASCII);
+    }
+
+    public StoredKey key() {
+        return key;
+    }
+
+    Instant timestamp() {
+        return Instant.ofEpochSecond(ticks / 10_000_000, ticks % 10_000_000 * 100);
+    }
+
+    public String etag() {
+        return "W/\"datetime'" + RowJson.dateTime(timestamp()).replace(":", "%3A") + "'\"";
+    }
+
+    /** The user's properties, parsed afresh. */
+    public Map<String, Object> properties() {
+        Map<String, Object> properties = RowJson.read(json);
+        properties.remove("PartitionKey");
+        properties.remove("RowKey");
+        return properties;
+    }
+
+    /** Looks properties up by name, and parses the row only if one beyond the system's three is asked for. */
+    public Function<String, @Nullable Object> values() {
+        return new Function<>() {
+            private @Nullable Map<String, Object> parsed;
+
+            @Override
+            public @Nullable Object apply(String name) {
+                return switch (name) {
+                    case "PartitionKey" -> key.partition();
+                    case "RowKey" -> key.row();
+                    case "Timestamp" -> timestamp();
+                    default -> {
+                        if (parsed == null) parsed = properties();
+                        yield parsed.get(name);
+                    }
+                };
+            }
+        };
+    }
+
+    public byte[] render(@Nullable List<String> select, boolean metadata) {
+        if (select == null && metadata) return json;
+        List<String> names = select;
+        if (names == null) {
+            names = new ArrayList<>(List.of("PartitionKey", "RowKey", "Timestamp"));
+            names.addAll(properties().keySet());
+        }
+        Function<String, @Nullable Object> values = values();
+        Map<String, @Nullable Object> chosen = new LinkedHashMap<>();
+        for (String name : names) chosen.put(name, values.apply(name));
+        return RowJson.write(etag(), chosen, metadata).getBytes(US_ASCII);
+    }
+}
