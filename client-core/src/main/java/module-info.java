@@ -2,7 +2,7 @@ import org.jspecify.annotations.NullMarked;
 
 /** A client for Azure Table Storage. Start at {@link dev.tablewalk.TableService}. */
 @NullMarked
-@SuppressWarnings("module") // The mapper is built after this module.
+@SuppressWarnings("module") // The mapper and the transfer library are built after this module.
 module dev.tablewalk {
     requires com.fasterxml.jackson.core;
     requires java.xml;
@@ -15,6 +15,13 @@ module dev.tablewalk {
     exports dev.tablewalk.http;
     exports dev.tablewalk.keys;
     exports dev.tablewalk.model;
+    exports dev.tablewalk.internal.concurrent to
+            dev.tablewalk.mapper,
+            dev.tablewalk.transfer;
+    exports dev.tablewalk.internal.limits to
+            dev.tablewalk.mapper,
+            dev.tablewalk.transfer;
     exports dev.tablewalk.internal.text to
-            dev.tablewalk.mapper;
+            dev.tablewalk.mapper,
+            dev.tablewalk.transfer;
 }

@@ -1,6 +1,7 @@
 package dev.tablewalk;
 
-import dev.tablewalk.internal.split.Bounds;
+import dev.tablewalk.internal.scan.ScanState;
+import dev.tablewalk.internal.split.KeyBounds;
 import dev.tablewalk.internal.text.Envelope;
 import java.io.Serializable;
 import java.util.List;
@@ -21,7 +22,7 @@ public final class Piece implements Serializable {
         this.text = text;
     }
 
-    static Piece of(long fingerprint, List<Bounds> ranges) {
+    static Piece of(long fingerprint, List<KeyBounds> ranges) {
         return new Piece(ScanState.atStart(fingerprint, ranges).encode(PREFIX));
     }
 
@@ -41,7 +42,7 @@ public final class Piece implements Serializable {
         return text;
     }
 
-    List<Bounds> ranges(long fingerprint) {
+    List<KeyBounds> ranges(long fingerprint) {
         ScanState state = state();
         if (state.fingerprint() != fingerprint) {
             throw new IllegalArgumentException("The piece belongs to another query: its table or its filter differs");

@@ -2,6 +2,10 @@ package dev.tablewalk;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.tablewalk.internal.limits.Arguments;
+import dev.tablewalk.internal.scan.CheckpointPlan;
+import dev.tablewalk.internal.scan.ScanRun;
+import dev.tablewalk.internal.scan.ScanSettings;
 import dev.tablewalk.model.Entity;
 import dev.tablewalk.model.InvalidCheckpointException;
 import java.time.Duration;
@@ -38,39 +42,37 @@ public final class Scan<T> {
         Duration elapsed();
     }
 
-    final Query<T> query;
-    /** What is done with the rows, where we know it, so that one job's checkpoint cannot pass for another's. */
-    String purpose = "";
+    private record Counts(long rows, long pages, int ranges, Duration elapsed) implements Progress {}
 
-    int parallelism = 16;
-    long rowsPerSecond = Pace.UNLIMITED;
-    boolean concurrent;
+    private final Query<T> query;
+    private final ScanSettings settings;
 
-    @Nullable
-    Checkpoint checkpoint;
-
-    Duration checkpointInterval = Duration.ofSeconds(10);
-    Runnable beforeCheckpoint = () -> {};
-    Consumer<Progress> onProgress = progress -> {};
-    BooleanSupplier cancelled = () -> false;
-
-    Scan(Query<T> query) {
+    Scan(Query<T> query, ScanSettings settings) {
         this.query = query;
+        this.settings = settings;
+    }
+
+    Query<T> query() {
+        return query;
+    }
+
+    ScanSettings settings() {
+        return settings;
     }
 
     /** The most requests in flight. The default is 16. Fewer are used while the service throttles. */
     public Scan<T> parallelism(int requests) {
-        return with(query, copy -> copy.parallelism = Arguments.inRange("parallelism", requests, 1, 1024));
+        return with(settings.withParallelism(Arguments.inRange("parallelism", requests, 1, 1024)));
     }
 
-    /** Spares a live account. Each request counts as a full page, since a filter makes the service read more than it returns. */
+    /** Reads at most this many rows a second, to leave capacity for other programs. Unlimited by default. Each request counts as a full page, since a filter makes the service read more than it returns. */
     public Scan<T> maxRowsPerSecond(long rows) {
-        return with(query, copy -> copy.rowsPerSecond = Arguments.inRange("maxRowsPerSecond", rows, 1, Long.MAX_VALUE));
+        return with(settings.withRowsPerSecond(Arguments.inRange("maxRowsPerSecond", rows, 1, Long.MAX_VALUE)));
     }
 
     /** Lets the consumer run on several threads at once, for slow work. It must then be thread-safe. */
     public Scan<T> concurrent() {
-        return with(query, copy -> copy.concurrent = true);
+        return with(settings.withConcurrentConsumer());
     }
 
     /**
@@ -79,7 +81,8 @@ public final class Scan<T> {
      * {@link InvalidCheckpointException}.
      */
     public Scan<T> checkpoint(Checkpoint store) {
-        return with(query, copy -> copy.checkpoint = requireNonNull(store));
+        return with(
+                settings.checkpoints().withStore(new CheckpointPlan.Store(store::toString, store::load, store::save)));
     }
 
     /** The time between saves. The default is 10 seconds. */
@@ -87,7 +90,7 @@ public final class Scan<T> {
         if (interval.isNegative()) {
             throw new IllegalArgumentException("The time between checkpoints cannot be negative: " + interval);
         }
-        return with(query, copy -> copy.checkpointInterval = interval);
+        return with(settings.checkpoints().withInterval(interval));
     }
 
     /**
@@ -95,18 +98,14 @@ public final class Scan<T> {
      * does. If it throws, nothing is saved.
      */
     public Scan<T> beforeCheckpoint(Runnable flush) {
-        Runnable earlier = beforeCheckpoint;
-        return with(
-                query,
-                copy -> copy.beforeCheckpoint = () -> {
-                    earlier.run();
-                    flush.run();
-                });
+        return with(settings.checkpoints().withStep(flush));
     }
 
     /** Hears of every page, one call at a time. */
     public Scan<T> onProgress(Consumer<Progress> listener) {
-        return with(query, copy -> copy.onProgress = requireNonNull(listener));
+        requireNonNull(listener);
+        return with(settings.withProgress(
+                now -> listener.accept(new Counts(now.rows(), now.pages(), now.ranges(), now.elapsed()))));
     }
 
     /**
@@ -114,7 +113,7 @@ public final class Scan<T> {
      * checkpoint and throws {@link CancellationException}. Interrupting the calling thread also stops a run.
      */
     public Scan<T> cancelWhen(BooleanSupplier condition) {
-        return with(query, copy -> copy.cancelled = requireNonNull(condition));
+        return with(settings.withCancellation(requireNonNull(condition)));
     }
 
     /** Delivers each row, and returns how many there were, those before the checkpoint included. */
@@ -124,12 +123,12 @@ public final class Scan<T> {
 
     /** The same, a page at a time. No page is empty. */
     public long forEachPage(Consumer<? super List<T>> consumer) {
-        return new ScanRun<>(this, consumer).run();
+        return ScanRun.<T>run(query.spec(), settings, query.mapper()::map, consumer);
     }
 
     /** Counts the rows by reading their keys alone. Rows are not mapped. */
     public long count() {
-        return with(query.keys(), copy -> {}).forEachPage(page -> {});
+        return ScanRun.<Entity>run(query.spec().keysOnly(), settings, row -> row, page -> {});
     }
 
     /**
@@ -138,7 +137,7 @@ public final class Scan<T> {
      * a copy to another table is refused.
      */
     public long copyTo(BulkWriter target, Function<? super T, @Nullable Entity> transform) {
-        long rows = with(query, copy -> copy.purpose = "copy to " + target.place())
+        long rows = with(settings.checkpoints().withPurpose("copy to " + target.place()))
                 .beforeCheckpoint(target::flush)
                 .forEach(row -> {
                     Entity entity = transform.apply(row);
@@ -148,18 +147,11 @@ public final class Scan<T> {
         return rows;
     }
 
-    <R> Scan<R> with(Query<R> rows, Consumer<Scan<R>> change) {
-        Scan<R> copy = new Scan<>(rows);
-        copy.purpose = purpose;
-        copy.parallelism = parallelism;
-        copy.rowsPerSecond = rowsPerSecond;
-        copy.concurrent = concurrent;
-        copy.checkpoint = checkpoint;
-        copy.checkpointInterval = checkpointInterval;
-        copy.beforeCheckpoint = beforeCheckpoint;
-        copy.onProgress = onProgress;
-        copy.cancelled = cancelled;
-        change.accept(copy);
-        return copy;
+    private Scan<T> with(ScanSettings changed) {
+        return new Scan<>(query, changed);
+    }
+
+    private Scan<T> with(CheckpointPlan changed) {
+        return with(settings.withCheckpoints(changed));
     }
 }

@@ -4,12 +4,15 @@ import static java.util.Objects.requireNonNull;
 
 import dev.tablewalk.admin.AccessPolicy;
 import dev.tablewalk.admin.TableSas;
-import dev.tablewalk.http.RetryPolicy;
-import dev.tablewalk.internal.text.Text;
+import dev.tablewalk.internal.bulk.BulkDelete;
+import dev.tablewalk.internal.concurrent.StaleRetry;
+import dev.tablewalk.internal.limits.ServiceLimits;
+import dev.tablewalk.internal.query.PartitionLister;
+import dev.tablewalk.internal.query.QuerySpec;
+import dev.tablewalk.internal.query.Selection;
 import dev.tablewalk.internal.transport.AdminApi;
 import dev.tablewalk.internal.transport.TableApi;
-import dev.tablewalk.internal.transport.Threads;
-import dev.tablewalk.internal.wire.BatchPart;
+import dev.tablewalk.internal.transport.TransactionEncoder;
 import dev.tablewalk.keys.Keys;
 import dev.tablewalk.model.BulkWriteException;
 import dev.tablewalk.model.Entity;
@@ -25,11 +28,8 @@ import dev.tablewalk.model.TableNotFoundException;
 import dev.tablewalk.model.Write;
 import java.net.URI;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.Collections;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
@@ -45,11 +45,7 @@ public final class Table {
     private final String name;
 
     Table(TableApi api, String name) {
-        if (!name.matches("[A-Za-z][A-Za-z0-9]{2,62}|\\$Metrics[A-Za-z]{1,55}") || name.equalsIgnoreCase("tables")) {
-            throw new IllegalArgumentException((name.contains("=") ? "That" : Text.quote(name))
-                    + " is not a legal table name: use 3 to 63 letters and"
-                    + " digits, start with a letter, and avoid \"tables\"");
-        }
+        ServiceLimits.checkTableName(name);
         this.api = api;
         this.name = name;
     }
@@ -89,16 +85,16 @@ public final class Table {
 
     /** The same, but waits up to this long for a deletion to finish, asking every few seconds. */
     public boolean createIfMissing(Duration wait) {
-        long start = System.nanoTime();
+        long start = api.platform().nanoTime();
         for (long pause = 250; ; pause = Math.min(2 * pause, 5000)) {
             try {
                 create();
                 return true;
             } catch (TableException e) {
                 if (isOrEndedIn(e, TableExistsException.class)) return false;
-                Duration left = wait.minusNanos(System.nanoTime() - start);
-                if (!isOrEndedIn(e, TableBeingDeletedException.class) || left.isNegative()) throw e;
-                Threads.sleep(Collections.min(List.of(left, Duration.ofMillis(pause))));
+                Duration left = wait.minusNanos(api.platform().nanoTime() - start);
+                if (!isOrEndedIn(e, TableBeingDeletedException.class) || left.compareTo(Duration.ZERO) <= 0) throw e;
+                api.platform().pause(Collections.min(List.of(left, Duration.ofMillis(pause))));
             }
         }
     }
@@ -199,27 +195,18 @@ public final class Table {
      * @throws EntityNotFoundException if there is no such row
      */
     public Entity update(String partitionKey, String rowKey, UnaryOperator<Entity> change) {
-        Supplier<Entity> outcome = retryWhileStale(() -> {
+        return retryWhileStale(() -> {
             Entity stored = read(partitionKey, rowKey, null);
-            Entity changed;
-            try {
-                changed = requireNonNull(change.apply(stored), "The function given to update returned null");
-            } catch (StaleEntityException aboutAnotherRow) {
-                // Carried past the loop, which would take it for our own lost race.
-                return () -> {
-                    throw aboutAnotherRow;
-                };
-            }
+            Entity changed = StaleRetry.callersStep(
+                    () -> requireNonNull(change.apply(stored), "The function given to update returned null"));
             if (!changed.key().equals(stored.key())) {
                 throw new IllegalArgumentException("An update cannot move row " + stored.key() + " to " + changed.key()
                         + "; insert the new row and delete the old one");
             }
             Entity.Builder next =
                     changed.toBuilder().etag(stored.etag().orElse(null)).timestamp(null);
-            Entity written = next.etag(replace(next.build())).build();
-            return () -> written;
+            return next.etag(replace(next.build())).build();
         });
-        return outcome.get();
     }
 
     /**
@@ -228,17 +215,7 @@ public final class Table {
      * deadline.
      */
     public <T> T retryWhileStale(Supplier<T> action) {
-        long deadline = System.nanoTime() + api.transport().retry().deadline().toNanos();
-        RetryPolicy pauses = RetryPolicy.defaults().withBackoff(Duration.ofMillis(4), Duration.ofSeconds(1));
-        for (int round = 1; ; round++) {
-            try {
-                return action.get();
-            } catch (StaleEntityException e) {
-                Duration pause = pauses.delayAfter(round);
-                if (pause.toNanos() > deadline - System.nanoTime()) throw e;
-                Threads.sleep(pause);
-            }
-        }
+        return api.retryWhileStale(action);
     }
 
     /**
@@ -250,35 +227,7 @@ public final class Table {
      */
     public List<String> transact(List<Write> writes) {
         if (writes.isEmpty()) return List.of();
-        if (writes.size() > TableApi.MAX_BATCH_WRITES) {
-            throw new IllegalArgumentException("A transaction takes at most 100 writes, not " + writes.size()
-                    + "; table.bulk() takes any number, though not atomically");
-        }
-        Map<EntityKey, Integer> seen = new HashMap<>();
-        List<BatchPart> parts = new ArrayList<>();
-        long bytes = 0;
-        for (Write write : writes) {
-            EntityKey key = write.entity().key();
-            String which = "Write " + parts.size() + " of the transaction, " + write + ", ";
-            String partition = writes.get(0).entity().partitionKey();
-            if (!key.partitionKey().equals(partition)) {
-                throw new IllegalArgumentException(which + "is outside partition " + Text.quote(partition)
-                        + "; a transaction stays in one partition");
-            }
-            Integer earlier = seen.put(key, parts.size());
-            if (earlier != null) {
-                throw new IllegalArgumentException(
-                        which + "names the same row as write " + earlier + "; a row may appear only once");
-            }
-            BatchPart part = api.encode(name, write);
-            bytes += part.size();
-            if (bytes > api.maxBatchBytes()) {
-                throw new IllegalArgumentException(
-                        which + "takes it to " + bytes + " encoded bytes, over the limit of " + api.maxBatchBytes());
-            }
-            parts.add(part);
-        }
-        return api.batch(name, parts);
+        return api.batch(name, TransactionEncoder.encode(api, name, writes));
     }
 
     /** Starts a writer for any number of rows. */
@@ -293,17 +242,22 @@ public final class Table {
      * @throws BulkWriteException if some could not be deleted
      */
     public long deleteAll(Scan<Entity> rows) {
-        if (!rows.query.selection.table().equalsIgnoreCase(name)
-                || !rows.query.api.transport().endpoint().equals(api.transport().endpoint())) {
+        QuerySpec spec = rows.query().spec();
+        if (!spec.selection().table().equalsIgnoreCase(name)
+                || !spec.api().transport().endpoint().equals(api.transport().endpoint())) {
             throw new IllegalArgumentException(
-                    "Cannot delete from " + this + " by a scan of another table: " + rows.query);
+                    "Cannot delete from " + this + " by a scan of another table: " + rows.query());
         }
-        return BulkDelete.run(this, rows);
+        if (!rows.query().isRaw()) {
+            throw new IllegalArgumentException(
+                    "deleteAll goes by the query's filter alone, so it takes no query that was mapped with map or as");
+        }
+        return BulkDelete.run(api, name, spec, rows.settings());
     }
 
     /** All rows, as a query to narrow down or to read. Sends nothing. */
     public Query<Entity> query() {
-        return Query.of(api, name);
+        return Query.of(QuerySpec.of(api, name));
     }
 
     /**
@@ -312,7 +266,7 @@ public final class Table {
      * partition keys seen are kept in memory.
      */
     public Iterable<String> partitionKeys() {
-        return () -> new Flattening<>(new PartitionWalk(api, name)::next);
+        return () -> PartitionLister.list(api, name);
     }
 
     /** The stored access policies. It needs the account key. */

@@ -9,14 +9,17 @@ import dev.tablewalk.http.Credential;
 import dev.tablewalk.http.Dialect;
 import dev.tablewalk.http.RequestListener;
 import dev.tablewalk.http.RetryPolicy;
+import dev.tablewalk.internal.auth.ConnectionString;
+import dev.tablewalk.internal.auth.CredentialSource;
+import dev.tablewalk.internal.concurrent.Platform;
+import dev.tablewalk.internal.limits.Arguments;
+import dev.tablewalk.internal.query.Pager;
 import dev.tablewalk.internal.transport.AdminApi;
-import dev.tablewalk.internal.transport.ConnectionString;
-import dev.tablewalk.internal.transport.Connections;
-import dev.tablewalk.internal.transport.Credentials;
-import dev.tablewalk.internal.transport.Dependencies;
-import dev.tablewalk.internal.transport.Endpoint;
+import dev.tablewalk.internal.transport.DependencyCheck;
+import dev.tablewalk.internal.transport.HttpConnections;
 import dev.tablewalk.internal.transport.TableApi;
 import dev.tablewalk.internal.transport.Transport;
+import dev.tablewalk.internal.wire.Endpoint;
 import java.net.URI;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -64,7 +67,7 @@ public final class TableService implements AutoCloseable {
 
     /** The names of the tables. Lazy: a request for each thousand, and each iterator starts afresh. */
     public Iterable<String> tables() {
-        return () -> new Flattening<>(new TokenWalk<>(api::listTables)::next);
+        return () -> Pager.items(api::listTables);
     }
 
     /** The base URL, without any signature. */
@@ -135,6 +138,7 @@ public final class TableService implements AutoCloseable {
         private Duration attemptTimeout = Duration.ofSeconds(60);
         private long maxReplyBytes = 256L * 1024 * 1024;
         private boolean unsortedResults;
+        private Platform platform = Platform.SYSTEM;
 
         private Builder() {}
 
@@ -226,13 +230,19 @@ public final class TableService implements AutoCloseable {
             return this;
         }
 
+        /** For tests, which simulate time. */
+        Builder platform(Platform replacement) {
+            platform = replacement;
+            return this;
+        }
+
         /** The service. Sends nothing. */
         public TableService build() {
             try {
-                Dependencies.check();
+                DependencyCheck.check();
                 return assemble();
             } catch (LinkageError e) {
-                throw Dependencies.explain(e);
+                throw DependencyCheck.explain(e);
             }
         }
 
@@ -241,7 +251,7 @@ public final class TableService implements AutoCloseable {
                 throw new IllegalArgumentException("A TableService needs a connection string or an endpoint");
             }
             Credential fixed = credential;
-            if (fixed != null) Credentials.requireSafe(fixed, endpoint);
+            if (fixed != null) CredentialSource.requireSafe(fixed, endpoint);
             Supplier<? extends Credential> source = fixed != null ? () -> fixed : rotating;
             if (source == null) {
                 throw new IllegalArgumentException("There is no credential: the connection string needs AccountKey or"
@@ -249,10 +259,11 @@ public final class TableService implements AutoCloseable {
             }
             Dialect chosen = dialect != null ? dialect : endpoint.dialect();
             Transport transport = new Transport(
-                    new Connections(httpClient, endpoint, connectTimeout),
+                    platform,
+                    new HttpConnections(platform, httpClient, endpoint, connectTimeout),
                     endpoint,
                     false,
-                    new Credentials(source, endpoint, chosen),
+                    new CredentialSource(source, endpoint, chosen, platform::now),
                     retryPolicy,
                     attemptTimeout,
                     maxReplyBytes,

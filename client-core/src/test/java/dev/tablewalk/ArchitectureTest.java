@@ -2,10 +2,7 @@ package dev.tablewalk;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.tngtech.archunit.core.domain.JavaClasses;
-import com.tngtech.archunit.core.importer.ClassFileImporter;
-import com.tngtech.archunit.core.importer.ImportOption;
-import com.tngtech.archunit.lang.syntax.ArchRuleDefinition;
+import dev.tablewalk.support.Architecture;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -15,40 +12,44 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class ArchitectureTest {
-    static final List<String> ORDER = Stream.of(
-                    ".internal.text",
-                    ".keys",
-                    ".model",
-                    ".http",
-                    ".admin",
-                    ".internal.wire",
-                    ".internal.transport",
-                    ".internal.split",
-                    "")
-            .map(name -> "dev.tablewalk" + name)
-            .toList();
+    final Architecture core = new Architecture("dev.tablewalk", Table.class);
 
+    /** The facades come last, so no engine can reach back into one. */
     @Test
     void eachPackageUsesOnlyThoseBeforeIt() {
-        JavaClasses core = new ClassFileImporter()
-                .withImportOption(ImportOption.Predefined.DO_NOT_INCLUDE_TESTS)
-                .importPath("target/classes");
-        ArchRuleDefinition.classes()
-                .that()
-                .doNotHaveSimpleName("module-info")
-                .should()
-                .resideInAnyPackage(ORDER.toArray(String[]::new))
-                .check(core);
-        for (int i = 0; i < ORDER.size() - 1; i++) {
-            ArchRuleDefinition.noClasses()
-                    .that()
-                    .resideInAPackage(ORDER.get(i))
-                    .should()
-                    .dependOnClassesThat()
-                    .resideInAnyPackage(ORDER.subList(i + 1, ORDER.size()).toArray(String[]::new))
-                    .allowEmptyShould(true)
-                    .check(core);
-        }
+        core.assertLayers(
+                ".internal.text",
+                ".internal.limits",
+                ".keys",
+                ".model",
+                ".http",
+                ".admin",
+                ".internal.wire",
+                ".internal.concurrent",
+                ".internal.auth",
+                ".internal.transport",
+                ".internal.split",
+                ".internal.query",
+                ".internal.scan",
+                ".internal.bulk",
+                "");
+    }
+
+    @Test
+    void timeAndThreadsComeFromThePlatformAlone() {
+        String sources =
+                "java.lang.System.(nanoTime|currentTimeMillis).*|java.time.\\w+.(now|system\\w*)\\(.*|.*\\.(Thread|TimeUnit)\\.sleep.*"
+                        + "|java.lang.Thread.<init>.*|.*\\.(Executors|ThreadPoolExecutor)\\..*|.*\\.CompletableFuture\\.(\\w+Async|delayedExecutor).*";
+        assertThat(core.classes().stream()
+                        .flatMap(type -> type.getAccessesFromSelf().stream())
+                        .filter(access -> access.getTarget().getFullName().matches(sources))
+                        .map(access -> access.getOriginOwner().getSimpleName()))
+                .containsOnly("Platform");
+    }
+
+    @Test
+    void theFacadesAreImmutable() {
+        core.assertFinalFields(TableService.class, Table.class, Query.class, Scan.class, BulkWriter.class);
     }
 
     @Test

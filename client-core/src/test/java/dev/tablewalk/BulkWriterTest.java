@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
-import dev.tablewalk.internal.transport.Threads;
 import dev.tablewalk.model.BulkWriteException;
 import dev.tablewalk.model.Entity;
 import dev.tablewalk.model.EntityExistsException;
@@ -14,6 +13,7 @@ import dev.tablewalk.model.OutcomeUnknownException;
 import dev.tablewalk.model.TableNotFoundException;
 import dev.tablewalk.model.Write;
 import dev.tablewalk.model.WriteFailure;
+import dev.tablewalk.support.Await;
 import dev.tablewalk.testkit.EmbeddedTableExtension;
 import dev.tablewalk.testkit.EmbeddedTableService;
 import dev.tablewalk.testkit.Faults;
@@ -22,11 +22,11 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -34,6 +34,9 @@ import org.junit.jupiter.api.extension.ExtendWith;
 
 @ExtendWith(EmbeddedTableExtension.class)
 class BulkWriterTest {
+    @AutoClose
+    final SimulatedPlatform time = new SimulatedPlatform();
+
     EmbeddedTableService server;
     Table table;
 
@@ -42,6 +45,10 @@ class BulkWriterTest {
         this.server = server;
         server.put("rows", "p", "50", Map.of());
         table = Fixtures.connect(server).build().table("rows");
+    }
+
+    BulkWriter.Builder simulatedBulk(Duration latency) {
+        return Fixtures.connect(server, time, latency).build().table("rows").bulk();
     }
 
     static void insertHundred(BulkWriter out) {
@@ -135,7 +142,11 @@ class BulkWriterTest {
         server.faults(Faults.none().latency(Duration.ofMinutes(5)));
         BulkWriter out = table.bulk().maxBufferedBytes(10_000).parallelism(2).build();
         AtomicInteger taken = new AtomicInteger();
-        CompletableFuture.delayedExecutor(500, TimeUnit.MILLISECONDS).execute(Thread.currentThread()::interrupt);
+        Thread feeder = Thread.currentThread();
+        CompletableFuture.runAsync(() -> {
+            Await.until(() -> server.requestCount() == 2 && feeder.getState() == Thread.State.WAITING);
+            feeder.interrupt();
+        });
         assertThatThrownBy(() -> {
                     while (taken.get() < 1000) {
                         out.insert(row("p" + taken, ""));
@@ -155,28 +166,40 @@ class BulkWriterTest {
 
     @Test
     @Timeout(30)
-    void aLoneRowLeavesWithoutAFlush() throws InterruptedException {
-        try (BulkWriter out = table.bulk().maxDelay(Duration.ofMillis(50)).build()) {
+    void aLoneRowLeavesAfterTheDelayWithoutAFlush() {
+        try (BulkWriter out = simulatedBulk(Duration.ZERO).build()) {
             out.insert(row("p", "lone"));
-            while (out.written() == 0) Thread.sleep(10);
+            time.pause(Duration.ofSeconds(4));
+            assertThat(out.written()).isZero();
+            time.pause(Duration.ofSeconds(3));
             assertThat(table.get("p", "lone")).isPresent();
         }
     }
 
     @Test
+    void theRateIsCapped() {
+        try (BulkWriter out = simulatedBulk(Duration.ZERO).maxRowsPerSecond(100).build()) {
+            for (int i = 0; i < 1000; i++) out.upsert(row("q", "" + i));
+        }
+        assertThat(time.elapsed()).isBetween(Duration.ofSeconds(9), Duration.ofSeconds(12));
+    }
+
+    @Test
     @Timeout(30)
     void aBusyPartitionDoesNotStarveAFlush() {
-        server.faults(Faults.none().latency(Duration.ofMillis(20)));
         AtomicBoolean feeding = new AtomicBoolean(true);
-        try (BulkWriter out = table.bulk()
+        try (BulkWriter out = simulatedBulk(Duration.ofSeconds(1))
                 .parallelism(1)
                 .maxBufferedBytes(200_000)
                 .maxDelay(Duration.ofHours(1))
                 .build()) {
-            CompletableFuture<Void> hot = CompletableFuture.runAsync(() -> IntStream.range(0, 200_000)
-                    .takeWhile(i -> feeding.get())
-                    .forEach(i -> out.upsert(row("hot", "" + i))));
-            while (out.written() == 0) Threads.sleep(Duration.ofMillis(5));
+            CompletableFuture<Void> hot = CompletableFuture.runAsync(
+                    () -> IntStream.range(0, 200_000)
+                            .takeWhile(i -> feeding.get())
+                            .forEach(i -> out.upsert(row("hot", "" + i))),
+                    time.shared());
+            time.pause(Duration.ofSeconds(3));
+            assertThat(out.written()).isPositive();
             out.upsert(row("cold", ""));
             out.flush();
             assertThat(hot).isNotDone();

@@ -23,6 +23,11 @@ final class Fixtures {
                 .retryPolicy(QUICK.withMaxAttempts(30));
     }
 
+    /** A client with the default retry policy, on simulated time. */
+    static TableService.Builder connect(EmbeddedTableService server, SimulatedPlatform time, Duration latency) {
+        return time.attach(TableService.builder().connectionString(server.connectionString()), latency);
+    }
+
     static String uniqueName() {
         return "t" + UUID.randomUUID().toString().replace("-", "");
     }

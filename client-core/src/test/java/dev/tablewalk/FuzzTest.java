@@ -6,12 +6,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tablewalk.admin.AccessPolicy;
-import dev.tablewalk.internal.split.Bounds;
+import dev.tablewalk.internal.auth.ConnectionString;
+import dev.tablewalk.internal.scan.ScanState;
+import dev.tablewalk.internal.split.KeyBounds;
 import dev.tablewalk.internal.text.CursorData;
-import dev.tablewalk.internal.transport.ConnectionString;
-import dev.tablewalk.internal.transport.Token;
 import dev.tablewalk.internal.wire.AdminXml;
 import dev.tablewalk.internal.wire.BatchReply;
+import dev.tablewalk.internal.wire.ContinuationToken;
 import dev.tablewalk.internal.wire.EntityReader;
 import dev.tablewalk.internal.wire.ErrorBody;
 import dev.tablewalk.internal.wire.TableJson;
@@ -115,13 +116,13 @@ class FuzzTest {
                     List.of(fields(cursor)),
                     InvalidCursorException.class::isInstance,
                     input -> Cursor.parse(sealed(input)));
-            Bounds bounds = new Bounds(KeyRange.between("a", "b"), KeyRange.after("c"));
+            KeyBounds bounds = new KeyBounds(KeyRange.between("a", "b"), KeyRange.after("c"));
             String state = new ScanState(
                             1,
                             2,
                             List.of(
                                     new ScanState.Unread(bounds, null),
-                                    new ScanState.Unread(bounds, new Token("x", "y"))))
+                                    new ScanState.Unread(bounds, new ContinuationToken("x", "y"))))
                     .encode("");
             Fuzzer.fuzz(
                     "forged checkpoints",

@@ -17,6 +17,7 @@ import dev.tablewalk.model.TableBeingDeletedException;
 import dev.tablewalk.model.TableException;
 import dev.tablewalk.model.ThrottledException;
 import dev.tablewalk.model.Write;
+import dev.tablewalk.support.Await;
 import dev.tablewalk.testkit.EmbeddedTableExtension;
 import dev.tablewalk.testkit.EmbeddedTableService;
 import dev.tablewalk.testkit.Faults;
@@ -24,6 +25,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.FutureTask;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import okhttp3.OkHttpClient;
@@ -178,8 +180,8 @@ class HonestErrorsTest {
                                 .code() + " " + Thread.currentThread().isInterrupted());
         Thread thread = new Thread(task);
         thread.start();
-        while (server.requestCount() == 0) Thread.sleep(5);
-        Thread.sleep(100);
+        Await.until(
+                () -> server.requestCount() > 0 && (!backingOff || thread.getState() == Thread.State.TIMED_WAITING));
         thread.interrupt();
         assertThat(task.get()).isEqualTo("Interrupted true");
     }
@@ -195,10 +197,18 @@ class HonestErrorsTest {
 
     @Test
     void aTableBeingDeletedDoesNotExistAndCanBeWaitedFor() {
-        server.faults(Faults.none().deletionTime(Duration.ofSeconds(2)));
+        server.faults(Faults.none().deletionTime(Duration.ofDays(1)));
         table.delete();
         assertThatThrownBy(table::createIfMissing).isInstanceOf(TableBeingDeletedException.class);
-        assertThat(table.createIfMissing(Duration.ofMinutes(1))).isTrue();
+        try (SimulatedPlatform time = new SimulatedPlatform()) {
+            Table patient =
+                    Fixtures.connect(server, time, Duration.ZERO).build().table("rows");
+            time.schedule(TimeUnit.SECONDS.toNanos(40), server::reset);
+            assertThatThrownBy(() -> patient.createIfMissing(Duration.ofSeconds(20)))
+                    .isInstanceOf(TableBeingDeletedException.class);
+            assertThat(patient.createIfMissing(Duration.ofMinutes(1))).isTrue();
+            assertThat(time.elapsed()).isBetween(Duration.ofSeconds(40), Duration.ofSeconds(50));
+        }
     }
 
     @Test

@@ -10,7 +10,7 @@ import dev.tablewalk.http.Credential;
 import dev.tablewalk.http.RequestListener;
 import dev.tablewalk.http.RetryPolicy;
 import dev.tablewalk.http.TokenProvider;
-import dev.tablewalk.internal.transport.Threads;
+import dev.tablewalk.internal.concurrent.Platform;
 import dev.tablewalk.model.AuthenticationException;
 import dev.tablewalk.model.EntityKey;
 import dev.tablewalk.model.OutcomeUnknownException;
@@ -44,7 +44,8 @@ class IdentityTest extends MockedService {
     void tokensWorkOnAzuriteThroughTheCallersProxyAndTrust() throws Exception {
         SecureAzurite azurite = SecureAzurite.get();
         try (ServerSocket proxy = new ServerSocket(0, 5, InetAddress.getLoopbackAddress())) {
-            Future<String> asked = Threads.bounded("proxy", 1).submit(() -> tunnel(proxy.accept(), azurite.port()));
+            Future<String> asked =
+                    Platform.SYSTEM.pool("proxy", 1).submit(() -> tunnel(proxy.accept(), azurite.port()));
             OkHttpClient http = trusting()
                     .proxy(new java.net.Proxy(java.net.Proxy.Type.HTTP, proxy.getLocalSocketAddress()))
                     .build();
@@ -88,7 +89,7 @@ class IdentityTest extends MockedService {
         }
         Socket server = new Socket(InetAddress.getLoopbackAddress(), port);
         client.getOutputStream().write("HTTP/1.1 200 OK\r\n\r\n".getBytes(UTF_8));
-        ExecutorService pumps = Threads.bounded("tunnel", 2);
+        ExecutorService pumps = Platform.SYSTEM.pool("tunnel", 2);
         pumps.submit(() -> client.getInputStream().transferTo(server.getOutputStream()));
         pumps.submit(() -> server.getInputStream().transferTo(client.getOutputStream()));
         return head;

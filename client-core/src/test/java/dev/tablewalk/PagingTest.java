@@ -25,6 +25,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import okhttp3.OkHttpClient;
@@ -83,20 +84,25 @@ class PagingTest {
     }
 
     @Test
-    void onePageIsReadAheadFromTheSecondOn(EmbeddedTableService server) throws Exception {
-        Query<Entity> query = seed(server, 100, 100).query().pageSize(10);
-        assertThat(requestsAfterTwoPages(server, query)).isEqualTo(3);
-        assertThat(requestsAfterTwoPages(server, query.readAhead(false))).isEqualTo(2);
-        assertThat(requestsAfterTwoPages(server, query.limit(20))).isEqualTo(2);
+    void onePageIsReadAheadFromTheSecondOn(EmbeddedTableService server) {
+        seed(server, 100, 100);
+        assertThat(requestsAfterTwoPages(server, query -> query)).isEqualTo(3);
+        assertThat(requestsAfterTwoPages(server, query -> query.readAhead(false)))
+                .isEqualTo(2);
+        assertThat(requestsAfterTwoPages(server, query -> query.limit(20))).isEqualTo(2);
     }
 
-    private static long requestsAfterTwoPages(EmbeddedTableService server, Query<Entity> query) throws Exception {
-        long before = server.requestCount();
-        Iterator<Page<Entity>> pages = query.pages().iterator();
-        pages.next();
-        pages.next();
-        Thread.sleep(500);
-        return server.requestCount() - before;
+    private static long requestsAfterTwoPages(EmbeddedTableService server, UnaryOperator<Query<Entity>> setting) {
+        try (SimulatedPlatform time = new SimulatedPlatform()) {
+            long before = server.requestCount();
+            Table table = Fixtures.connect(server, time, Duration.ZERO).build().table("rows");
+            Iterator<Page<Entity>> pages =
+                    setting.apply(table.query().pageSize(10)).pages().iterator();
+            pages.next();
+            pages.next();
+            time.settle();
+            return server.requestCount() - before;
+        }
     }
 
     @Test

@@ -32,16 +32,35 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.MethodOrderer;
+import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestMethodOrder;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Replies of the real services, as recorded by the test suites of Microsoft's SDKs. */
+@TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 class RecordingsTest extends MockedService {
+    static final String NAME_HEADER = "x-test-recording";
+
+    /** The recordings that the mock has really sent to the client. */
+    static final Set<String> REPLAYED = ConcurrentHashMap.newKeySet();
+
+    static {
+        MOCK.addMockServiceRequestListener((request, response) -> {
+            if (response.getHeaders().getHeader(NAME_HEADER).isPresent()) {
+                REPLAYED.add(response.getHeaders().getHeader(NAME_HEADER).firstValue());
+            }
+        });
+    }
+
     @SuppressWarnings("unchecked")
     static ResponseDefinitionBuilder recording(String name) throws IOException {
         Map<String, Object> file =
@@ -53,7 +72,7 @@ class RecordingsTest extends MockedService {
         ((Map<String, String>) response.get("headers")).forEach((header, value) -> {
             if (!header.matches("(?i)transfer-encoding|content-length|connection")) reply.withHeader(header, value);
         });
-        return reply;
+        return reply.withHeader(NAME_HEADER, name);
     }
 
     static List<Write> inserts(int count) {
@@ -238,14 +257,15 @@ class RecordingsTest extends MockedService {
                 .isEqualTo(2);
     }
 
+    /** Runs last, and holds only when the whole class has run. */
     @Test
+    @Order(Integer.MAX_VALUE)
     void everyRecordingIsReplayed() throws IOException {
-        String source = Files.readString(Path.of("src/test/java/dev/tablewalk/RecordingsTest.java"));
         try (Stream<Path> files = Files.list(Project.externalData("recordings"))) {
-            assertThat(source)
-                    .contains(files.map(
-                                    file -> "\"" + file.getFileName().toString().replace(".json", ""))
-                            .toList());
+            assertThat(REPLAYED)
+                    .containsExactlyInAnyOrderElementsOf(
+                            files.map(file -> file.getFileName().toString().replace(".json", ""))
+                                    .toList());
         }
     }
 

@@ -4,8 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
+import dev.tablewalk.internal.concurrent.AdaptiveConcurrency;
+import dev.tablewalk.internal.scan.ScanState;
 import dev.tablewalk.internal.transport.AttemptEvent;
-import dev.tablewalk.internal.transport.Threads;
 import dev.tablewalk.keys.KeyRange;
 import dev.tablewalk.model.Entity;
 import dev.tablewalk.model.Filter;
@@ -24,10 +25,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CancellationException;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -48,6 +49,9 @@ class ScanTest {
         }
     }
 
+    @AutoClose
+    final SimulatedPlatform time = new SimulatedPlatform();
+
     EmbeddedTableService server;
     Table table;
     Scan<Entity> scan;
@@ -57,6 +61,15 @@ class ScanTest {
         this.server = server;
         table = PagingTest.seed(server, 1000, 1000);
         scan = table.query().pageSize(10).scan();
+    }
+
+    Scan<Entity> simulatedScan(Duration latency) {
+        return Fixtures.connect(server, time, latency)
+                .build()
+                .table("rows")
+                .query()
+                .pageSize(10)
+                .scan();
     }
 
     @Test
@@ -101,16 +114,16 @@ class ScanTest {
 
     @Test
     void consumersTakeTurnsUnlessConcurrent() {
-        assertThat(mostAtOnce(scan)).isEqualTo(1);
-        assertThat(mostAtOnce(scan.concurrent())).isGreaterThan(1);
+        assertThat(mostAtOnce(simulatedScan(Duration.ZERO))).isEqualTo(1);
+        assertThat(mostAtOnce(simulatedScan(Duration.ZERO).concurrent())).isGreaterThan(1);
     }
 
-    static int mostAtOnce(Scan<Entity> scan) {
+    int mostAtOnce(Scan<Entity> scan) {
         AtomicInteger inside = new AtomicInteger();
         AtomicInteger most = new AtomicInteger();
         scan.forEachPage(page -> {
             most.accumulateAndGet(inside.incrementAndGet(), Math::max);
-            Threads.sleep(Duration.ofMillis(5));
+            time.pause(Duration.ofSeconds(1));
             inside.decrementAndGet();
         });
         return most.get();
@@ -120,9 +133,9 @@ class ScanTest {
     void aSlowConsumerHoldsBackTheReadingAndItsExceptionIsRethrown() {
         AtomicInteger pages = new AtomicInteger();
         RuntimeException mine = new IllegalStateException("mine");
-        assertThatThrownBy(() -> scan.parallelism(4).forEachPage(page -> {
+        assertThatThrownBy(() -> simulatedScan(Duration.ZERO).parallelism(4).forEachPage(page -> {
                     if (pages.incrementAndGet() < 20) return;
-                    Threads.sleep(Duration.ofMillis(300));
+                    time.pause(Duration.ofMinutes(1));
                     throw mine;
                 }))
                 .isSameAs(mine);
@@ -149,9 +162,10 @@ class ScanTest {
     @Test
     @Timeout(30)
     void anInterruptStopsItAndKeepsTheFlag() {
-        server.faults(Faults.none().latency(Duration.ofMinutes(5)));
-        CompletableFuture.delayedExecutor(200, TimeUnit.MILLISECONDS).execute(Thread.currentThread()::interrupt);
-        assertThat(catchThrowableOfType(TableException.class, scan::count).code())
+        Thread caller = Thread.currentThread();
+        time.schedule(TimeUnit.MINUTES.toNanos(1), caller::interrupt);
+        assertThat(catchThrowableOfType(TableException.class, simulatedScan(Duration.ofSeconds(50))::count)
+                        .code())
                 .isEqualTo("Interrupted");
         assertThat(Thread.interrupted()).isTrue();
     }
@@ -244,7 +258,7 @@ class ScanTest {
                 .where(Filter.eq("Odd", true))
                 .rowKeys(KeyRange.from("order-0000001"));
         List<Piece> pieces = query.split(6);
-        assertThat(server.requestCount()).isLessThanOrEqualTo(Probing.maxProbes(6));
+        assertThat(server.requestCount()).isLessThanOrEqualTo(256 + 16 * 6);
         assertThat(pieces).hasSize(6);
         assertThat(pieces.stream()
                         .flatMap(piece -> query.within(Piece.parse(piece.encode())).stream())
@@ -266,15 +280,15 @@ class ScanTest {
 
     @Test
     void theRateIsCapped() {
-        long start = System.nanoTime();
-        assertThat(scan.maxRowsPerSecond(2000).count()).isEqualTo(1000);
-        assertThat(Duration.ofNanos(System.nanoTime() - start)).isGreaterThan(Duration.ofMillis(490));
+        assertThat(simulatedScan(Duration.ZERO).maxRowsPerSecond(20).count()).isEqualTo(1000);
+        // Each request counts as a full page of 10, and the first does not wait.
+        assertThat(time.elapsed()).isEqualTo(Duration.ofMillis(500 * (server.requestCount() - 1)));
     }
 
     @Test
     void throttlingHalvesTheLimitOnceForEachRoundAndSuccessRaisesIt() {
-        Throttle throttle = new Throttle(32);
-        Threads.sleep(Duration.ofMillis(110));
+        AdaptiveConcurrency throttle = new AdaptiveConcurrency(time, 32);
+        time.pause(Duration.ofMillis(110));
         for (int i = 0; i < 5; i++) {
             throttle.onAttempt(
                     new AttemptEvent("query", "t", 1, 503, "ServerBusy", Duration.ofMillis(100), 0, 0, 0, "", true));

@@ -3,6 +3,7 @@ package dev.tablewalk.keys;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.tablewalk.internal.limits.ServiceLimits;
 import dev.tablewalk.internal.text.Text;
 import java.util.Objects;
 import java.util.Optional;
@@ -78,7 +79,7 @@ public final class KeyRange {
         if (end == 0) return null;
         int last = prefix.codePointBefore(end);
         int next = last == 0xD7FF ? 0x10000 : last == Character.MAX_CODE_POINT ? 0xE000 : last + 1;
-        while (Keys.isForbidden(next)) next++;
+        while (ServiceLimits.isForbiddenInKeys(next)) next++;
         return prefix.substring(0, end - Character.charCount(last)) + Character.toString(next);
     }
 

@@ -1,5 +1,6 @@
 package dev.tablewalk.keys;
 
+import dev.tablewalk.internal.limits.ServiceLimits;
 import dev.tablewalk.internal.text.Text;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -9,8 +10,6 @@ import java.util.UUID;
 
 /** The ready key codecs. Their encodings are stored data and never change; docs/keys.md specifies them. */
 public final class Keys {
-    /** Microsoft's documents give both this and half of it; between the two the service decides. */
-    private static final int MAX_LENGTH = 1024;
 
     private Keys() {}
 
@@ -101,22 +100,7 @@ public final class Keys {
      * @throws IllegalArgumentException naming the character or the length at fault
      */
     public static String requireLegal(String key) {
-        if (key.length() > MAX_LENGTH) {
-            throw new IllegalArgumentException(
-                    "The key " + Text.quote(key) + " has " + key.length() + " characters, over the limit of "
-                            + MAX_LENGTH + "; key the row by a hash, and keep the text in a property");
-        }
-        for (int i = 0; i < key.length(); i++) {
-            if (isForbidden(key.charAt(i))) {
-                throw new IllegalArgumentException("The key " + Text.quote(key) + " holds " + Text.quote(key.charAt(i))
-                        + ", which keys forbid; Keys.text() escapes it");
-            }
-        }
-        return Text.requireWellFormed(key);
-    }
-
-    static boolean isForbidden(int c) {
-        return Character.isISOControl(c) || c == '/' || c == '\\' || c == '#' || c == '?';
+        return ServiceLimits.checkKey(key, "; Keys.text() escapes it");
     }
 
     static IllegalArgumentException foreign(String key, KeyCodec<?> codec, String reason) {

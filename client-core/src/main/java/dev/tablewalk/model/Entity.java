@@ -2,6 +2,7 @@ package dev.tablewalk.model;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.tablewalk.internal.limits.ServiceLimits;
 import dev.tablewalk.internal.text.Text;
 import dev.tablewalk.keys.Keys;
 import java.lang.invoke.MethodType;
@@ -188,7 +189,7 @@ public final class Entity {
     /** The size that counts toward the limit of 1 MiB, by Microsoft's formula. The service adds a few hundred bytes. */
     public long size() {
         long size = 4 + 2L * (partitionKey.length() + rowKey.length());
-        for (int i = 0; i < names.length; i++) size += Limits.size(names[i], values[i]);
+        for (int i = 0; i < names.length; i++) size += PropertyValues.size(names[i], values[i]);
         return size;
     }
 
@@ -300,12 +301,12 @@ public final class Entity {
          */
         public Builder set(String name, @Nullable Object value) {
             if (value == null) return remove(name);
-            Object stored = Limits.checkType(name, value);
+            Object stored = PropertyValues.checkType(name, value);
             // The names of the last entity built are known to be good and distinct, so a row like it needs no search.
             boolean expected = namesShared && count < names.length && name.equals(names[count]);
             int index = expected ? -1 : indexOf(names, count, name);
             if (checked && (index < 0 || !Objects.deepEquals(stored, values[index]))) {
-                stored = Limits.checkValue(name, stored);
+                stored = PropertyValues.checkValue(name, stored);
             }
             if (index >= 0) {
                 values[index] = stored;
@@ -318,8 +319,8 @@ public final class Entity {
         }
 
         private void addName(String name) {
-            Limits.checkNotReserved(name);
-            if (checked) Limits.checkName(name);
+            ServiceLimits.checkNotReserved(name);
+            if (checked) ServiceLimits.checkNameShape(name);
             if (namesShared || count == names.length) names = Arrays.copyOf(names, 2 * count + 8);
             namesShared = false;
             names[count] = name;
@@ -382,13 +383,13 @@ public final class Entity {
 
         /** A row that the service gave us may stay as large as it was. */
         private void checkTotals(Entity entity) {
-            if (count > Limits.MAX_PROPERTIES && (original == null || count > original.names.length)) {
+            if (count > ServiceLimits.MAX_PROPERTIES && (original == null || count > original.names.length)) {
                 throw new IllegalArgumentException(
                         "Row " + entity.key() + " has " + count + " properties, over the limit of 252;"
-                                + " the first one too many is " + Text.quote(names[Limits.MAX_PROPERTIES]));
+                                + " the first one too many is " + Text.quote(names[ServiceLimits.MAX_PROPERTIES]));
             }
             long size = entity.size();
-            if (size > Limits.MAX_ENTITY_BYTES && (original == null || size > original.size())) {
+            if (size > ServiceLimits.MAX_ENTITY_BYTES && (original == null || size > original.size())) {
                 throw new IllegalArgumentException("Row " + entity.key() + " takes " + size
                         + " bytes, over the limit of 1 MiB;" + " split it over several rows");
             }

@@ -1,5 +1,6 @@
 package dev.tablewalk.model;
 
+import dev.tablewalk.internal.limits.ServiceLimits;
 import dev.tablewalk.internal.text.Text;
 import dev.tablewalk.internal.text.Times;
 import java.math.BigDecimal;
@@ -15,7 +16,7 @@ final class Literals {
 
     /** OData has no way to quote a name, so anything unusual is refused. */
     static String name(String property) {
-        Limits.checkName(property);
+        ServiceLimits.checkNameShape(property);
         if (KEYWORDS.contains(property)) {
             throw new IllegalArgumentException(
                     "Cannot filter on " + Text.quote(property) + ": OData reads it as a keyword");
@@ -24,7 +25,7 @@ final class Literals {
     }
 
     static String of(String property, Object value) {
-        EdmType type = EdmType.of(Limits.checkType(property, value)).orElseThrow();
+        EdmType type = EdmType.of(PropertyValues.checkType(property, value)).orElseThrow();
         if ((property.equals("PartitionKey") || property.equals("RowKey")) && type != EdmType.STRING) {
             throw new IllegalArgumentException(property + " is a string, so it never equals the " + type + " " + value
                     + "; encode the value with its KeyCodec");
@@ -37,7 +38,7 @@ final class Literals {
             case BOOLEAN, INT32 -> value.toString();
             case INT64 -> value + "L";
             case DOUBLE -> decimal(property, (Double) value);
-            case DATE_TIME -> "datetime'" + Times.iso((Instant) Limits.checkValue(property, value)) + "'";
+            case DATE_TIME -> "datetime'" + Times.iso((Instant) PropertyValues.checkValue(property, value)) + "'";
             case GUID -> "guid'" + value + "'";
             case BINARY -> "X'" + HexFormat.of().formatHex((byte[]) value) + "'";
         };

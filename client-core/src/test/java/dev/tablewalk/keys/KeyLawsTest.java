@@ -3,6 +3,7 @@ package dev.tablewalk.keys;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tablewalk.internal.limits.ServiceLimits;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -72,7 +73,8 @@ class KeyLawsTest {
             .list()
             .ofMaxSize(3)
             .map(parts -> String.join("", parts));
-    static final Arbitrary<String> LEGAL = TEXT.filter(text -> text.chars().noneMatch(Keys::isForbidden));
+    static final Arbitrary<String> LEGAL =
+            TEXT.filter(text -> text.chars().noneMatch(ServiceLimits::isForbiddenInKeys));
     static final Arbitrary<Instant> INSTANTS = Arbitraries.longs()
             .between(0, 3_155_378_975_999_999_999L)
             .map(ticks -> Instant.parse("0001-01-01T00:00:00Z")

@@ -14,6 +14,10 @@ import org.junit.jupiter.api.Assertions;
 
 /** Checks on the direction of a module's dependencies, made on its compiled source. */
 public final class Architecture {
+    /** The core's public classes, and the internal packages that it shares with its sibling modules. */
+    public static final String SHARED_CORE =
+            "dev\\.tablewalk\\.((model|keys|http|admin|internal\\.(text|limits|concurrent))\\.)?[A-Z][\\w$]*";
+
     private final JavaClasses classes;
     private final String root;
 

@@ -18,7 +18,17 @@ public final class Text {
         return "\"" + printable(String.valueOf(value), MAX_QUOTED) + "\"";
     }
 
+    /** Escapes whatever could move a cursor, change colours, reverse the text or start a line, and cuts it at a length. */
     public static String printable(String text, int maxLength) {
+        return escape(text, maxLength, false);
+    }
+
+    /** The same for data that a person reads in a terminal: uncut, and with the short escapes for line breaks and tabs. */
+    public static String forTerminal(String text) {
+        return escape(text, Integer.MAX_VALUE, true);
+    }
+
+    private static String escape(String text, int maxLength, boolean shortEscapes) {
         StringBuilder out = new StringBuilder();
         for (int i = 0; i < text.length(); ) {
             if (i >= maxLength) return out.append("...").toString();
@@ -29,7 +39,10 @@ public final class Text {
                     || type == Character.FORMAT
                     || type == Character.LINE_SEPARATOR
                     || type == Character.PARAGRAPH_SEPARATOR;
-            if (hidden) {
+            int simple = hidden && shortEscapes ? "\n\r\t".indexOf(c) : -1;
+            if (simple >= 0) {
+                out.append('\\').append("nrt".charAt(simple));
+            } else if (hidden) {
                 out.append(String.format(Locale.ROOT, "\\u%04X", c));
             } else {
                 out.appendCodePoint(c);
@@ -39,16 +52,21 @@ public final class Text {
         return out.toString();
     }
 
-    /** Half a surrogate pair has no UTF-8 form; Java would silently send a question mark for it. */
-    public static String requireWellFormed(String text) {
+    /** Whether the text holds half of a surrogate pair. That has no UTF-8 form, and Java would silently write "?" for it. */
+    public static boolean hasLoneSurrogate(String text) {
         for (int i = 0; i < text.length(); i++) {
             char c = text.charAt(i);
             if (!Character.isSurrogate(c)) continue;
-            if (i + 1 == text.length() || !Character.isSurrogatePair(c, text.charAt(++i))) {
-                throw new IllegalArgumentException(
-                        quote(text) + " holds half of a surrogate pair, which UTF-8 cannot carry;"
-                                + " cut strings at code points, not at chars");
-            }
+            if (i + 1 == text.length() || !Character.isSurrogatePair(c, text.charAt(++i))) return true;
+        }
+        return false;
+    }
+
+    public static String requireWellFormed(String text) {
+        if (hasLoneSurrogate(text)) {
+            throw new IllegalArgumentException(
+                    quote(text) + " holds half of a surrogate pair, which UTF-8 cannot carry;"
+                            + " cut strings at code points, not at chars");
         }
         return text;
     }

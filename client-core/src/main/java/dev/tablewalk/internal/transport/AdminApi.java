@@ -50,7 +50,7 @@ public final class AdminApi {
                 reply -> AdminXml.readStats(reply.readAtMost(MAX_REPLY)));
     }
 
-    private <T> T get(String name, String table, String target, Attempt.Reader<T> reader) {
+    private <T> T get(String name, String table, String target, ReplyReader<T> reader) {
         return transport.execute(new Operation(name, table, "GET", target, READ, new byte[0], List.of()), reader);
     }
 

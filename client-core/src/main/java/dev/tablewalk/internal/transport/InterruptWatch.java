@@ -1,5 +1,6 @@
 package dev.tablewalk.internal.transport;
 
+import dev.tablewalk.internal.concurrent.Platform;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
@@ -7,7 +8,10 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.LockSupport;
 import okhttp3.Call;
 
-/** Cancels a call whose thread is interrupted, since a blocked socket read does not notice by itself. */
+/**
+ * Cancels a call whose thread is interrupted, since a blocked socket read does not notice by itself. It watches real
+ * sockets, so it keeps to the real clock.
+ */
 final class InterruptWatch {
     private static final long PERIOD_MILLIS = 50;
     private static final Map<Call, Thread> CALLS = new ConcurrentHashMap<>();
@@ -18,7 +22,7 @@ final class InterruptWatch {
     static void add(Call call) {
         CALLS.put(call, Thread.currentThread());
         if (!RUNNING.getAndSet(true)) {
-            Threads.factory("tablewalk-interrupt-watch")
+            Platform.threads("tablewalk-interrupt-watch")
                     .newThread(InterruptWatch::run)
                     .start();
         }

@@ -6,11 +6,16 @@ import static java.util.Objects.requireNonNullElse;
 import dev.tablewalk.http.Credential;
 import dev.tablewalk.http.Dialect;
 import dev.tablewalk.http.RequestListener;
+import dev.tablewalk.internal.concurrent.Platform;
+import dev.tablewalk.internal.concurrent.StaleRetry;
+import dev.tablewalk.internal.limits.ServiceLimits;
 import dev.tablewalk.internal.text.Text;
 import dev.tablewalk.internal.wire.BatchPart;
 import dev.tablewalk.internal.wire.BatchReply;
+import dev.tablewalk.internal.wire.ContinuationToken;
 import dev.tablewalk.internal.wire.EntityReader;
 import dev.tablewalk.internal.wire.MalformedException;
+import dev.tablewalk.internal.wire.ReplyPage;
 import dev.tablewalk.internal.wire.TableJson;
 import dev.tablewalk.internal.wire.WriteRequest;
 import dev.tablewalk.model.Entity;
@@ -25,14 +30,22 @@ import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The service's operations on tables and rows, one request each. Immutable and thread-safe. */
 public record TableApi(Transport transport, Dialect dialect, boolean sorted) {
-    public static final int MAX_PAGE = 1000;
-    public static final int MAX_BATCH_WRITES = 100;
 
     private static final int MAX_BATCH_REPLY = 8 * 1024 * 1024;
+
+    public Platform platform() {
+        return transport.platform();
+    }
+
+    /** Runs the action again whenever it loses a race for a row, until the retry policy's deadline. */
+    public <T> T retryWhileStale(Supplier<T> action) {
+        return StaleRetry.run(platform(), transport.retry().deadline(), action);
+    }
 
     /** The same operations, with one more listener. */
     public TableApi observedBy(RequestListener listener) {
@@ -66,13 +79,13 @@ public record TableApi(Transport transport, Dialect dialect, boolean sorted) {
                 TableApi::done);
     }
 
-    public Token.Listing<String> listTables(@Nullable Token from) {
+    public ReplyPage<String> listTables(@Nullable ContinuationToken from) {
         String target = from == null ? "Tables" : "Tables?NextTableName=" + Text.percentEncode(from.first());
         return transport.execute(Operation.get("listTables", "", target), reply -> {
             String next = reply.headers.get("x-ms-continuation-NextTableName");
             List<String> names = TableJson.readList(reply);
             reply.rows = names.size();
-            return new Token.Listing<>(names, next == null || next.isEmpty() ? null : new Token(next, null));
+            return new ReplyPage<>(names, next == null || next.isEmpty() ? null : new ContinuationToken(next, null));
         });
     }
 
@@ -88,13 +101,13 @@ public record TableApi(Transport transport, Dialect dialect, boolean sorted) {
     }
 
     /** {@code onHeaders} hears of the next token before the body is read, once for each attempt that gets so far. */
-    public Token.Listing<Entity> query(
+    public ReplyPage<Entity> query(
             String table,
             @Nullable String filter,
             @Nullable String select,
             int top,
-            @Nullable Token from,
-            Consumer<@Nullable Token> onHeaders) {
+            @Nullable ContinuationToken from,
+            Consumer<@Nullable ContinuationToken> onHeaders) {
         StringBuilder target = new StringBuilder(table).append("()?$top=").append(top);
         if (filter != null) target.append("&$filter=").append(Text.percentEncode(filter));
         if (select != null) target.append("&$select=").append(Text.percentEncode(select));
@@ -110,11 +123,11 @@ public record TableApi(Transport transport, Dialect dialect, boolean sorted) {
             String row = reply.headers.get("x-ms-continuation-NextRowKey");
             // A proxy may drop an empty header, and the row part alone still means that there is more.
             boolean more = partition != null || (row != null && !row.isEmpty());
-            Token next = more ? new Token(requireNonNullElse(partition, ""), row) : null;
+            ContinuationToken next = more ? new ContinuationToken(requireNonNullElse(partition, ""), row) : null;
             onHeaders.accept(next);
             List<Entity> rows = new EntityReader(select != null).readPage(reply);
             reply.rows = rows.size();
-            return new Token.Listing<>(rows, next);
+            return new ReplyPage<>(rows, next);
         });
     }
 
@@ -148,7 +161,8 @@ public record TableApi(Transport transport, Dialect dialect, boolean sorted) {
 
     /** What the parts of one batch may add up to. */
     public int maxBatchBytes() {
-        return (dialect == Dialect.COSMOS ? 2_000_000 : 4 * 1024 * 1024) - BatchPart.ENVELOPE_BYTES;
+        return (dialect == Dialect.COSMOS ? ServiceLimits.MAX_COSMOS_BATCH_BYTES : ServiceLimits.MAX_BATCH_BYTES)
+                - BatchPart.ENVELOPE_BYTES;
     }
 
     public List<String> batch(String table, List<BatchPart> parts) {
@@ -168,8 +182,11 @@ public record TableApi(Transport transport, Dialect dialect, boolean sorted) {
             List<BatchReply> replies = BatchReply.parse(type, reply.readAtMost(MAX_BATCH_REPLY));
             for (BatchReply inner : replies) {
                 if (inner.status() >= 300) {
-                    throw Failure.answered(
-                            inner.status(), inner.headers()::get, inner.body().getBytes(UTF_8));
+                    throw AttemptFailure.answered(
+                            inner.status(),
+                            inner.headers()::get,
+                            inner.body().getBytes(UTF_8),
+                            platform().now());
                 }
             }
             if (replies.size() != parts.size()) {
@@ -184,7 +201,7 @@ public record TableApi(Transport transport, Dialect dialect, boolean sorted) {
     }
 
     /** A Table service never answers a write with 200, as a proxy's sign-in page does. */
-    static Reply done(Reply reply) throws MalformedException {
+    static ReplyStream done(ReplyStream reply) throws MalformedException {
         if (reply.status == 200) throw new MalformedException("a write was answered with 200");
         return reply;
     }

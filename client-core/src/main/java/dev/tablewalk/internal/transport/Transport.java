@@ -4,20 +4,25 @@ import static java.util.Objects.requireNonNull;
 
 import dev.tablewalk.http.RequestListener;
 import dev.tablewalk.http.RetryPolicy;
+import dev.tablewalk.internal.auth.CredentialSource;
+import dev.tablewalk.internal.auth.SigningTicket;
+import dev.tablewalk.internal.concurrent.Platform;
+import dev.tablewalk.internal.text.Log;
+import dev.tablewalk.internal.wire.Endpoint;
+import dev.tablewalk.internal.wire.ErrorCodes;
 import dev.tablewalk.model.TableException;
 import java.time.Duration;
-import java.util.Collections;
 import java.util.List;
-import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Runs operations: attempts, delays and the deadline. Immutable and thread-safe. */
+/** Runs an operation's attempts, and sleeps between them as {@link RetryState} decides. Immutable and thread-safe. */
 public record Transport(
-        Connections connections,
+        Platform platform,
+        HttpConnections connections,
         Endpoint endpoint,
         boolean readOnly,
-        Credentials credentials,
+        CredentialSource credentials,
         RetryPolicy retry,
         Duration attemptTimeout,
         long maxReplyBytes,
@@ -26,81 +31,72 @@ public record Transport(
     Transport observedBy(RequestListener listener) {
         List<RequestListener> all =
                 Stream.concat(listeners.stream(), Stream.of(listener)).toList();
-        return new Transport(connections, endpoint, readOnly, credentials, retry, attemptTimeout, maxReplyBytes, all);
+        return new Transport(
+                platform, connections, endpoint, readOnly, credentials, retry, attemptTimeout, maxReplyBytes, all);
     }
 
     public Transport readingFrom(Endpoint secondary) {
         return new Transport(
-                connections, secondary, true, credentials, retry, attemptTimeout, maxReplyBytes, listeners);
+                platform, connections, secondary, true, credentials, retry, attemptTimeout, maxReplyBytes, listeners);
     }
 
-    <T> T execute(Operation operation, Attempt.Reader<T> reader) {
+    <T> T execute(Operation operation, ReplyReader<T> reader) {
         if (readOnly && operation.writes()) {
             throw new IllegalStateException("The secondary endpoint can only be read; write to the primary");
         }
-        long deadline = System.nanoTime() + retry.deadline().toNanos();
-        boolean doubtful = false;
-        boolean renewed = false;
-        Attempt attempt = null;
-        for (int number = 1; ; number++) {
-            Failure failure;
+        RetryState state = RetryState.first(retry, platform.nanoTime());
+        HttpAttempt attempt = null;
+        while (true) {
+            AttemptFailure failure;
             try {
-                attempt = new Attempt(operation, number, credentials.ticket(endpoint, deadline - System.nanoTime()));
-                T result = attempt.run(
-                        connections.http(),
-                        Math.min(attemptTimeout.toNanos(), deadline - System.nanoTime()),
-                        maxReplyBytes,
-                        reader);
+                SigningTicket ticket = credentials.ticket(endpoint, state.deadline() - platform.nanoTime());
+                attempt = new HttpAttempt(platform, operation, state.attempt(), ticket);
+                long timeout = Math.min(attemptTimeout.toNanos(), state.deadline() - platform.nanoTime());
+                T result = attempt.run(connections.http(), timeout, maxReplyBytes, reader);
                 report(attempt, null, false);
                 return result;
-            } catch (Failure e) {
+            } catch (AttemptFailure e) {
                 failure = e;
             } catch (RuntimeException e) {
-                // From a caller's interceptor or token provider, or the service was closed: doubt about a write must
-                // outlive it.
-                String code = e instanceof TableException ours ? ours.code() : Failure.CONNECTION_FAILED;
-                Failure unexpected = Failure.local(0, code, e.toString(), e);
-                if (attempt != null && attempt.number == number) report(attempt, unexpected, false);
-                if (attempt != null && (doubtful || (attempt.number == number && attempt.mayHaveApplied(unexpected)))) {
-                    throw Errors.of(attempt, unexpected, "", true);
-                }
-                throw e;
+                throw attempt == null ? e : keepingDoubt(e, attempt, state);
             } finally {
                 connections.afterCall();
             }
-            Attempt failed = requireNonNull(attempt);
-            doubtful |= failed.mayHaveApplied(failure);
-            if (failure.status == 401
-                    && credentials.rejected(failed.ticket, failed.header("WWW-Authenticate"))
-                    && !renewed) {
-                renewed = true;
-                report(failed, failure, true);
-            } else {
-                pauseOrThrow(failed, failure, deadline, doubtful);
-            }
+            state = pauseOrThrow(requireNonNull(attempt), failure, state);
         }
     }
 
-    private void pauseOrThrow(Attempt attempt, Failure failure, long deadline, boolean doubtful) {
-        Duration delay = Collections.max(List.of(retry.delayAfter(attempt.number), failure.retryAfter));
-        boolean inTime = delay.compareTo(Duration.ofNanos(deadline - System.nanoTime())) < 0;
-        boolean again = failure.retryable && attempt.number < retry.maxAttempts() && inTime;
-        report(attempt, failure, again);
-        if (!again) {
-            String why = failure.retryable && !inTime
-                    ? "; the deadline of " + retry.deadline().toMillis() + " ms leaves no time to retry"
-                    : "";
-            throw Errors.of(attempt, failure, why, doubtful);
+    /** A caller's interceptor or token provider threw, or the service was closed. Doubt about a write must outlive that. */
+    private RuntimeException keepingDoubt(RuntimeException thrown, HttpAttempt latest, RetryState state) {
+        String code = thrown instanceof TableException ours ? ours.code() : ErrorCodes.CONNECTION_FAILED;
+        AttemptFailure failure = AttemptFailure.local(0, code, thrown.toString(), thrown);
+        boolean duringIt = latest.number == state.attempt();
+        if (duringIt) report(latest, failure, false);
+        boolean inDoubt = state.inDoubt() || (duringIt && latest.mayHaveApplied(failure));
+        return inDoubt ? ExceptionFactory.of(latest, failure, "", true) : thrown;
+    }
+
+    private RetryState pauseOrThrow(HttpAttempt attempt, AttemptFailure failure, RetryState state) {
+        boolean tokenRejected =
+                failure.status == 401 && credentials.rejected(attempt.ticket, attempt.header("WWW-Authenticate"));
+        RetryState.Decision decision =
+                state.after(failure, attempt.mayHaveApplied(failure), tokenRejected, platform.nanoTime());
+        report(attempt, failure, decision instanceof RetryState.Retry);
+        if (decision instanceof RetryState.GiveUp end) {
+            throw ExceptionFactory.of(attempt, failure, end.note(), end.inDoubt());
         }
+        RetryState.Retry again = (RetryState.Retry) decision;
         try {
-            TimeUnit.NANOSECONDS.sleep(delay.toNanos());
+            platform.sleep(again.delay().toNanos());
+            return again.next();
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
-            throw Errors.of(attempt, Attempt.interrupted(), "", doubtful);
+            throw ExceptionFactory.of(
+                    attempt, HttpAttempt.interrupted(), "", again.next().inDoubt());
         }
     }
 
-    private void report(Attempt attempt, @Nullable Failure failure, boolean willRetry) {
+    private void report(HttpAttempt attempt, @Nullable AttemptFailure failure, boolean willRetry) {
         if (listeners.isEmpty() && !willRetry) return;
         RequestListener.Attempt event = attempt.event(failure, willRetry);
         if (willRetry) Log.LOGGER.log(System.Logger.Level.DEBUG, "Retrying after {0}", event);

@@ -78,33 +78,33 @@ public final class EntityReader {
     }
 
     public List<Entity> readPage(InputStream body) throws IOException {
-        return Json.readList(body, in -> read(in, null, null));
+        return JsonSyntax.readList(body, in -> read(in, null, null));
     }
 
     /** Reads a bare entity; the key and the ETag stand in for members that it may lack. */
     public Entity readOne(InputStream body, @Nullable EntityKey key, @Nullable String etag) throws IOException {
-        try (JsonParser in = Json.FACTORY.createParser(body)) {
+        try (JsonParser in = JsonSyntax.FACTORY.createParser(body)) {
             if (in.nextToken() == null) throw new EOFException("the body is empty");
             Entity entity = read(in, key, etag);
-            Json.expectEnd(in);
+            JsonSyntax.expectEnd(in);
             return entity;
         }
     }
 
     /** Reads an entity from a file, where people may have edited what the service ignores anyway. */
     public static Entity readStored(String json) throws IOException {
-        try (JsonParser in = Json.FACTORY.createParser(json)) {
+        try (JsonParser in = JsonSyntax.FACTORY.createParser(json)) {
             in.nextToken();
             EntityReader reader = new EntityReader(false);
             reader.anyTimestamp = true;
             Entity entity = reader.read(in, null, null);
-            Json.expectEnd(in);
+            JsonSyntax.expectEnd(in);
             return entity;
         }
     }
 
     private Entity read(JsonParser in, @Nullable EntityKey key, @Nullable String etag) throws IOException {
-        Json.expect(in, JsonToken.START_OBJECT, "an entity");
+        JsonSyntax.expect(in, JsonToken.START_OBJECT, "an entity");
         if (members.size() > MAX_MEMBERS) forgetNames();
         row++;
         builder.clear().etag(etag).timestamp(null);
@@ -232,7 +232,7 @@ public final class EntityReader {
 
     private static Object parse(EdmType type, char[] text, int start, int length) {
         try {
-            return Values.parse(type, text, start, length);
+            return EdmValues.parse(type, text, start, length);
         } catch (IllegalArgumentException | DateTimeException e) {
             throw new IllegalArgumentException(
                     "holds " + Text.quote(new String(text, start, length)) + ", which is not an " + type, e);

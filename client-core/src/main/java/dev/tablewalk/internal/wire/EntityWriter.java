@@ -8,8 +8,8 @@ public final class EntityWriter {
     private EntityWriter() {}
 
     public static StringBuilder write(Entity entity, boolean withTimestamp, StringBuilder out) {
-        Json.quote(entity.partitionKey(), out.append("{\"PartitionKey\":"));
-        Json.quote(entity.rowKey(), out.append(",\"RowKey\":"));
+        JsonSyntax.quote(entity.partitionKey(), out.append("{\"PartitionKey\":"));
+        JsonSyntax.quote(entity.rowKey(), out.append(",\"RowKey\":"));
         if (withTimestamp) entity.timestamp().ifPresent(time -> property("Timestamp", time, out));
         entity.forEach((name, value) -> property(name, value, out));
         return out.append('}');
@@ -18,18 +18,18 @@ public final class EntityWriter {
     private static void property(String name, Object value, StringBuilder out) {
         boolean evident = value instanceof String || value instanceof Integer || value instanceof Boolean;
         if (!evident) {
-            Json.quote(name, out.append(',')).setLength(out.length() - 1);
+            JsonSyntax.quote(name, out.append(',')).setLength(out.length() - 1);
             out.append(EntityReader.ANNOTATION + "\":\"")
                     .append(EdmType.of(value).orElseThrow())
                     .append('"');
         }
-        Json.quote(name, out.append(',')).append(':');
+        JsonSyntax.quote(name, out.append(',')).append(':');
         if (value instanceof String text) {
-            Json.quote(text, out);
+            JsonSyntax.quote(text, out);
         } else if (evident || (value instanceof Double number && Double.isFinite(number))) {
             out.append(value);
         } else {
-            out.append('"').append(Values.format(value)).append('"');
+            out.append('"').append(EdmValues.format(value)).append('"');
         }
     }
 }

@@ -13,9 +13,9 @@ public record ErrorBody(String code, String message) {
     public static ErrorBody parse(byte[] body) {
         String text = new String(body, UTF_8).replace("\ufeff", "").strip();
         if (text.startsWith("{")) {
-            try (JsonParser in = Json.FACTORY.createParser(text)) {
+            try (JsonParser in = JsonSyntax.FACTORY.createParser(text)) {
                 in.nextToken();
-                Map<String, String> found = Json.findStrings(in, "code", "value", "message");
+                Map<String, String> found = JsonSyntax.findStrings(in, "code", "value", "message");
                 return new ErrorBody(
                         found.getOrDefault("code", ""),
                         firstLine(found.getOrDefault("value", found.getOrDefault("message", text))));

@@ -11,15 +11,15 @@ public final class TableJson {
     private TableJson() {}
 
     public static byte[] write(String table) {
-        return Json.quote(table, new StringBuilder("{\"TableName\":"))
+        return JsonSyntax.quote(table, new StringBuilder("{\"TableName\":"))
                 .append('}')
                 .toString()
                 .getBytes(UTF_8);
     }
 
     public static List<String> readList(InputStream body) throws IOException {
-        return Json.readList(body, in -> {
-            String name = Json.findStrings(in, "TableName").get("TableName");
+        return JsonSyntax.readList(body, in -> {
+            String name = JsonSyntax.findStrings(in, "TableName").get("TableName");
             if (name == null) throw new MalformedException("a table has no TableName");
             return name;
         });

@@ -1,0 +1,2 @@
+/** How requests are made: credentials, retries and listeners. */
+package dev.tablewalk.http;

@@ -1,0 +1,117 @@
+package dev.tablewalk.internal.bulk;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tablewalk.internal.concurrent.Platform;
+import dev.tablewalk.internal.limits.ServiceLimits;
+import dev.tablewalk.internal.wire.BatchPart;
+import dev.tablewalk.model.Entity;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/**
+ * Writes waiting to be sent, sorted into batches. Only the oldest write to a row is ever ready or in flight, which keeps
+ * each row's order while a partition has several batches under way. Not thread-safe.
+ */
+final class WriteBuffer {
+    /** A write with its place among all that the writer took. */
+    record Item(BatchPart part, long sequence) {}
+
+    private static final class Partition {
+        final String key;
+        final Deque<Item> ready = new ArrayDeque<>();
+        /** Each row that has a write ready or in flight, and the later writes to it. */
+        final Map<String, Deque<Item>> rows = new HashMap<>();
+
+        long readyBytes;
+        long readySince;
+
+        Partition(String key) {
+            this.key = key;
+        }
+    }
+
+    private final Platform platform;
+    private final int maxBatchBytes;
+    private final Map<String, Partition> partitions = new HashMap<>();
+    /** Those with writes ready, the longest waiting first. */
+    private final Set<Partition> started = new LinkedHashSet<>();
+
+    private final Set<Partition> full = new LinkedHashSet<>();
+
+    WriteBuffer(Platform platform, int maxBatchBytes) {
+        this.platform = platform;
+        this.maxBatchBytes = maxBatchBytes;
+    }
+
+    void add(Item item) {
+        Entity entity = item.part.write().entity();
+        Partition partition = partitions.computeIfAbsent(entity.partitionKey(), Partition::new);
+        Deque<Item> later = partition.rows.get(entity.rowKey());
+        if (later != null) {
+            later.add(item);
+            return;
+        }
+        partition.rows.put(entity.rowKey(), new ArrayDeque<>(0));
+        makeReady(partition, item);
+    }
+
+    private void makeReady(Partition partition, Item item) {
+        if (started.add(partition)) partition.readySince = platform.nanoTime();
+        partition.ready.add(item);
+        partition.readyBytes += item.part.size();
+        if (isFull(partition)) full.add(partition);
+    }
+
+    private boolean isFull(Partition partition) {
+        return partition.ready.size() >= ServiceLimits.MAX_BATCH_WRITES || partition.readyBytes > maxBatchBytes;
+    }
+
+    /** The oldest batch if it has waited this long; else a full one; else the oldest after all if room is needed; else none. */
+    List<Item> take(long maxWaitNanos, boolean outOfRoom) {
+        if (started.isEmpty()) return List.of();
+        Partition partition = started.iterator().next();
+        if (platform.nanoTime() - partition.readySince < maxWaitNanos) {
+            if (!full.isEmpty()) {
+                partition = full.iterator().next();
+            } else if (!outOfRoom) {
+                return List.of();
+            }
+        }
+        List<Item> batch = new ArrayList<>();
+        long bytes = 0;
+        do {
+            bytes += partition.ready.getFirst().part.size();
+            batch.add(partition.ready.removeFirst());
+        } while (batch.size() < ServiceLimits.MAX_BATCH_WRITES
+                && !partition.ready.isEmpty()
+                && bytes + partition.ready.getFirst().part.size() <= maxBatchBytes);
+        partition.readyBytes -= bytes;
+        // To the back of both queues, so that partitions take turns.
+        full.remove(partition);
+        started.remove(partition);
+        partition.readySince = platform.nanoTime();
+        if (!partition.ready.isEmpty()) started.add(partition);
+        if (isFull(partition)) full.add(partition);
+        return batch;
+    }
+
+    /** Lets the next write to this one's row go. */
+    void done(Item item) {
+        Entity entity = item.part.write().entity();
+        Partition partition = requireNonNull(partitions.get(entity.partitionKey()));
+        Item next = requireNonNull(partition.rows.get(entity.rowKey())).poll();
+        if (next != null) {
+            makeReady(partition, next);
+        } else {
+            partition.rows.remove(entity.rowKey());
+        }
+        if (partition.rows.isEmpty()) partitions.remove(partition.key);
+    }
+}

@@ -1,0 +1,75 @@
+package dev.tablewalk.internal.concurrent;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.SynchronousQueue;
+import java.util.concurrent.ThreadFactory;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+
+/**
+ * The library's one source of time and threads. Tests replace it with a subclass whose clock jumps, so that minutes pass
+ * in milliseconds. All its threads are daemons and end when idle, so nothing needs closing to let the JVM exit.
+ */
+public class Platform {
+    public static final Platform SYSTEM = new Platform();
+
+    private final Executor shared = new ThreadPoolExecutor(
+            0, Integer.MAX_VALUE, 5, TimeUnit.SECONDS, new SynchronousQueue<>(), threads("tablewalk-read-ahead"));
+
+    protected Platform() {}
+
+    /** For measuring intervals. */
+    public long nanoTime() {
+        return System.nanoTime();
+    }
+
+    /** For signatures and token lifetimes. */
+    public Instant now() {
+        return Instant.now();
+    }
+
+    public void sleep(long nanos) throws InterruptedException {
+        TimeUnit.NANOSECONDS.sleep(nanos);
+    }
+
+    /** Runs a task on the shared threads after a delay. */
+    public void schedule(long delayNanos, Runnable task) {
+        CompletableFuture.delayedExecutor(delayNanos, TimeUnit.NANOSECONDS, shared())
+                .execute(task);
+    }
+
+    /** Starts each task at once. */
+    public Executor shared() {
+        return shared;
+    }
+
+    /** A new pool that runs at most this many tasks at once, and queues the rest. */
+    public ExecutorService pool(String name, int size) {
+        ThreadPoolExecutor pool =
+                new ThreadPoolExecutor(size, size, 2, TimeUnit.SECONDS, new LinkedBlockingQueue<>(), threads(name));
+        pool.allowCoreThreadTimeOut(true);
+        return pool;
+    }
+
+    /** Sleeps, and turns an interrupt into the library's own exception. */
+    public final void pause(Duration time) {
+        try {
+            sleep(time.toNanos());
+        } catch (InterruptedException e) {
+            throw Tasks.interrupted(e);
+        }
+    }
+
+    public static ThreadFactory threads(String name) {
+        return task -> {
+            Thread thread = new Thread(task, name);
+            thread.setDaemon(true);
+            return thread;
+        };
+    }
+}

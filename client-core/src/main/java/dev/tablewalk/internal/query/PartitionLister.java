@@ -1,0 +1,45 @@
+package dev.tablewalk.internal.query;
+
+import dev.tablewalk.internal.limits.ServiceLimits;
+import dev.tablewalk.internal.transport.TableApi;
+import dev.tablewalk.keys.KeyRange;
+import dev.tablewalk.model.Entity;
+import dev.tablewalk.model.EntityKey;
+import java.util.HashSet;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Lists partitions by reading a page of keys and then asking only for later partitions. */
+public final class PartitionLister {
+    private final TableApi api;
+    private final Selection all;
+    private final Set<String> seen = new HashSet<>();
+    private PreparedQuery query;
+    private Pager pager = new Pager();
+
+    private PartitionLister(TableApi api, String table) {
+        this.api = api;
+        all = Selection.of(table).keysOnly();
+        query = all.prepare();
+    }
+
+    public static Iterator<String> list(TableApi api, String table) {
+        return new FlatteningIterator<>(new PartitionLister(api, table)::next);
+    }
+
+    private @Nullable List<String> next() {
+        if (pager.ended()) return null;
+        List<Entity> rows = pager.accept(query.fetch(api, ServiceLimits.MAX_PAGE_ROWS, pager.token()));
+        List<String> partitions =
+                rows.stream().map(Entity::partitionKey).distinct().toList();
+        if (!api.sorted()) return partitions.stream().filter(seen::add).toList();
+        EntityKey last = KeyOrder.check(null, rows);
+        if (last != null && !pager.ended()) {
+            query = all.partitions(KeyRange.after(last.partitionKey())).prepare();
+            pager = new Pager();
+        }
+        return partitions;
+    }
+}

@@ -1,0 +1,238 @@
+package dev.tablewalk.internal.scan;
+
+import dev.tablewalk.internal.concurrent.AdaptiveConcurrency;
+import dev.tablewalk.internal.concurrent.Platform;
+import dev.tablewalk.internal.concurrent.RateLimiter;
+import dev.tablewalk.internal.concurrent.Tasks;
+import dev.tablewalk.internal.query.QueryRun;
+import dev.tablewalk.internal.query.QuerySpec;
+import dev.tablewalk.internal.transport.TableApi;
+import dev.tablewalk.internal.wire.ErrorCodes;
+import dev.tablewalk.model.Entity;
+import dev.tablewalk.model.TableException;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.Condition;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReadWriteLock;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.concurrent.locks.ReentrantReadWriteLock;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The threads of one scan. Each task reads one page of one range, delivers it, and hands the range back to the scheduler.
+ * The calling thread saves checkpoints and watches for cancellation.
+ */
+public final class ScanRun<T> {
+    /** How often the caller's condition for cancelling is asked. */
+    private static final long POLL_MILLIS = 50;
+
+    private final ScanSettings settings;
+    private final Function<Entity, @Nullable T> mapper;
+    private final Consumer<? super List<T>> consumer;
+    private final Platform platform;
+    private final TableApi api;
+    private final AdaptiveConcurrency concurrency;
+    private final RateLimiter rate;
+    private final int pageSize;
+    private final long started;
+    private final ExecutorService pool;
+
+    /** Held from a page's delivery to its range's advance, so a save sees the two together or neither. */
+    private final ReadWriteLock delivery = new ReentrantReadWriteLock(true);
+
+    /** Guards the scheduler and the three fields after it. */
+    private final Lock lock = new ReentrantLock();
+
+    private final RangeScheduler scheduler;
+    private final Condition idle = lock.newCondition();
+    private final Set<Thread> fetching = new HashSet<>();
+    private int running;
+
+    private volatile @Nullable Throwable failure;
+
+    /** False once a consumer or a flush has failed, since what became of their rows is then unknown. */
+    private volatile boolean savable = true;
+
+    private ScanRun(
+            QuerySpec query,
+            ScanSettings settings,
+            Function<Entity, @Nullable T> mapper,
+            Consumer<? super List<T>> consumer) {
+        this.settings = settings;
+        this.mapper = mapper;
+        this.consumer = consumer;
+        platform = query.api().platform();
+        started = platform.nanoTime();
+        concurrency = new AdaptiveConcurrency(platform, settings.parallelism());
+        api = query.api().observedBy(concurrency);
+        rate = new RateLimiter(platform, (double) settings.rowsPerSecond());
+        pageSize = (int) Math.min(query.paging().pageSize(), settings.rowsPerSecond());
+        scheduler = new RangeScheduler(
+                query.selection(), api.sorted(), settings.checkpoints().load(query));
+        pool = platform.pool("tablewalk-scan", settings.parallelism());
+    }
+
+    /** Delivers every page, and returns the number of rows, those before the checkpoint included. */
+    public static <T> long run(
+            QuerySpec query,
+            ScanSettings settings,
+            Function<Entity, @Nullable T> mapper,
+            Consumer<? super List<T>> consumer) {
+        return new ScanRun<T>(query, settings, mapper, consumer).run();
+    }
+
+    private long run() {
+        if (scheduler.isFinished()) return scheduler.rows();
+        // Finds an unwritable checkpoint before any work is done.
+        save();
+        boolean interrupted = supervise();
+        pool.shutdown();
+        Throwable thrown = failure;
+        try {
+            save();
+        } catch (RuntimeException e) {
+            if (thrown == null) throw e;
+            if (!e.equals(thrown)) thrown.addSuppressed(e);
+        } finally {
+            if (interrupted) Thread.currentThread().interrupt();
+        }
+        if (thrown != null) throw Tasks.rethrow(thrown);
+        return scheduler.rows();
+    }
+
+    /** Returns when no task is running, and says whether the thread was interrupted. */
+    private boolean supervise() {
+        boolean interrupted = false;
+        long lastSave = platform.nanoTime();
+        while (true) {
+            try {
+                if (failure == null && settings.cancelled().getAsBoolean()) {
+                    stop(new CancellationException("The scan was cancelled"));
+                }
+                if (awaitIdle()) return interrupted;
+                Duration unsaved = Duration.ofNanos(platform.nanoTime() - lastSave);
+                if (failure == null && unsaved.compareTo(settings.checkpoints().interval()) >= 0) {
+                    save();
+                    lastSave = platform.nanoTime();
+                }
+            } catch (InterruptedException e) {
+                interrupted = true;
+                stop(new TableException(
+                        "The scan was interrupted", new TableException.Details(0, ErrorCodes.INTERRUPTED), e));
+                // Also wakes a consumer that is blocked. Tasks that never started will not report back.
+                int dropped = pool.shutdownNow().size();
+                locked(() -> running -= dropped);
+            } catch (RuntimeException | Error e) {
+                stop(e);
+            }
+        }
+    }
+
+    private boolean awaitIdle() throws InterruptedException {
+        lock.lock();
+        try {
+            dispatch();
+            long left = TimeUnit.MILLISECONDS.toNanos(POLL_MILLIS);
+            while (running > 0 && left > 0) left = idle.awaitNanos(left);
+            return running == 0;
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    private void dispatch() {
+        while (failure == null) {
+            ScanRange range = scheduler.take(concurrency.limit());
+            if (range == null) return;
+            pool.execute(() -> step(range));
+            running++;
+        }
+    }
+
+    private void step(ScanRange range) {
+        try {
+            deliver(range, fetch(range));
+        } catch (Throwable e) {
+            stop(e);
+        } finally {
+            locked(() -> {
+                running--;
+                dispatch();
+                if (running == 0) idle.signal();
+            });
+        }
+    }
+
+    private List<Entity> fetch(ScanRange range) {
+        locked(() -> fetching.add(Thread.currentThread()));
+        try {
+            if (failure != null) return List.of();
+            rate.awaitStart(pageSize);
+            return range.accept(range.query().fetch(api, pageSize, range.token()));
+        } finally {
+            locked(() -> fetching.remove(Thread.currentThread()));
+        }
+    }
+
+    private void deliver(ScanRange range, List<Entity> page) {
+        if (failure != null) return;
+        List<T> mapped = QueryRun.map(page, mapper);
+        Lock turn = settings.concurrent() ? delivery.readLock() : delivery.writeLock();
+        turn.lock();
+        try {
+            if (failure != null) return;
+            if (!mapped.isEmpty()) consumer.accept(Collections.unmodifiableList(mapped));
+            locked(() -> {
+                scheduler.advance(range, page.size(), mapped.size(), concurrency.limit());
+                settings.onProgress().accept(scheduler.progress(Duration.ofNanos(platform.nanoTime() - started)));
+            });
+        } catch (Throwable e) {
+            savable = false;
+            stop(e);
+        } finally {
+            turn.unlock();
+        }
+    }
+
+    /** Keeps the first cause, and cuts requests short. Consumers are left to finish their pages. */
+    private void stop(Throwable cause) {
+        locked(() -> {
+            if (failure == null) failure = cause;
+            fetching.forEach(Thread::interrupt);
+        });
+    }
+
+    private void save() {
+        CheckpointPlan.Store store = settings.checkpoints().store();
+        if (store == null) return;
+        delivery.writeLock().lock();
+        try {
+            if (!savable) return;
+            ScanState state = scheduler.state();
+            savable = false;
+            settings.checkpoints().beforeSave().run();
+            store.save().accept(state.encode());
+            savable = true;
+        } finally {
+            delivery.writeLock().unlock();
+        }
+    }
+
+    private void locked(Runnable action) {
+        lock.lock();
+        try {
+            action.run();
+        } finally {
+            lock.unlock();
+        }
+    }
+}

@@ -1,0 +1,192 @@
+package dev.tablewalk.internal.transport;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import dev.tablewalk.http.RequestListener;
+import dev.tablewalk.internal.auth.Secrets;
+import dev.tablewalk.internal.auth.SigningTicket;
+import dev.tablewalk.internal.concurrent.Platform;
+import dev.tablewalk.internal.text.Text;
+import dev.tablewalk.internal.wire.ErrorCodes;
+import dev.tablewalk.internal.wire.MalformedException;
+import java.io.CharConversionException;
+import java.io.IOException;
+import java.io.InterruptedIOException;
+import java.time.Duration;
+import java.util.concurrent.TimeUnit;
+import okhttp3.Call;
+import okhttp3.HttpUrl;
+import okhttp3.MediaType;
+import okhttp3.OkHttpClient;
+import okhttp3.Request;
+import okhttp3.RequestBody;
+import okhttp3.Response;
+import okio.BufferedSink;
+import org.jspecify.annotations.Nullable;
+
+/** One try at an operation: sends it, reads the reply whole, and keeps the facts. */
+final class HttpAttempt {
+    private static final int MAX_ERROR_BYTES = 64 * 1024;
+
+    final Operation operation;
+    final int number;
+    final SigningTicket ticket;
+    final Platform platform;
+    private final long started;
+    private @Nullable ReplyStream reply;
+
+    HttpAttempt(Platform platform, Operation operation, int number, SigningTicket ticket) {
+        this.platform = platform;
+        started = platform.nanoTime();
+        this.operation = operation;
+        this.number = number;
+        this.ticket = ticket;
+    }
+
+    <T> T run(OkHttpClient http, long timeoutNanos, long maxReplyBytes, ReplyReader<T> reader) throws AttemptFailure {
+        if (Thread.currentThread().isInterrupted()) throw interrupted();
+        Call call = http.newCall(request());
+        call.timeout().timeout(Math.max(1, timeoutNanos), TimeUnit.NANOSECONDS);
+        InterruptWatch.add(call);
+        try (Response response = call.execute()) {
+            ReplyStream received = new ReplyStream(response, maxReplyBytes);
+            reply = received;
+            if (response.isSuccessful()) return reader.read(received);
+            throw AttemptFailure.answered(
+                    received.status, received.headers::get, received.readNBytes(MAX_ERROR_BYTES), platform.now());
+        } catch (AttemptFailure failure) {
+            throw failure;
+        } catch (IOException e) {
+            throw explain(e, call);
+        } catch (LinkageError e) {
+            throw DependencyCheck.explain(e);
+        } catch (Exception e) {
+            // Kotlin lets OkHttp throw this one undeclared, while it waits for a connection.
+            if (!(e instanceof InterruptedException)) throw e;
+            Thread.currentThread().interrupt();
+            throw interrupted();
+        } finally {
+            InterruptWatch.remove(call);
+        }
+    }
+
+    private Request request() {
+        Request.Builder request = new Request.Builder()
+                .url(ticket.endpoint().url() + operation.target())
+                .tag(SigningTicket.class, ticket)
+                .header("Accept", "application/json;odata=minimalmetadata")
+                .header("x-ms-version", "2020-12-06")
+                .header("DataServiceVersion", "3.0")
+                .header("MaxDataServiceVersion", "3.0;NetFx")
+                .header("User-Agent", "tablewalk");
+        operation.headers().forEach(request::header);
+        return request.method(operation.method(), operation.writes() ? new SentOnce(operation.body()) : null)
+                .build();
+    }
+
+    private AttemptFailure explain(IOException e, Call call) {
+        if (Thread.currentThread().isInterrupted()) return interrupted();
+        int status = reply == null ? 0 : reply.status;
+        if (e instanceof ReplyStream.TooLarge) {
+            return AttemptFailure.local(status, ErrorCodes.REPLY_TOO_LARGE, String.valueOf(e.getMessage()), null);
+        }
+        if (e instanceof JsonProcessingException && reply != null && reply.sawEnd()) {
+            return AttemptFailure.local(status, ErrorCodes.CONNECTION_FAILED, "the reply was cut short", null);
+        }
+        // These causes are left out: they quote the body, which may echo a secret.
+        if (e instanceof MalformedException
+                || e instanceof JsonProcessingException
+                || e instanceof CharConversionException) {
+            String problem = e instanceof JsonProcessingException json ? json.getOriginalMessage() : e.getMessage();
+            return AttemptFailure.local(status, ErrorCodes.MALFORMED_REPLY, "the reply is malformed: " + problem, null);
+        }
+        if (call.isCanceled() || e instanceof InterruptedIOException) {
+            return AttemptFailure.local(
+                    status,
+                    ErrorCodes.TIMED_OUT,
+                    "no whole reply came within " + elapsed().toMillis() + " ms",
+                    e);
+        }
+        HttpUrl url = ticket.endpoint().url();
+        String text = "the connection to " + url.host() + ":" + url.port()
+                + (wasSent() ? " broke: " : " could not be made: ") + e;
+        return AttemptFailure.local(status, ErrorCodes.CONNECTION_FAILED, text, Secrets.isClean(e, ticket) ? e : null);
+    }
+
+    static AttemptFailure interrupted() {
+        return AttemptFailure.local(0, ErrorCodes.INTERRUPTED, "the thread was interrupted", null);
+    }
+
+    private boolean wasSent() {
+        return ticket.sends() > 0;
+    }
+
+    /** Whether this attempt may have changed something although it failed. */
+    boolean mayHaveApplied(AttemptFailure failure) {
+        int sends = Math.max(ticket.sends(), reply == null ? 0 : 1);
+        return operation.writes() && RetryRules.mayHaveApplied(failure, sends);
+    }
+
+    @Nullable
+    String header(String name) {
+        return reply == null ? null : reply.headers.get(name);
+    }
+
+    @Nullable
+    String requestId() {
+        String id = header("x-ms-request-id");
+        return id == null ? null : Text.printable(id, 100);
+    }
+
+    private Duration elapsed() {
+        return Duration.ofNanos(platform.nanoTime() - started);
+    }
+
+    RequestListener.Attempt event(@Nullable AttemptFailure failure, boolean willRetry) {
+        int status = failure != null ? failure.status : requireNonNull(reply).status;
+        String code = failure == null ? "" : failure.code.isEmpty() ? "Http" + status : failure.code;
+        return new AttemptEvent(
+                operation.name(),
+                operation.table(),
+                number,
+                status,
+                code,
+                elapsed(),
+                failure != null ? 0 : operation.writes() ? operation.keys().size() : requireNonNull(reply).rows,
+                wasSent() ? operation.body().length : 0,
+                reply == null ? 0 : reply.bytesRead(),
+                requireNonNullElse(requestId(), ""),
+                willRetry);
+    }
+
+    /** OkHttp never resends a one-shot body, so a write's doubtful attempt cannot be hidden from us. */
+    private static final class SentOnce extends RequestBody {
+        private final byte[] bytes;
+
+        SentOnce(byte[] bytes) {
+            this.bytes = bytes;
+        }
+
+        @Override
+        public @Nullable MediaType contentType() {
+            return null;
+        }
+
+        @Override
+        public long contentLength() {
+            return bytes.length;
+        }
+
+        @Override
+        public void writeTo(BufferedSink sink) throws IOException {
+            sink.write(bytes);
+        }
+
+        @Override
+        public boolean isOneShot() {
+            return true;
+        }
+    }
+}

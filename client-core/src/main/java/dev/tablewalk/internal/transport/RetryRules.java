@@ -1,0 +1,39 @@
+package dev.tablewalk.internal.transport;
+
+import dev.tablewalk.internal.wire.ErrorCodes;
+
+/** What a failure means: whether it may pass, and whether a write may have been applied. A new retry rule goes here. */
+final class RetryRules {
+    private RetryRules() {}
+
+    /** Whether the same request may succeed later. */
+    static boolean isTransient(AttemptFailure failure) {
+        if (failure.answered) {
+            return leavesOutcomeOpen(failure.status) || failure.status == 503 || failure.status == 429;
+        }
+        return failure.code.equals(ErrorCodes.CONNECTION_FAILED) || failure.code.equals(ErrorCodes.TIMED_OUT);
+    }
+
+    /** Whether the service said no, so that a write is known not to have been applied. */
+    static boolean isRefusal(AttemptFailure failure) {
+        return failure.answered && !leavesOutcomeOpen(failure.status);
+    }
+
+    /**
+     * Whether a write may have changed something although its attempt failed.
+     *
+     * @param sends how often the attempt reached a connection, or an interceptor that answered in its place
+     */
+    static boolean mayHaveApplied(AttemptFailure failure, int sends) {
+        // Only a caller's own interceptor sends twice, and we cannot see what became of the first.
+        if (sends > 1) return true;
+        // The status line of a refusal is proof enough, even if its body was cut off.
+        int status = failure.status;
+        boolean cutRefusal = (status >= 300 && status < 500 && status != 408) || status == 503;
+        return sends == 1 && !isRefusal(failure) && !cutRefusal;
+    }
+
+    private static boolean leavesOutcomeOpen(int status) {
+        return status == 408 || (status >= 500 && status != 501 && status != 503 && status != 505);
+    }
+}

@@ -1,0 +1,105 @@
+package dev.tablewalk.internal.scan;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.tablewalk.internal.split.KeyBounds;
+import dev.tablewalk.internal.split.RangeSplitter;
+import dev.tablewalk.keys.KeyRange;
+import dev.tablewalk.keys.Keys;
+import dev.tablewalk.model.EntityKey;
+import dev.tablewalk.support.KeyShape;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.Random;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+class SplittingTest {
+    /** Simulated time, so this cannot flake. It guards the guesses; the benchmarks measure the real thing. */
+    @ParameterizedTest
+    @EnumSource(KeyShape.class)
+    void aScanSharesOutEveryShapeWithLittleWaste(KeyShape shape) {
+        SortedKeys table = SortedKeys.of(shape, 300_000, 9);
+        SimulatedScan scan = new SimulatedScan(table, 16, 1);
+        assertThat(scan.delivered.stream().sorted().toList().equals(table.keys()))
+                .isTrue();
+        assertThat(scan.requests).isLessThan(450);
+        assertThat(scan.rounds).isLessThan(50);
+    }
+
+    @ParameterizedTest
+    @EnumSource(KeyShape.class)
+    void piecesOfEveryShapeAreOfSimilarSize(KeyShape shape) {
+        AtomicInteger probes = new AtomicInteger();
+        List<Integer> pieces = SortedKeys.of(shape, 300_000, 9).split(8, probes);
+        assertThat(pieces.stream().mapToInt(size -> size).sum()).isEqualTo(300_000);
+        assertThat(pieces).allMatch(size -> size <= 3 * 300_000 / 8);
+        assertThat(probes).hasValueLessThanOrEqualTo(384);
+    }
+
+    @Test
+    void punctuationThatIsADigitCountsEvenWhereASampleHoldsItStill() {
+
+        assertThat(SortedKeys.of(KeyShape.BASE64_HASHES, 500_000, 1).split(32, new AtomicInteger()))
+                .allMatch(size -> size <= 2 * 500_000 / 32);
+    }
+
+    @Property(tries = 2000, seed = "1")
+    void cutsAreLegalKeysThatTileTheTail(@ForAll long seed) {
+        Random random = new Random(seed);
+        String[] letters = {
+            "",
+            " ",
+            "!",
+            "'",
+            "0",
+            "9",
+            "a",
+            "f",
+            "Z",
+            "~",
+            "\u00a0",
+            "営",
+            "\ud7ff",
+            "😀",
+            "\udbff\udfff",
+            "\ue000",
+            "\uffff"
+        };
+        Supplier<String> text = () -> random.ints(random.nextInt(4), 0, letters.length)
+                .mapToObj(i -> letters[i])
+                .collect(Collectors.joining());
+        String partition = text.get();
+        List<EntityKey> keys = Stream.generate(() -> new EntityKey(seed % 2 == 0 ? partition : text.get(), text.get()))
+                .limit(300)
+                .distinct()
+                .sorted()
+                .toList();
+        Deque<RangeSplitter> open =
+                new ArrayDeque<>(List.of(new RangeSplitter(new KeyBounds(KeyRange.all(), KeyRange.all()))));
+        List<EntityKey> seen = new ArrayList<>();
+        while (!open.isEmpty()) {
+            RangeSplitter splitter = open.remove();
+            List<EntityKey> page = keys.stream()
+                    .filter(key -> splitter.unread().stream().anyMatch(bounds -> bounds.contains(key)))
+                    .limit(12)
+                    .toList();
+            splitter.bounds().axis().lower().ifPresent(Keys::requireLegal);
+            if (page.isEmpty()) continue;
+            seen.addAll(page);
+            splitter.advance(page);
+            open.addAll(splitter.split(page));
+            open.add(splitter);
+        }
+        assertThat(seen.stream().sorted().toList()).isEqualTo(keys);
+    }
+}
