@@ -4,6 +4,7 @@ import org.jspecify.annotations.NullMarked;
 @NullMarked
 module dev.tablewalk.mapper {
     requires transitive dev.tablewalk;
+    requires io.leangen.geantyref;
     requires static com.fasterxml.jackson.databind;
 
     exports dev.tablewalk.mapper;

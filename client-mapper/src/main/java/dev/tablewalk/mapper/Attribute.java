@@ -3,10 +3,7 @@ package dev.tablewalk.mapper;
 import static java.util.Objects.requireNonNull;
 
 import dev.tablewalk.keys.KeyCodec;
-import java.lang.reflect.Type;
-import java.util.LinkedHashMap;
-import java.util.Map;
-import java.util.function.Consumer;
+import dev.tablewalk.mapper.internal.model.AttributeSpec;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -18,131 +15,71 @@ import org.jspecify.annotations.Nullable;
  * @param <V> the field's type
  */
 public final class Attribute<T, V> {
-    enum Role {
-        PROPERTY,
-        PARTITION_KEY,
-        ROW_KEY,
-        ETAG,
-        TIMESTAMP,
-        FLATTENED
+    private final AttributeSpec spec;
+
+    private Attribute(AttributeSpec spec) {
+        this.spec = spec;
     }
 
-    /** A place in a key. Without a codec, the type's usual one is taken, at this width if it is above zero. */
-    record KeyPart(
-            int order,
-            int width,
-            boolean descending,
-            @Nullable KeyCodec<?> codec) {}
-
-    final String name;
-    /** Without any Optional around it. */
-    final Type type;
-
-    final Function<Object, @Nullable Object> getter;
-    Role role = Role.PROPERTY;
-    KeyPart keyPart = new KeyPart(0, 0, false, null);
-    Map<String, KeyPart> copyParts = Map.of();
-
-    @Nullable
-    String storedName;
-
-    @Nullable
-    Converter<?, ?> converter;
-    /** Gives the stored form of the default, once the converter is known. */
-    @Nullable
-    Function<Converter<Object, Object>, Object> fallback;
-
-    Attribute(String name, Type type, Function<Object, @Nullable Object> getter) {
-        this.name = name;
-        this.type = type;
-        this.getter = getter;
+    AttributeSpec spec() {
+        return spec;
     }
 
     /** A field with its name, its class and the way to read it. A primitive class means that every row must have it. */
     @SuppressWarnings("unchecked") // The schema passes only instances of T.
     public static <T, V> Attribute<T, V> of(String name, Class<V> type, Function<T, @Nullable V> getter) {
         if (name.isEmpty()) throw new IllegalArgumentException("An attribute needs a name");
-        return new Attribute<>(name, type, object -> getter.apply((T) object));
+        return new Attribute<>(AttributeSpec.of(name, type, object -> getter.apply((T) object)));
     }
 
     /** Makes it the partition key, or the next part of it. */
     public Attribute<T, V> partitionKey(KeyCodec<V> codec) {
-        return key(Role.PARTITION_KEY, new KeyPart(0, 0, false, codec));
+        return new Attribute<>(spec.withKey(AttributeSpec.Role.PARTITION_KEY, AttributeSpec.KeyPart.of(codec)));
     }
 
     /** Makes it the row key, or the next part of it. */
     public Attribute<T, V> rowKey(KeyCodec<V> codec) {
-        return key(Role.ROW_KEY, new KeyPart(0, 0, false, codec));
+        return new Attribute<>(spec.withKey(AttributeSpec.Role.ROW_KEY, AttributeSpec.KeyPart.of(codec)));
     }
 
     /** Also makes it the next part of a copy's key; see {@link CopyKey}. */
     public Attribute<T, V> copyKey(String copy, KeyCodec<V> codec) {
-        return copyKey(copy, new KeyPart(0, 0, false, codec));
+        return new Attribute<>(spec.withCopyKey(copy, AttributeSpec.KeyPart.of(codec)));
     }
 
     /** See {@link ETag}. */
     public Attribute<T, V> etag() {
-        return with(copy -> copy.role = Role.ETAG);
+        return new Attribute<>(spec.withRole(AttributeSpec.Role.ETAG));
     }
 
     /** See {@link Timestamp}. */
     public Attribute<T, V> timestamp() {
-        return with(copy -> copy.role = Role.TIMESTAMP);
+        return new Attribute<>(spec.withRole(AttributeSpec.Role.TIMESTAMP));
     }
 
     /** See {@link Flatten}. The nested class is read by its annotations. */
     public Attribute<T, V> flattened() {
-        return with(copy -> copy.role = Role.FLATTENED);
+        return new Attribute<>(spec.withRole(AttributeSpec.Role.FLATTENED));
     }
 
     /** See {@link Property}. */
     public Attribute<T, V> storedAs(String property) {
-        return with(copy -> copy.storedName = property);
+        return new Attribute<>(spec.withStoredName(property));
     }
 
     /** See {@link Convert}. */
     public Attribute<T, V> converter(Converter<V, ?> converter) {
-        return with(copy -> copy.converter = converter);
+        return new Attribute<>(spec.withConverter(converter));
     }
 
     /** See {@link Default}. */
     public Attribute<T, V> orElse(V value) {
         Object given = requireNonNull(value);
-        return with(copy -> copy.fallback = chosen -> chosen.toStored(given));
-    }
-
-    Attribute<T, V> key(Role key, KeyPart part) {
-        return with(copy -> {
-            copy.role = key;
-            copy.keyPart = part;
-        });
-    }
-
-    Attribute<T, V> copyKey(String copyName, KeyPart part) {
-        return with(copy -> {
-            copy.copyParts = new LinkedHashMap<>(copyParts);
-            copy.copyParts.put(copyName, part);
-        });
-    }
-
-    Attribute<T, V> with(Consumer<Attribute<T, V>> change) {
-        Attribute<T, V> copy = new Attribute<>(name, type, getter);
-        copy.role = role;
-        copy.keyPart = keyPart;
-        copy.copyParts = copyParts;
-        copy.storedName = storedName;
-        copy.converter = converter;
-        copy.fallback = fallback;
-        change.accept(copy);
-        return copy;
-    }
-
-    Class<?> boxedType() {
-        return Types.boxed(Types.raw(type));
+        return new Attribute<>(spec.withDefault(chosen -> chosen.toStored(given)));
     }
 
     @Override
     public String toString() {
-        return name;
+        return spec.name();
     }
 }

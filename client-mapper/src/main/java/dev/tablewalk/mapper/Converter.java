@@ -1,5 +1,6 @@
 package dev.tablewalk.mapper;
 
+import dev.tablewalk.mapper.internal.convert.FunctionConverter;
 import java.util.function.Function;
 
 /**
@@ -14,7 +15,7 @@ public interface Converter<V, S> {
             Class<S> storedType,
             Function<? super V, ? extends S> toStored,
             Function<? super S, ? extends V> fromStored) {
-        return new Converters.Simple<>(storedType, toStored, fromStored, false);
+        return new FunctionConverter<>(storedType, toStored, fromStored, false);
     }
 
     /** The class of the stored values. */

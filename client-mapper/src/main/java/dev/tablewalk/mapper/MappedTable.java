@@ -4,13 +4,19 @@ import static java.util.Objects.requireNonNull;
 
 import dev.tablewalk.BulkWriter;
 import dev.tablewalk.Query;
-import dev.tablewalk.RowMapper;
 import dev.tablewalk.Table;
 import dev.tablewalk.internal.text.Text;
+import dev.tablewalk.mapper.internal.model.ClassMapping;
+import dev.tablewalk.mapper.internal.model.CopyRows;
+import dev.tablewalk.mapper.internal.model.KeyLayout;
+import dev.tablewalk.mapper.internal.model.SchemaMapping;
+import dev.tablewalk.mapper.internal.query.MappedRows;
+import dev.tablewalk.mapper.internal.write.PlanRunner;
+import dev.tablewalk.mapper.internal.write.WriteAction;
+import dev.tablewalk.mapper.internal.write.WritePlanner;
 import dev.tablewalk.model.Entity;
 import dev.tablewalk.model.EntityDataException;
 import dev.tablewalk.model.EntityKey;
-import dev.tablewalk.model.Filter;
 import dev.tablewalk.model.StaleEntityException;
 import java.util.Collection;
 import java.util.List;
@@ -33,6 +39,7 @@ import org.jspecify.annotations.Nullable;
 public final class MappedTable<T> {
     private final Table table;
     private final EntitySchema<T> schema;
+    private final SchemaMapping<T> mapping;
     private final WritePlanner<T> planner;
     private final @Nullable BiConsumer<Entity, EntityDataException> badRows;
 
@@ -40,7 +47,8 @@ public final class MappedTable<T> {
             Table table, EntitySchema<T> schema, @Nullable BiConsumer<Entity, EntityDataException> badRows) {
         this.table = table;
         this.schema = schema;
-        this.planner = new WritePlanner<>(table, schema);
+        this.mapping = schema.mapping();
+        this.planner = new WritePlanner<>(table, mapping);
         this.badRows = badRows;
     }
 
@@ -138,7 +146,7 @@ public final class MappedTable<T> {
     /** Removes whichever version of the row is stored. False means that there was none of this kind. */
     public boolean deleteIfExists(Object... keyParts) {
         EntityKey key = key(keyParts);
-        if (!schema.hasCopies() && schema.variants.get(0).kind == null) {
+        if (!mapping.hasCopies() && mapping.mappings().get(0).kind() == null) {
             return table.deleteIfExists(key.partitionKey(), key.rowKey());
         }
         return !PlanRunner.run(
@@ -174,13 +182,13 @@ public final class MappedTable<T> {
             Entity stored = read(key).orElseThrow(() -> planner.notFound(key));
             T changed = requireNonNull(
                     change.apply(schema.fromEntity(stored)), "The function given to update returned null");
-            EntityKey moved = schema.variantOf(changed).writeUnchecked(changed).key();
+            EntityKey moved = mapping.mappingOf(changed).writeUnchecked(changed).key();
             if (!moved.equals(key)) {
                 throw new IllegalArgumentException("An update cannot move row " + key + " to " + moved
                         + "; insert the new row and delete the old one");
             }
             WritePlanner.Plan plan = planner.over(
-                    stored, MappedWrite.Action.REPLACE, changed, stored.etag().orElse(null), true);
+                    stored, WriteAction.REPLACE, changed, stored.etag().orElse(null), true);
             written.set(plan.row().entity());
             return List.of(plan);
         });
@@ -192,12 +200,12 @@ public final class MappedTable<T> {
      * against the class, and values take the stored type.
      */
     public Query<T> query() {
-        return mapped(table.query().partitions(schema.partitionKey().all()), false);
+        return mapped(table.query().partitions(mapping.partitionKey().all()), false);
     }
 
     /** Starts a writer for any number of rows; give it {@code schema().toEntity(object)}. It knows nothing of copies, so a class with copies is refused. */
     public BulkWriter.Builder bulk() {
-        if (schema.hasCopies()) {
+        if (mapping.hasCopies()) {
             throw new UnsupportedOperationException("A bulk writer cannot keep the copies of "
                     + schema.type().getSimpleName() + " in step; use transact");
         }
@@ -207,7 +215,10 @@ public final class MappedTable<T> {
     /** One partition. With only the first parts of its key, all the partitions that start with them. */
     public Partition<T> partition(Object... keyParts) {
         return new Partition<>(
-                this, table.query().partitions(schema.partitionKey().startingWith(flatten(keyParts))), null, List.of());
+                this,
+                table.query().partitions(mapping.partitionKey().startingWith(flatten(keyParts))),
+                null,
+                List.of());
     }
 
     /** Several partitions, merged by row key; see {@link Query#mergePartitions(Collection)}. */
@@ -218,7 +229,7 @@ public final class MappedTable<T> {
     /** The same, with this many requests at a time. */
     public Partition<T> mergePartitions(Collection<?> partitionKeys, int concurrency) {
         List<String> keys = partitionKeys.stream()
-                .map(key -> schema.partitionKey().encode(flatten(key)))
+                .map(key -> mapping.partitionKey().encode(flatten(key)))
                 .toList();
         return new Partition<>(this, table.query().mergePartitions(keys, concurrency), null, List.of());
     }
@@ -229,8 +240,8 @@ public final class MappedTable<T> {
      * @param type the class of the key field, or List if there are several
      */
     public <K> Iterable<K> partitionKeys(Class<K> type) {
-        KeyLayout layout = schema.partitionKey();
-        Class<?> actual = layout.fields.size() == 1 ? layout.fields.get(0).boxedType() : List.class;
+        KeyLayout layout = mapping.partitionKey();
+        Class<?> actual = layout.fields().size() == 1 ? layout.fields().get(0).boxedType() : List.class;
         if (!type.isAssignableFrom(actual)) {
             throw new IllegalArgumentException(
                     "The key " + layout + " is a " + actual.getName() + ", not a " + type.getName());
@@ -238,7 +249,7 @@ public final class MappedTable<T> {
         return () -> {
             Stream<String> keys = StreamSupport.stream(table.partitionKeys().spliterator(), false);
             return keys.filter(layout.all()::contains)
-                    .map(key -> Variant.decode(new EntityKey(key, ""), "PartitionKey", layout, key))
+                    .map(key -> ClassMapping.decode(new EntityKey(key, ""), "PartitionKey", layout, key))
                     .map(parts -> type.cast(parts.size() == 1 ? parts.get(0) : parts))
                     .iterator();
         };
@@ -246,16 +257,16 @@ public final class MappedTable<T> {
 
     private Optional<Entity> read(EntityKey key) {
         return table.get(key.partitionKey(), key.rowKey())
-                .filter(row -> !Copies.isCopy(row.rowKey())
-                        && (schema.isFamily() || schema.variants.get(0).owns(row)));
+                .filter(row -> !CopyRows.isCopy(row.rowKey())
+                        && (mapping.isFamily() || mapping.mappings().get(0).owns(row)));
     }
 
     private EntityKey key(Object... keyParts) {
         List<?> parts = flatten(keyParts);
-        KeyLayout partition = schema.partitionKey();
-        KeyLayout row = schema.rowKey(null);
-        int split = partition.fields.size();
-        if (parts.size() != split + row.fields.size()) {
+        KeyLayout partition = mapping.partitionKey();
+        KeyLayout row = mapping.rowKey(null);
+        int split = partition.fields().size();
+        if (parts.size() != split + row.fields().size()) {
             throw new IllegalArgumentException(
                     "A row is found by " + partition + " and " + row + ", but got " + Text.quote(parts));
         }
@@ -270,44 +281,7 @@ public final class MappedTable<T> {
 
     /** Narrows stored rows to this class's originals, or else takes them for copies. */
     Query<T> mapped(Query<Entity> rows, boolean copies) {
-        Query<Entity> own = rows;
-        if (!schema.isFamily()) {
-            Variant only = schema.variants.get(0);
-            if (only.kind != null) own = own.where(Filter.eq(only.kind.property(), only.kind.value()));
-            if (!copies) own = own.rowKeys(only.rowKey.all());
-        }
-        return (schema.hasCopies() && !copies ? own.where(Copies.originalsOnly()) : own).as(new Mapper(copies));
-    }
-
-    private final class Mapper implements RowMapper<T> {
-        private final boolean copies;
-
-        Mapper(boolean copies) {
-            this.copies = copies;
-        }
-
-        @Override
-        public @Nullable T map(Entity row) {
-            // Another class may keep copies in this table.
-            if (!copies && Copies.isCopy(row.rowKey())) return null;
-            try {
-                return schema.fromEntity(row);
-            } catch (EntityDataException e) {
-                if (badRows == null) throw e;
-                badRows.accept(row, e);
-                return null;
-            }
-        }
-
-        @Override
-        public Filter filter(Filter filter) {
-            return MappedFilters.translate(filter, schema.type(), schema.variants, copies);
-        }
-
-        @Override
-        public List<String> select(List<String> properties) {
-            return MappedFilters.select(properties, schema.type(), schema.variants);
-        }
+        return new MappedRows<>(mapping, copies, badRows).over(rows);
     }
 
     @Override

@@ -35,7 +35,7 @@ public final class Partition<T> implements Iterable<T> {
      */
     public Partition<T> by(String copyName) {
         if (!fixed.isEmpty()) throw new IllegalStateException("by must come before with");
-        table.schema().rowKey(copyName);
+        table.schema().mapping().rowKey(copyName);
         return new Partition<>(table, rows, copyName, fixed);
     }
 
@@ -53,7 +53,7 @@ public final class Partition<T> implements Iterable<T> {
     public Query<T> query() {
         boolean open = copy == null && fixed.isEmpty();
         return table.mapped(
-                open ? rows : rows.rowKeys(table.schema().rowKey(copy).startingWith(fixed)), copy != null);
+                open ? rows : rows.rowKeys(table.schema().mapping().rowKey(copy).startingWith(fixed)), copy != null);
     }
 
     /** From {@code low} to {@code high}, both included. */
@@ -77,7 +77,7 @@ public final class Partition<T> implements Iterable<T> {
     }
 
     private Query<T> range(BiFunction<KeyRanges<Object>, UnaryOperator<Object>, KeyRange> range) {
-        return query().rowKeys(table.schema().rowKey(copy).next(fixed, range));
+        return query().rowKeys(table.schema().mapping().rowKey(copy).next(fixed, range));
     }
 
     @Override

@@ -47,7 +47,7 @@ class ModulePathTest {
         String path = Stream.of(System.getProperty("java.class.path").split(File.pathSeparator))
                 .filter(
                         entry -> entry.matches(
-                                ".*(client-\\w+.target.(classes|tablewalk)|okhttp|okio|kotlin-stdlib|jackson-core|commons-codec|jspecify).*"))
+                                ".*(client-\\w+.target.(classes|tablewalk)|okhttp|okio|kotlin-stdlib|jackson-core|commons-codec|geantyref|jspecify).*"))
                 .collect(Collectors.joining(File.pathSeparator));
         String classes = folder.resolve("out").toString();
         assertThat(ToolProvider.getSystemJavaCompiler()

@@ -1,8 +1,11 @@
-package dev.tablewalk.mapper;
+package dev.tablewalk.mapper.internal.model;
 
 import static java.util.Objects.requireNonNullElse;
 
 import dev.tablewalk.internal.text.Text;
+import dev.tablewalk.mapper.internal.reflect.JavaTypes;
+import dev.tablewalk.mapper.internal.reflect.MappingProblems;
+import dev.tablewalk.mapper.internal.reflect.ObjectFactory;
 import dev.tablewalk.model.Entity;
 import dev.tablewalk.model.EntityDataException;
 import java.time.Instant;
@@ -14,9 +17,9 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The checked form of a class's fields, nested values included: it reads them from a row, and writes them to one. */
-final class Shape {
+public final class ObjectMapping {
     /** A row being read, with its keys decoded. */
-    record Source(
+    record DecodedRow(
             Entity row,
             List<?> partitionParts,
             List<?> rowParts,
@@ -24,97 +27,104 @@ final class Shape {
 
     private interface Reader {
         @Nullable
-        Object read(Source source);
+        Object read(DecodedRow source);
     }
 
     /** All that lie within, at any depth. */
-    final List<Column> columns = new ArrayList<>();
+    private final List<ColumnMapping> columns = new ArrayList<>();
 
     private final String owner;
-    private final Blueprint.Factory factory;
+    private final ObjectFactory factory;
     private final Reader[] readers;
     private final List<BiConsumer<Object, Entity.Builder>> writers = new ArrayList<>();
 
     /** Where a shape lies within the mapped class. */
     private record Place(String owner, String path, String storedPrefix, List<Class<?>> enclosing) {}
 
-    Shape(Blueprint blueprint, KeyLayout partitionKey, KeyLayout rowKey, Problems problems) {
+    ObjectMapping(SchemaSpec spec, KeyLayout partitionKey, KeyLayout rowKey, MappingProblems problems) {
         this(
-                blueprint,
-                new Place(blueprint.type().getSimpleName(), "", "", List.of(blueprint.type())),
-                partitionKey.fields,
-                rowKey.fields,
+                spec,
+                new Place(spec.type().getSimpleName(), "", "", List.of(spec.type())),
+                partitionKey.fields(),
+                rowKey.fields(),
                 problems);
     }
 
-    private Shape(
-            Blueprint blueprint,
+    private ObjectMapping(
+            SchemaSpec spec,
             Place place,
-            List<Attribute<?, ?>> partitionFields,
-            List<Attribute<?, ?>> rowFields,
-            Problems problems) {
-        owner = blueprint.type().getSimpleName();
-        factory = blueprint.factory();
+            List<AttributeSpec> partitionFields,
+            List<AttributeSpec> rowFields,
+            MappingProblems problems) {
+        owner = spec.type().getSimpleName();
+        factory = spec.factory();
         List<Reader> all = new ArrayList<>();
-        for (Attribute<?, ?> attribute : blueprint.attributes()) {
-            problems.check(place.owner + "." + place.path + attribute.name, () -> {
+        for (AttributeSpec attribute : spec.attributes()) {
+            problems.check(place.owner + "." + place.path + attribute.name(), () -> {
                 check(attribute, !place.path.isEmpty());
                 String storedName = place.storedPrefix
                         + requireNonNullElse(
-                                attribute.storedName, blueprint.naming().apply(attribute.name));
+                                attribute.storage().name(), spec.naming().apply(attribute.name()));
                 int part = Math.max(partitionFields.indexOf(attribute), rowFields.indexOf(attribute));
                 all.add(
-                        switch (attribute.role) {
+                        switch (attribute.role()) {
                             case PARTITION_KEY -> source -> source.partitionParts.get(part);
                             case ROW_KEY -> source -> source.rowParts.get(part);
-                            case ETAG -> Source::etag;
+                            case ETAG -> DecodedRow::etag;
                             case TIMESTAMP -> source -> source.row.timestamp().orElse(null);
                             case PROPERTY ->
                                 column(
                                         attribute,
-                                        new Column(place.owner, place.path + attribute.name, storedName, attribute));
-                            case FLATTENED -> nested(attribute, blueprint.naming(), place, storedName, problems);
+                                        new ColumnMapping(
+                                                place.owner, place.path + attribute.name(), storedName, attribute));
+                            case FLATTENED -> nested(attribute, spec.naming(), place, storedName, problems);
                         });
             });
         }
         readers = all.toArray(Reader[]::new);
     }
 
-    private static void check(Attribute<?, ?> attribute, boolean nested) {
-        Attribute.Role role = attribute.role;
-        boolean stored = role == Attribute.Role.PROPERTY || role == Attribute.Role.FLATTENED;
-        if (nested && (!stored || !attribute.copyParts.isEmpty())) {
+    public List<ColumnMapping> columns() {
+        return columns;
+    }
+
+    private static void check(AttributeSpec attribute, boolean nested) {
+        AttributeSpec.Role role = attribute.role();
+        boolean stored = role == AttributeSpec.Role.PROPERTY || role == AttributeSpec.Role.FLATTENED;
+        if (nested && (!stored || !attribute.copyParts().isEmpty())) {
             throw new IllegalArgumentException("a flattened value cannot hold keys, an ETag or a timestamp");
         }
-        if (!stored && attribute.storedName != null) {
+        if (!stored && attribute.storage().name() != null) {
             throw new IllegalArgumentException("it is not stored as a property, so it cannot be renamed");
         }
-        if (role != Attribute.Role.PROPERTY && (attribute.fallback != null || attribute.converter != null)) {
+        if (role != AttributeSpec.Role.PROPERTY
+                && (attribute.storage().storedDefault() != null
+                        || attribute.storage().converter() != null)) {
             throw new IllegalArgumentException("only a plain property can have a default or a converter");
         }
-        if (role == Attribute.Role.ETAG && attribute.type != String.class) {
+        if (role == AttributeSpec.Role.ETAG && attribute.type() != String.class) {
             throw new IllegalArgumentException("an ETag must be a String");
         }
-        if (role == Attribute.Role.TIMESTAMP && attribute.type != Instant.class) {
+        if (role == AttributeSpec.Role.TIMESTAMP && attribute.type() != Instant.class) {
             throw new IllegalArgumentException("a timestamp must be an Instant");
         }
     }
 
-    private Reader column(Attribute<?, ?> attribute, Column column) {
+    private Reader column(AttributeSpec attribute, ColumnMapping column) {
         columns.add(column);
         writers.add((object, row) -> {
-            Object value = attribute.getter.apply(object);
-            if (value != null) row.set(column.storedName, column.toStored(value));
+            Object value = attribute.getter().apply(object);
+            if (value != null) row.set(column.storedName(), column.toStored(value));
         });
         return source -> column.read(source.row);
     }
 
     private Reader nested(
-            Attribute<?, ?> attribute,
+            AttributeSpec attribute,
             UnaryOperator<String> naming,
             Place outer,
             String storedName,
-            Problems problems) {
+            MappingProblems problems) {
         Class<?> type = attribute.boxedType();
         if (outer.enclosing.contains(type)) {
             throw new IllegalArgumentException("it holds its own class, so it cannot be flattened; use @Json");
@@ -124,22 +134,22 @@ final class Shape {
         }
         Place place = new Place(
                 outer.owner,
-                outer.path + attribute.name + ".",
+                outer.path + attribute.name() + ".",
                 storedName + "_",
                 Stream.concat(outer.enclosing.stream(), Stream.of(type)).toList());
-        Shape inner =
-                new Shape(Annotations.read(attribute.type, naming, problems), place, List.of(), List.of(), problems);
+        ObjectMapping inner = new ObjectMapping(
+                AnnotationReader.read(attribute.type(), naming, problems), place, List.of(), List.of(), problems);
         columns.addAll(inner.columns);
         writers.add((object, row) -> {
-            Object value = attribute.getter.apply(object);
-            if (value != null) inner.write(Types.requireExactly(type, value), row);
+            Object value = attribute.getter().apply(object);
+            if (value != null) inner.write(JavaTypes.requireExactly(type, value), row);
         });
-        return source -> inner.columns.stream().anyMatch(column -> source.row.has(column.storedName))
+        return source -> inner.columns.stream().anyMatch(column -> source.row.has(column.storedName()))
                 ? inner.read(source)
                 : null;
     }
 
-    Object read(Source source) {
+    Object read(DecodedRow source) {
         @Nullable Object[] values = new Object[readers.length];
         for (int i = 0; i < values.length; i++) values[i] = readers[i].read(source);
         try {

@@ -1,6 +1,8 @@
-package dev.tablewalk.mapper;
+package dev.tablewalk.mapper.internal.write;
 
 import dev.tablewalk.Table;
+import dev.tablewalk.internal.concurrent.StaleRetry;
+import dev.tablewalk.internal.limits.ServiceLimits;
 import dev.tablewalk.model.EntityExistsException;
 import dev.tablewalk.model.EntityNotFoundException;
 import dev.tablewalk.model.OutcomeUnknownException;
@@ -10,33 +12,25 @@ import dev.tablewalk.model.Write;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
-import org.jspecify.annotations.Nullable;
 
 /** Sends planned writes as one transaction, and plans again when another writer got in between. */
-final class PlanRunner {
+public final class PlanRunner {
     private PlanRunner() {}
 
-    /** Carries a failure past the retry loop, which would otherwise repeat a write that the caller made conditional. */
-    private record Outcome(List<String> etags, @Nullable TableException failure) {}
-
     /** Returns the new ETag of each plan's row. */
-    static List<String> run(Table table, Supplier<List<WritePlanner.Plan>> planner) {
-        Outcome outcome = table.retryWhileStale(() -> {
-            List<WritePlanner.Plan> plans;
+    public static List<String> run(Table table, Supplier<List<WritePlanner.Plan>> planner) {
+        return table.retryWhileStale(() -> {
+            List<WritePlanner.Plan> plans = StaleRetry.callersStep(planner);
             try {
-                plans = planner.get();
-            } catch (StaleEntityException fromTheCallersFunction) {
-                return new Outcome(List.of(), fromTheCallersFunction);
-            }
-            try {
-                return new Outcome(send(table, plans), null);
+                return send(table, plans);
             } catch (StaleEntityException | EntityExistsException | EntityNotFoundException e) {
                 boolean race = plans.stream()
                         .filter(plan ->
                                 e.key().map(plan.row().entity().key()::equals).orElse(true))
                         .allMatch(plan -> plan.repeatable()
                                 && plan.row().isConditional() != (e instanceof EntityExistsException));
-                if (!race) return new Outcome(List.of(), e);
+                // A write that the caller made conditional must not be repeated on a newer version.
+                if (!race) throw StaleRetry.giveUp(e);
                 throw e instanceof StaleEntityException
                         ? e
                         : new StaleEntityException(
@@ -50,8 +44,6 @@ final class PlanRunner {
                                         e.writeIndex().orElse(-1)));
             }
         });
-        if (outcome.failure != null) throw outcome.failure;
-        return outcome.etags;
     }
 
     private static List<String> send(Table table, List<WritePlanner.Plan> plans) {
@@ -59,9 +51,9 @@ final class PlanRunner {
         List<Write> writes =
                 new ArrayList<>(plans.stream().map(WritePlanner.Plan::row).toList());
         plans.forEach(plan -> writes.addAll(plan.copies()));
-        if (writes.size() > 100 && plans.size() <= 100) {
+        if (writes.size() > ServiceLimits.MAX_BATCH_WRITES && plans.size() <= ServiceLimits.MAX_BATCH_WRITES) {
             throw new IllegalArgumentException("With their copies, these " + plans.size() + " writes come to "
-                    + writes.size() + ", and a transaction takes at most 100");
+                    + writes.size() + ", and a transaction takes at most " + ServiceLimits.MAX_BATCH_WRITES);
         }
         while (true) {
             try {

@@ -1,4 +1,4 @@
-package dev.tablewalk.mapper;
+package dev.tablewalk.mapper.internal.reflect;
 
 import java.lang.reflect.Type;
 import java.util.Optional;
@@ -8,14 +8,14 @@ import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
 /** How a field says that it has no value. */
-enum Wrapper {
+public enum OptionalKind {
     NULL,
     OPTIONAL,
     OPTIONAL_INT,
     OPTIONAL_LONG,
     OPTIONAL_DOUBLE;
 
-    static Wrapper of(Class<?> type) {
+    static OptionalKind of(Class<?> type) {
         return type == Optional.class
                 ? OPTIONAL
                 : type == OptionalInt.class
@@ -26,10 +26,10 @@ enum Wrapper {
     }
 
     /** The type of the value inside. */
-    Type content(Type declared) {
+    public Type content(Type declared) {
         return switch (this) {
             case NULL -> declared;
-            case OPTIONAL -> Types.argument(declared, Optional.class);
+            case OPTIONAL -> JavaTypes.argument(declared, Optional.class);
             case OPTIONAL_INT -> Integer.class;
             case OPTIONAL_LONG -> Long.class;
             case OPTIONAL_DOUBLE -> Double.class;

@@ -1,4 +1,4 @@
-package dev.tablewalk.mapper;
+package dev.tablewalk.mapper.internal.model;
 
 import dev.tablewalk.keys.KeyRange;
 import dev.tablewalk.model.Entity;
@@ -15,23 +15,23 @@ import org.jspecify.annotations.Nullable;
  * {@code ~copy!name!parts!original row key}. The original lists its copies' keys, so that stale ones can be found
  * even after the class has changed.
  */
-final class Copies {
+public final class CopyRows {
     /** Late in ASCII, so partitions list their originals first; and {@code Keys.text()} never writes it. */
     static final String MARKER = "~copy";
 
-    static final String PROPERTY = "TablewalkCopies";
+    public static final String PROPERTY = "TablewalkCopies";
 
     private static final String PREFIX = MARKER + "!";
     /** Forbidden in keys, so it can part them. */
     private static final String SEPARATOR = "/";
 
-    private Copies() {}
+    private CopyRows() {}
 
-    static boolean isCopy(String rowKey) {
+    public static boolean isCopy(String rowKey) {
         return rowKey.startsWith(PREFIX);
     }
 
-    static Filter originalsOnly() {
+    public static Filter originalsOnly() {
         return Filter.lt("RowKey", PREFIX)
                 .or(Filter.ge("RowKey", KeyRange.prefix(PREFIX).upper().orElseThrow()));
     }
@@ -49,9 +49,9 @@ final class Copies {
     }
 
     /** The row keys of the copies that an object should have. */
-    static List<String> keysFor(Variant variant, Object object, String rowKey) {
+    public static List<String> keysFor(ClassMapping mapping, Object object, String rowKey) {
         List<String> keys = new ArrayList<>();
-        for (KeyLayout layout : variant.copies.values()) {
+        for (KeyLayout layout : mapping.copies.values()) {
             List<@Nullable Object> values = layout.valuesOf(object);
             if (!values.contains(null)) keys.add(layout.encode(values, rowKey));
         }
@@ -59,7 +59,7 @@ final class Copies {
     }
 
     /** The row keys of the copies that a stored row has. Nothing but a copy is ever deleted on its word. */
-    static List<String> listedIn(@Nullable Entity row) {
+    public static List<String> listedIn(@Nullable Entity row) {
         if (row == null || !(row.find(PROPERTY).orElse(null) instanceof String list)) return List.of();
         return Stream.of(list.split(SEPARATOR))
                 .filter(key -> isCopy(key) && key.endsWith("!" + row.rowKey()))
@@ -67,13 +67,13 @@ final class Copies {
                 .toList();
     }
 
-    static Entity listing(Entity row, List<String> keys) {
+    public static Entity listing(Entity row, List<String> keys) {
         return row.toBuilder()
                 .set(PROPERTY, keys.isEmpty() ? null : String.join(SEPARATOR, keys))
                 .build();
     }
 
-    static Entity copy(Entity original, String rowKey) {
+    public static Entity copy(Entity original, String rowKey) {
         return original.toBuilder()
                 .key(original.partitionKey(), rowKey)
                 .remove(PROPERTY)

@@ -1,4 +1,4 @@
-package dev.tablewalk.mapper;
+package dev.tablewalk.mapper.internal.model;
 
 import static java.util.Objects.requireNonNull;
 
@@ -8,6 +8,9 @@ import dev.tablewalk.keys.KeyCodec;
 import dev.tablewalk.keys.KeyRange;
 import dev.tablewalk.keys.KeyRanges;
 import dev.tablewalk.keys.Keys;
+import dev.tablewalk.mapper.internal.convert.BuiltInConverters;
+import dev.tablewalk.mapper.internal.convert.ValueCoercion;
+import dev.tablewalk.mapper.internal.reflect.MappingProblems;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.YearMonth;
@@ -23,22 +26,22 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** How some of a class's fields make one key: constant parts first, then the fields. */
-final class KeyLayout {
-    final List<Attribute<?, ?>> fields;
+public final class KeyLayout {
+    private final List<AttributeSpec> fields;
     private final String owner;
     private final List<Object> constants;
     private final List<KeyCodec<?>> codecs = new ArrayList<>();
     private final CompositeCodec codec;
-    private final List<Attribute<?, ?>> byName;
+    private final List<AttributeSpec> byName;
 
     /** {@code tail} adds a last part that is not a field: a copy ends with the row key of its original. */
     KeyLayout(
             String owner,
             List<String> constants,
             String separator,
-            Map<Attribute<?, ?>, Attribute.KeyPart> parts,
+            Map<AttributeSpec, AttributeSpec.KeyPart> parts,
             boolean tail,
-            Problems problems) {
+            MappingProblems problems) {
         this.owner = owner;
         this.constants = List.copyOf(constants);
         fields = parts.keySet().stream()
@@ -51,9 +54,9 @@ final class KeyLayout {
                 .toList();
         boolean escape = separator.isEmpty() && (fields.size() > 1 || tail);
         constants.forEach(constant -> codecs.add(Keys.verbatim()));
-        for (Attribute<?, ?> field : fields) {
+        for (AttributeSpec field : fields) {
             codecs.add(problems.<KeyCodec<?>>get(
-                    owner + "." + field.name,
+                    owner + "." + field.name(),
                     () -> codec(field.boxedType(), requireNonNull(parts.get(field)), escape),
                     Keys.verbatim()));
         }
@@ -64,7 +67,11 @@ final class KeyLayout {
         if (!fields.isEmpty()) problems.check(owner, this::all);
     }
 
-    private static KeyCodec<?> codec(Class<?> type, Attribute.KeyPart part, boolean escape) {
+    public List<AttributeSpec> fields() {
+        return fields;
+    }
+
+    private static KeyCodec<?> codec(Class<?> type, AttributeSpec.KeyPart part, boolean escape) {
         boolean whole = type == Long.class || type == Integer.class;
         if (part.width() != 0 && (!whole || part.codec() != null)) {
             throw new IllegalArgumentException("width is for int and long keys without a codec");
@@ -85,7 +92,7 @@ final class KeyLayout {
         if (type == LocalDate.class) return Keys.date();
         if (type == YearMonth.class) return Keys.yearMonth();
         if (type == UUID.class) return Keys.uuid();
-        if (type.isEnum()) return text.<Enum<?>>adapt(name -> Converters.constant(type, name), Enum::name);
+        if (type.isEnum()) return text.<Enum<?>>adapt(name -> BuiltInConverters.constant(type, name), Enum::name);
         throw new IllegalArgumentException(
                 "no codec is known for a key of " + type.getName() + "; name one with codec = ...");
     }
@@ -93,11 +100,11 @@ final class KeyLayout {
     /** The fields' values in an object, with null for any that has none. */
     List<@Nullable Object> valuesOf(Object object) {
         List<@Nullable Object> values = new ArrayList<>();
-        for (Attribute<?, ?> field : fields) values.add(field.getter.apply(object));
+        for (AttributeSpec field : fields) values.add(field.getter().apply(object));
         return values;
     }
 
-    String encode(List<? extends @Nullable Object> values, String... tail) {
+    public String encode(List<? extends @Nullable Object> values, String... tail) {
         if (values.size() != fields.size()) throw wrongCount(values);
         List<Object> parts = checked(values);
         parts.addAll(List.of(tail));
@@ -116,12 +123,12 @@ final class KeyLayout {
     }
 
     /** All keys that this layout can make, as far as the constants narrow them. */
-    KeyRange all() {
+    public KeyRange all() {
         return startingWith(List.of());
     }
 
     /** The keys whose first fields have these values. */
-    KeyRange startingWith(List<?> values) {
+    public KeyRange startingWith(List<?> values) {
         List<Object> parts = checked(values);
         return parts.isEmpty()
                 ? KeyRange.all()
@@ -129,26 +136,26 @@ final class KeyLayout {
     }
 
     /** A range on the field that follows the fixed ones. The function gets the ranges, and a checker for its values. */
-    KeyRange next(List<?> fixed, BiFunction<KeyRanges<Object>, UnaryOperator<Object>, KeyRange> range) {
+    public KeyRange next(List<?> fixed, BiFunction<KeyRanges<Object>, UnaryOperator<Object>, KeyRange> range) {
         if (fixed.size() >= fields.size()) {
             throw new IllegalArgumentException(
                     "All parts of the key " + this + " are fixed, so none is left for a range");
         }
-        Attribute<?, ?> field = fields.get(fixed.size());
+        AttributeSpec field = fields.get(fixed.size());
         if (byName.contains(field)) {
             throw new IllegalArgumentException(
-                    owner + "." + field.name
+                    owner + "." + field.name()
                             + " is keyed by name, not in the enum's order, so it has no ranges; give it a codec that keeps the order");
         }
         return range.apply(codec.with(checked(fixed)), value -> coerce(fixed.size(), value));
     }
 
     /** Whether the key is simply the one field's text. */
-    boolean isVerbatim() {
+    public boolean isVerbatim() {
         return codecs.equals(List.of(Keys.verbatim()));
     }
 
-    boolean firstDescends() {
+    public boolean firstDescends() {
         return codecs.get(constants.size()).isDescending();
     }
 
@@ -160,8 +167,10 @@ final class KeyLayout {
     }
 
     private Object coerce(int index, @Nullable Object value) {
-        return Converters.coerce(
-                value, fields.get(index).boxedType(), "The key field " + owner + "." + fields.get(index).name);
+        return ValueCoercion.coerce(
+                value,
+                fields.get(index).boxedType(),
+                "The key field " + owner + "." + fields.get(index).name());
     }
 
     private IllegalArgumentException wrongCount(List<? extends @Nullable Object> values) {
@@ -184,6 +193,6 @@ final class KeyLayout {
 
     @Override
     public String toString() {
-        return owner + fields.stream().map(field -> field.name).collect(Collectors.joining(", ", "(", ")"));
+        return owner + fields.stream().map(field -> field.name()).collect(Collectors.joining(", ", "(", ")"));
     }
 }

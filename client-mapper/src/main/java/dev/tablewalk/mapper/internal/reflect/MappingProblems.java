@@ -1,4 +1,4 @@
-package dev.tablewalk.mapper;
+package dev.tablewalk.mapper.internal.reflect;
 
 import java.time.DateTimeException;
 import java.util.ArrayList;
@@ -8,15 +8,15 @@ import java.util.Set;
 import java.util.function.Supplier;
 
 /** Collects what is wrong with a class, so that one message can tell it all. */
-final class Problems {
+public final class MappingProblems {
     private final Set<String> found = new LinkedHashSet<>();
 
-    void add(String where, String problem) {
+    public void add(String where, String problem) {
         found.add(where + ": " + problem);
     }
 
     /** Runs a step, and notes its complaint instead of throwing it. */
-    void check(String where, Runnable step) {
+    public void check(String where, Runnable step) {
         try {
             step.run();
         } catch (IllegalArgumentException | UnsupportedOperationException | DateTimeException e) {
@@ -25,13 +25,13 @@ final class Problems {
     }
 
     /** The same for a step with a result. The stand-in only lets the checking go on: a schema with problems is never used. */
-    <T> T get(String where, Supplier<T> step, T standIn) {
+    public <T> T get(String where, Supplier<T> step, T standIn) {
         List<T> result = new ArrayList<>();
         check(where, () -> result.add(step.get()));
         return result.isEmpty() ? standIn : result.get(0);
     }
 
-    void throwIfAny(Class<?> type) {
+    public void throwIfAny(Class<?> type) {
         if (!found.isEmpty()) {
             throw new IllegalArgumentException(
                     "Cannot map " + type.getName() + ":\n  - " + String.join("\n  - ", found));

@@ -1,4 +1,4 @@
-package dev.tablewalk.mapper;
+package dev.tablewalk.mapper.internal.convert;
 
 import static java.util.Objects.requireNonNull;
 
@@ -11,6 +11,7 @@ import com.fasterxml.jackson.databind.KeyDeserializer;
 import com.fasterxml.jackson.databind.SerializerProvider;
 import com.fasterxml.jackson.databind.module.SimpleModule;
 import com.fasterxml.jackson.databind.ser.std.ToStringSerializer;
+import dev.tablewalk.mapper.Converter;
 import java.io.IOException;
 import java.time.DateTimeException;
 import java.time.Duration;
@@ -31,7 +32,7 @@ import java.util.List;
 import java.util.function.Function;
 
 /**
- * The java.time types inside {@link Json} values, as text. It overrides Jackson's own module, which drops offsets and
+ * The java.time types inside {@code @Json} values, as text. It overrides Jackson's own module, which drops offsets and
  * would make the stored form depend on the class path.
  */
 final class JsonTimes {
@@ -61,7 +62,7 @@ final class JsonTimes {
 
     @SuppressWarnings("unchecked") // The built-in rule of each of these types stores text.
     private static <V> void add(SimpleModule module, Class<V> type) {
-        add(module, type, ((Converter<V, String>) requireNonNull(Converters.builtIn(type)))::fromStored);
+        add(module, type, ((Converter<V, String>) requireNonNull(BuiltInConverters.forType(type)))::fromStored);
     }
 
     private static <V> void add(SimpleModule module, Class<V> type, Function<String, V> parse) {

@@ -1,5 +1,8 @@
-package dev.tablewalk.mapper;
+package dev.tablewalk.mapper.internal.reflect;
 
+import dev.tablewalk.mapper.Creator;
+import dev.tablewalk.mapper.Ignore;
+import dev.tablewalk.mapper.Naming;
 import java.lang.annotation.Annotation;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
@@ -27,16 +30,16 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A class's fields, and method handles to read them and to make an instance. Fields decide; accessors are used where they exist. */
-final class JavaClass {
+public final class ReflectedClass {
     private static final MethodHandles.Lookup LOOKUP = MethodHandles.lookup();
 
     /** A field, with its getter if it has one, and all the getters and setters on which it may be annotated. */
-    record Slot(Field field, @Nullable Method accessor, List<Method> related, Type type) {
-        String name() {
+    public record ReflectedField(Field field, @Nullable Method accessor, List<Method> related, Type type) {
+        public String name() {
             return field.getName();
         }
 
-        <A extends Annotation> List<A> all(Class<A> annotation) {
+        public <A extends Annotation> List<A> all(Class<A> annotation) {
             return Stream.<AnnotatedElement>concat(Stream.of(field), related.stream())
                     .map(element -> List.of(element.getAnnotationsByType(annotation)))
                     .filter(found -> !found.isEmpty())
@@ -44,26 +47,26 @@ final class JavaClass {
                     .orElse(List.of());
         }
 
-        <A extends Annotation> Optional<A> find(Class<A> annotation) {
+        public <A extends Annotation> Optional<A> find(Class<A> annotation) {
             return all(annotation).stream().findFirst();
         }
 
-        boolean stored() {
+        public boolean stored() {
             return !Modifier.isTransient(field.getModifiers())
                     && find(Ignore.class).isEmpty();
         }
 
-        Wrapper wrapper() {
-            return Wrapper.of(Types.raw(type));
+        public OptionalKind optionalKind() {
+            return OptionalKind.of(JavaTypes.raw(type));
         }
     }
 
-    final List<Slot> slots = new ArrayList<>();
+    private final List<ReflectedField> slots = new ArrayList<>();
     private final Class<?> type;
     private final List<Method> methods = new ArrayList<>();
 
-    JavaClass(Type generic, Problems problems) {
-        type = Types.raw(generic);
+    public ReflectedClass(Type generic, MappingProblems problems) {
+        type = JavaTypes.raw(generic);
         Deque<Class<?>> lineage = new ArrayDeque<>();
         for (Class<?> c = type; c != null && c != Object.class && c != Record.class; c = c.getSuperclass()) {
             lineage.addFirst(c);
@@ -73,8 +76,8 @@ final class JavaClass {
         for (Class<?> owner : lineage) {
             for (Field field : owner.getDeclaredFields()) {
                 if (Modifier.isStatic(field.getModifiers()) || field.isSynthetic()) continue;
-                Slot slot = new Slot(
-                        field, accessor(field), related(field), Types.resolve(field.getGenericType(), generic));
+                ReflectedField slot = new ReflectedField(
+                        field, accessor(field), related(field), JavaTypes.resolve(field.getGenericType(), generic));
                 if (slot.stored() && !names.add(slot.name())) {
                     problems.add(where(slot), "it hides an inherited field; rename or @Ignore one");
                 }
@@ -93,7 +96,11 @@ final class JavaClass {
         }
     }
 
-    String where(Slot slot) {
+    public List<ReflectedField> slots() {
+        return slots;
+    }
+
+    public String where(ReflectedField slot) {
         return type.getSimpleName() + "." + slot.name();
     }
 
@@ -121,21 +128,22 @@ final class JavaClass {
                 .filter(m -> m.getParameterCount() == 0
                         && names.contains(m.getName())
                         && (m.getReturnType() == field.getType()
-                                || Types.raw(Wrapper.of(m.getReturnType()).content(m.getGenericReturnType()))
-                                        == Types.boxed(field.getType())))
+                                || JavaTypes.raw(OptionalKind.of(m.getReturnType())
+                                                .content(m.getGenericReturnType()))
+                                        == JavaTypes.boxed(field.getType())))
                 .min(Comparator.comparing(m -> names.indexOf(m.getName())))
                 .orElse(null);
     }
 
     /** Gives the value without any Optional around it. */
-    Function<Object, @Nullable Object> getter(Slot slot) {
+    public Function<Object, @Nullable Object> getter(ReflectedField slot) {
         MethodHandle handle = unreflect(() -> slot.accessor != null
-                        ? LOOKUP.unreflect(Types.open(slot.accessor))
-                        : LOOKUP.unreflectGetter(Types.open(slot.field)))
+                        ? LOOKUP.unreflect(JavaTypes.open(slot.accessor))
+                        : LOOKUP.unreflectGetter(JavaTypes.open(slot.field)))
                 .asType(MethodType.genericMethodType(1));
         return object -> {
             try {
-                return Wrapper.unwrap((Object) handle.invokeExact(object));
+                return OptionalKind.unwrap((Object) handle.invokeExact(object));
             } catch (RuntimeException | Error e) {
                 throw e;
             } catch (Throwable e) {
@@ -145,11 +153,12 @@ final class JavaClass {
     }
 
     /** Takes the values of the stored slots, in order. */
-    Blueprint.Factory factory(Problems problems) {
-        List<Slot> stored = slots.stream().filter(Slot::stored).toList();
+    public ObjectFactory factory(MappingProblems problems) {
+        List<ReflectedField> stored =
+                slots.stream().filter(ReflectedField::stored).toList();
         Constructor<?> constructor = constructor();
-        List<Slot> parameters = parameters(constructor);
-        MethodHandle make = unreflect(() -> LOOKUP.unreflectConstructor(Types.open(constructor)))
+        List<ReflectedField> parameters = parameters(constructor);
+        MethodHandle make = unreflect(() -> LOOKUP.unreflectConstructor(JavaTypes.open(constructor)))
                 .asFixedArity()
                 .asSpreader(Object[].class, parameters.size())
                 .asType(MethodType.methodType(Object.class, Object[].class));
@@ -158,36 +167,40 @@ final class JavaClass {
         }
         int[] sources = parameters.stream().mapToInt(stored::indexOf).toArray();
         Class<?>[] parameterTypes = constructor.getParameterTypes();
-        Wrapper[] wrappers = Stream.of(parameterTypes).map(Wrapper::of).toArray(Wrapper[]::new);
+        OptionalKind[] optionalKinds =
+                Stream.of(parameterTypes).map(OptionalKind::of).toArray(OptionalKind[]::new);
         @Nullable
         Object[] blanks = Stream.of(parameterTypes)
                 .map(c -> c.isPrimitive() ? Array.get(Array.newInstance(c, 1), 0) : null)
                 .toArray();
         List<Setter> setters = new ArrayList<>();
-        for (Slot slot : stored) {
+        for (ReflectedField slot : stored) {
             if (!parameters.contains(slot)) {
                 problems.check(
-                        where(slot), () -> setters.add(new Setter(stored.indexOf(slot), slot.wrapper(), setter(slot))));
+                        where(slot),
+                        () -> setters.add(new Setter(stored.indexOf(slot), slot.optionalKind(), setter(slot))));
             }
         }
         return values -> {
             @Nullable Object[] arguments = new Object[sources.length];
             for (int i = 0; i < sources.length; i++) {
-                arguments[i] = wrappers[i].wrap(sources[i] < 0 ? blanks[i] : values[sources[i]]);
+                arguments[i] = optionalKinds[i].wrap(sources[i] < 0 ? blanks[i] : values[sources[i]]);
             }
             Object object = (Object) make.invokeExact(arguments);
-            for (Setter setter : setters) setter.handle.invokeExact(object, setter.wrapper.wrap(values[setter.source]));
+            for (Setter setter : setters) {
+                setter.handle.invokeExact(object, setter.optionalKind.wrap(values[setter.source]));
+            }
             return object;
         };
     }
 
     private static boolean takesAsIs(Constructor<?> constructor) {
-        return Stream.of(constructor.getParameterTypes()).allMatch(c -> Wrapper.of(c) == Wrapper.NULL);
+        return Stream.of(constructor.getParameterTypes()).allMatch(c -> OptionalKind.of(c) == OptionalKind.NULL);
     }
 
-    private record Setter(int source, Wrapper wrapper, MethodHandle handle) {}
+    private record Setter(int source, OptionalKind optionalKind, MethodHandle handle) {}
 
-    private MethodHandle setter(Slot slot) {
+    private MethodHandle setter(ReflectedField slot) {
         String name = "set" + Naming.Policy.PASCAL_CASE.apply(slot.name());
         Optional<Method> method = methods.stream()
                 .filter(m -> m.getName().equals(name)
@@ -198,8 +211,8 @@ final class JavaClass {
                     "it is final, and the constructor has no parameter of that name; add one, or @Ignore the field");
         }
         return unreflect(() -> method.isPresent()
-                        ? LOOKUP.unreflect(Types.open(method.get()))
-                        : LOOKUP.unreflectSetter(Types.open(slot.field)))
+                        ? LOOKUP.unreflect(JavaTypes.open(method.get()))
+                        : LOOKUP.unreflectSetter(JavaTypes.open(slot.field)))
                 .asType(MethodType.methodType(void.class, Object.class, Object.class));
     }
 
@@ -228,7 +241,7 @@ final class JavaClass {
     }
 
     /** By name alone: matching by position could silently swap two strings. */
-    private List<Slot> parameters(Constructor<?> constructor) {
+    private List<ReflectedField> parameters(Constructor<?> constructor) {
         Creator creator = constructor.getAnnotation(Creator.class);
         Parameter[] parameters = constructor.getParameters();
         List<String> names = creator != null && creator.value().length > 0
@@ -245,15 +258,16 @@ final class JavaClass {
             throw new IllegalArgumentException(
                     "the names of its constructor's parameters are unknown; list them all in @Creator, or compile with -parameters");
         }
-        List<Slot> matched = new ArrayList<>();
+        List<ReflectedField> matched = new ArrayList<>();
         for (String name : names) {
             Parameter parameter = parameters[matched.size()];
-            Class<?> wanted = Types.raw(Wrapper.of(parameter.getType()).content(parameter.getParameterizedType()));
+            Class<?> wanted =
+                    JavaTypes.raw(OptionalKind.of(parameter.getType()).content(parameter.getParameterizedType()));
             matched.add(slots.stream()
                     .filter(slot -> slot.name().equals(name)
-                            && Types.boxed(wanted)
-                                    .isAssignableFrom(
-                                            Types.boxed(Types.raw(slot.wrapper().content(slot.type)))))
+                            && JavaTypes.boxed(wanted)
+                                    .isAssignableFrom(JavaTypes.boxed(
+                                            JavaTypes.raw(slot.optionalKind().content(slot.type)))))
                     .findFirst()
                     .orElseThrow(() -> new IllegalArgumentException(
                             "no field has the name and type of its constructor's parameter " + name)));

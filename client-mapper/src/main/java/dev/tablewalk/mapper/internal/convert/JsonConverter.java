@@ -1,13 +1,15 @@
-package dev.tablewalk.mapper;
+package dev.tablewalk.mapper.internal.convert;
 
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JavaType;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.tablewalk.mapper.Converter;
+import dev.tablewalk.mapper.internal.reflect.JavaTypes;
 import java.io.IOException;
 import java.lang.reflect.Type;
 
-/** A value as JSON text. The only class that touches jackson-databind, so it is loaded only for {@link Json}. */
-final class JsonConverter implements Converter<Object, String> {
+/** A value as JSON text. The only class that touches jackson-databind, so it is loaded only for {@code @Json}. */
+public final class JsonConverter implements Converter<Object, String> {
     /** Strict, so that reading and writing back loses nothing silently. */
     private static final ObjectMapper MAPPER = new ObjectMapper()
             .findAndRegisterModules()
@@ -20,7 +22,7 @@ final class JsonConverter implements Converter<Object, String> {
 
     private final JavaType type;
 
-    JsonConverter(Type type) {
+    public JsonConverter(Type type) {
         this.type = MAPPER.constructType(type);
     }
 
@@ -35,7 +37,7 @@ final class JsonConverter implements Converter<Object, String> {
             String json = MAPPER.writerFor(type).writeValueAsString(value);
             // Whether a subclass survives depends on its Jackson annotations, so we try.
             if (value.getClass() != type.getRawClass() && !type.isContainerType() && !type.isPrimitive()) {
-                Types.requireExactly(fromStored(json).getClass(), value);
+                JavaTypes.requireExactly(fromStored(json).getClass(), value);
             }
             return json;
         } catch (IOException e) {

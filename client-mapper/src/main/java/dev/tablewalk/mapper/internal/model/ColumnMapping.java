@@ -1,8 +1,13 @@
-package dev.tablewalk.mapper;
+package dev.tablewalk.mapper.internal.model;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.tablewalk.internal.limits.ServiceLimits;
 import dev.tablewalk.internal.text.Text;
+import dev.tablewalk.mapper.Converter;
+import dev.tablewalk.mapper.internal.convert.BuiltInConverters;
+import dev.tablewalk.mapper.internal.convert.ValueCoercion;
+import dev.tablewalk.mapper.internal.reflect.JavaTypes;
 import dev.tablewalk.model.EdmType;
 import dev.tablewalk.model.Entity;
 import dev.tablewalk.model.EntityDataException;
@@ -13,11 +18,11 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One field that is stored as one property. */
-final class Column {
+public final class ColumnMapping {
     /** The field's name, with those of the fields around it: address.city. */
-    final String path;
+    private final String path;
 
-    final String storedName;
+    private final String storedName;
     private final String label;
     private final Class<?> declared;
     private final Class<?> boxed;
@@ -27,26 +32,38 @@ final class Column {
     private final @Nullable Object storedDefault;
 
     @SuppressWarnings("unchecked") // Values are checked against both of the converter's types before it sees them.
-    Column(String owner, String path, String storedName, Attribute<?, ?> attribute) {
+    ColumnMapping(String owner, String path, String storedName, AttributeSpec attribute) {
         this.path = path;
         this.storedName = storedName;
         label = owner + "." + path;
-        declared = Types.raw(attribute.type);
+        declared = JavaTypes.raw(attribute.type());
         boxed = attribute.boxedType();
-        Converter<?, ?> chosen = attribute.converter != null ? attribute.converter : Converters.builtIn(boxed);
+        Converter<?, ?> chosen = attribute.storage().converter() != null
+                ? attribute.storage().converter()
+                : BuiltInConverters.forType(boxed);
         if (chosen == null) {
-            throw new IllegalArgumentException("the service has no type for " + attribute.type.getTypeName()
-                    + "; use @Json, @Flatten, @Convert or @Ignore");
+            throw new IllegalArgumentException("the service has no type for "
+                    + attribute.type().getTypeName() + "; use @Json, @Flatten, @Convert or @Ignore");
         }
         converter = (Converter<Object, Object>) chosen;
-        storedType = Types.boxed(chosen.storedType());
+        storedType = JavaTypes.boxed(chosen.storedType());
         edmType = Stream.of(EdmType.values())
                 .filter(edm -> edm.javaType() == storedType)
                 .findFirst()
                 .orElseThrow(() -> new IllegalArgumentException("its converter stores " + storedType.getName()
                         + ", which is none of the eight property types"));
-        Entity.builder("", "").set(storedName, 0);
-        storedDefault = attribute.fallback == null ? null : checkedDefault(attribute.fallback, converter);
+        ServiceLimits.checkPropertyName(storedName);
+        Function<Converter<Object, Object>, Object> fallback =
+                attribute.storage().storedDefault();
+        storedDefault = fallback == null ? null : checkedDefault(fallback, converter);
+    }
+
+    public String path() {
+        return path;
+    }
+
+    public String storedName() {
+        return storedName;
     }
 
     private static Object checkedDefault(
@@ -61,7 +78,7 @@ final class Column {
     }
 
     /** Whether leaving it out of a selection would make up a value: zero, or the default. */
-    boolean mustBeRead() {
+    public boolean mustBeRead() {
         return declared.isPrimitive() || storedDefault != null;
     }
 
@@ -114,13 +131,13 @@ final class Column {
     }
 
     /** The comparison with the stored name and a literal of the stored type. */
-    Filter compare(Filter.Operator operator, Object value) {
+    public Filter compare(Filter.Operator operator, Object value) {
         if (operator != Filter.Operator.EQ && operator != Filter.Operator.NE && !converter.keepsOrder()) {
             throw new IllegalArgumentException(
                     label + " is stored in a form that does not sort as its values do, so only eq and ne work;"
                             + " store it through a converter that keeps the order");
         }
-        Object literal = toStored(Converters.coerce(value, boxed, label));
+        Object literal = toStored(ValueCoercion.coerce(value, boxed, label));
         if (storedDefault == null || !holds(operator, order(storedDefault, literal))) {
             return Filter.compare(storedName, operator, literal);
         }

@@ -1,0 +1,101 @@
+package dev.tablewalk.mapper.internal.model;
+
+import dev.tablewalk.keys.KeyCodec;
+import dev.tablewalk.mapper.Converter;
+import dev.tablewalk.mapper.internal.reflect.JavaTypes;
+import java.lang.reflect.Type;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One field as annotations or code describe it, before it is checked. Immutable.
+ *
+ * @param type without any Optional around it
+ * @param keyPart its place in the partition key or the row key, if its role is one of those
+ * @param copyParts its place in the key of each copy, by the copy's name
+ */
+public record AttributeSpec(
+        String name,
+        Type type,
+        Function<Object, @Nullable Object> getter,
+        Role role,
+        KeyPart keyPart,
+        Map<String, KeyPart> copyParts,
+        Storage storage) {
+    public enum Role {
+        PROPERTY,
+        PARTITION_KEY,
+        ROW_KEY,
+        ETAG,
+        TIMESTAMP,
+        FLATTENED
+    }
+
+    /** A place in a key. Without a codec, the type's usual one is taken, at this width if it is above zero. */
+    public record KeyPart(
+            int order,
+            int width,
+            boolean descending,
+            @Nullable KeyCodec<?> codec) {
+        public static KeyPart of(@Nullable KeyCodec<?> codec) {
+            return new KeyPart(0, 0, false, codec);
+        }
+    }
+
+    /**
+     * What was said about its property. Null means the usual.
+     *
+     * @param storedDefault gives the stored form of the default, once the converter is known
+     */
+    public record Storage(
+            @Nullable String name,
+            @Nullable Converter<?, ?> converter,
+            @Nullable Function<Converter<Object, Object>, Object> storedDefault) {}
+
+    /** A plain property. */
+    public static AttributeSpec of(String name, Type type, Function<Object, @Nullable Object> getter) {
+        return new AttributeSpec(
+                name, type, getter, Role.PROPERTY, KeyPart.of(null), Map.of(), new Storage(null, null, null));
+    }
+
+    public AttributeSpec withRole(Role changed) {
+        return withKey(changed, keyPart);
+    }
+
+    public AttributeSpec withKey(Role key, KeyPart part) {
+        return new AttributeSpec(name, type, getter, key, part, copyParts, storage);
+    }
+
+    public AttributeSpec withCopyKey(String copy, KeyPart part) {
+        Map<String, KeyPart> parts = new HashMap<>(copyParts);
+        parts.put(copy, part);
+        return new AttributeSpec(name, type, getter, role, keyPart, Map.copyOf(parts), storage);
+    }
+
+    public AttributeSpec withStoredName(String property) {
+        return with(new Storage(property, storage.converter, storage.storedDefault));
+    }
+
+    public AttributeSpec withConverter(Converter<?, ?> converter) {
+        return with(new Storage(storage.name, converter, storage.storedDefault));
+    }
+
+    public AttributeSpec withDefault(Function<Converter<Object, Object>, Object> storedDefault) {
+        return with(new Storage(storage.name, storage.converter, storedDefault));
+    }
+
+    private AttributeSpec with(Storage changed) {
+        return new AttributeSpec(name, type, getter, role, keyPart, copyParts, changed);
+    }
+
+    public Class<?> boxedType() {
+        return JavaTypes.boxed(JavaTypes.raw(type));
+    }
+
+    @Override
+    public String toString() {
+        return name;
+    }
+}

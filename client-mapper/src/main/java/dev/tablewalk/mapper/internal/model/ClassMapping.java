@@ -1,0 +1,204 @@
+package dev.tablewalk.mapper.internal.model;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.tablewalk.internal.limits.ServiceLimits;
+import dev.tablewalk.internal.text.Text;
+import dev.tablewalk.keys.Keys;
+import dev.tablewalk.mapper.internal.reflect.MappingProblems;
+import dev.tablewalk.model.Entity;
+import dev.tablewalk.model.EntityDataException;
+import dev.tablewalk.model.EntityKey;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/** The checked mapping of one concrete class. */
+public final class ClassMapping {
+    /** Marks the ETag of an object that was read through select, since the object itself has no room for a flag. */
+    static final String PARTIAL = "partial:";
+
+    private final Class<?> type;
+    private final SchemaSpec.@Nullable Discriminator kind;
+    private final KeyLayout partitionKey;
+    private final KeyLayout rowKey;
+    final Map<String, KeyLayout> copies = new TreeMap<>();
+    private final ObjectMapping fields;
+    private final List<AttributeSpec> attributes;
+    private final @Nullable AttributeSpec etag;
+
+    public ClassMapping(SchemaSpec spec, MappingProblems problems) {
+        type = spec.type();
+        kind = spec.kind();
+        attributes = spec.attributes();
+        String owner = type.getSimpleName();
+        partitionKey = layout(AttributeSpec.Role.PARTITION_KEY, "@PartitionKey", spec.partitionFormat(), problems);
+        rowKey = layout(AttributeSpec.Role.ROW_KEY, "@RowKey", spec.rowFormat(), problems);
+        Map<String, Map<AttributeSpec, AttributeSpec.KeyPart>> copyParts = new TreeMap<>();
+        for (AttributeSpec attribute : attributes) {
+            attribute
+                    .copyParts()
+                    .forEach((name, part) -> copyParts
+                            .computeIfAbsent(name, unused -> new LinkedHashMap<>())
+                            .put(attribute, part));
+            if (!attribute.copyParts().isEmpty()
+                    && (attribute.role() == AttributeSpec.Role.ETAG
+                            || attribute.role() == AttributeSpec.Role.TIMESTAMP)) {
+                problems.add(
+                        owner + "." + attribute.name(), "the service sets it after the write, so it cannot key a copy");
+            }
+        }
+        copyParts.forEach((name, parts) -> {
+            if (!name.matches("\\w+")) {
+                problems.add(owner, "the name of a copy must be letters and digits, not " + Text.quote(name));
+            }
+            copies.put(name, new KeyLayout(owner, List.of(CopyRows.MARKER, name), "", parts, true, problems));
+        });
+        fields = new ObjectMapping(spec, partitionKey, rowKey, problems);
+        List<AttributeSpec> etags = withRole(AttributeSpec.Role.ETAG);
+        if (etags.size() > 1) problems.add(owner, "only one field may be the ETag, not " + etags);
+        etag = etags.isEmpty() ? null : etags.get(0);
+        checkNames(problems);
+    }
+
+    public Class<?> type() {
+        return type;
+    }
+
+    public KeyLayout rowKey() {
+        return rowKey;
+    }
+
+    public List<AttributeSpec> attributes() {
+        return attributes;
+    }
+
+    public ObjectMapping fields() {
+        return fields;
+    }
+
+    public KeyLayout partitionKey() {
+        return partitionKey;
+    }
+
+    public SchemaSpec.@Nullable Discriminator kind() {
+        return kind;
+    }
+
+    private List<AttributeSpec> withRole(AttributeSpec.Role role) {
+        return attributes.stream().filter(attribute -> attribute.role() == role).toList();
+    }
+
+    private KeyLayout layout(
+            AttributeSpec.Role role, String annotation, SchemaSpec.KeyFormat format, MappingProblems problems) {
+        Map<AttributeSpec, AttributeSpec.KeyPart> parts = new LinkedHashMap<>();
+        for (AttributeSpec attribute : withRole(role)) parts.put(attribute, attribute.keyPart());
+        String owner = type.getSimpleName();
+        if (parts.isEmpty()) problems.add(owner, "no field is the " + annotation);
+        String separator = problems.get(owner, () -> Keys.requireLegal(format.separator()), "");
+        return new KeyLayout(
+                owner,
+                format.prefix().isEmpty() ? List.of() : List.of(format.prefix()),
+                separator,
+                parts,
+                false,
+                problems);
+    }
+
+    private void checkNames(MappingProblems problems) {
+        String owner = type.getSimpleName();
+        Map<String, String> users = new HashMap<>(Map.of(CopyRows.PROPERTY, "the list of copies"));
+        if (kind != null) {
+            problems.check(owner, () -> ServiceLimits.checkPropertyName(kind.property()));
+            users.put(kind.property(), "the kind");
+        }
+        for (ColumnMapping column : fields.columns()) {
+            String other = users.put(column.storedName(), column.path());
+            if (other != null) {
+                problems.add(
+                        owner + "." + column.path(),
+                        "it is stored as " + column.storedName() + ", and so is " + other
+                                + "; rename it with @Property");
+            }
+        }
+        int count = users.size() - (copies.isEmpty() ? 1 : 0);
+        if (count > ServiceLimits.MAX_PROPERTIES) {
+            problems.add(owner, "it has " + count + " properties, over the limit of " + ServiceLimits.MAX_PROPERTIES);
+        }
+    }
+
+    public boolean owns(Entity row) {
+        return kind == null || kind.value().equals(row.find(kind.property()).orElse(null));
+    }
+
+    Object read(Entity row) {
+        boolean copy = CopyRows.isCopy(row.rowKey());
+        List<?> partitionParts = decode(row.key(), "PartitionKey", partitionKey, row.partitionKey());
+        List<?> rowParts = decode(row.key(), "RowKey", rowKey, copy ? CopyRows.originalOf(row, copies) : row.rowKey());
+        // A copy's ETag is not its original's, so it would only ever be refused as stale.
+        String version = copy || etag == null ? null : row.etag().orElse(null);
+        return fields.read(new ObjectMapping.DecodedRow(
+                row, partitionParts, rowParts, row.isPartial() ? PARTIAL + requireNonNullElse(version, "") : version));
+    }
+
+    public static List<?> decode(EntityKey row, String name, KeyLayout layout, String key) {
+        try {
+            return layout.decode(key);
+        } catch (RuntimeException e) {
+            throw new EntityDataException(
+                    row,
+                    name,
+                    "Cannot read the " + name + " of row " + row + " into " + layout + ". " + e.getMessage(),
+                    e);
+        }
+    }
+
+    /** A class that fills in absent fields would merge its fillers over columns that were never read. */
+    public void requireNothingMadeUp(Entity partial) {
+        for (ColumnMapping column : fields.columns()) {
+            String name = column.storedName();
+            if (column.mustBeRead() || !partial.has(name)) continue;
+            boolean madeUp;
+            try {
+                madeUp = writeUnchecked(read(partial.toBuilder().remove(name).build()))
+                        .equals(partial);
+            } catch (EntityDataException insistsOnAValue) {
+                madeUp = false;
+            }
+            if (madeUp) {
+                throw new IllegalArgumentException(
+                        "Cannot write row " + partial.key() + ": it was read through select, and " + column.path()
+                                + " holds what the class fills in when it is not read. Use update");
+            }
+        }
+    }
+
+    public Entity write(Object object) {
+        return write(object, UnaryOperator.identity());
+    }
+
+    public Entity writeUnchecked(Object object) {
+        return write(object, Entity.Builder::unchecked);
+    }
+
+    private Entity write(Object object, UnaryOperator<Entity.Builder> mode) {
+        String row = rowKey.encode(rowKey.valuesOf(object));
+        if (CopyRows.isCopy(row)) {
+            throw new IllegalArgumentException(
+                    "The row key " + Text.quote(row) + " starts like those of copies, which are reserved");
+        }
+        Entity.Builder builder = mode.apply(Entity.builder(partitionKey.encode(partitionKey.valuesOf(object)), row));
+        if (kind != null) builder.set(kind.property(), kind.value());
+        fields.write(object, builder);
+        if (etag != null && etag.getter().apply(object) instanceof String version) {
+            boolean partial = version.startsWith(PARTIAL);
+            String real = partial ? version.substring(PARTIAL.length()) : version;
+            builder.partial(partial).etag(partial && real.isEmpty() ? null : real);
+        }
+        return builder.build();
+    }
+}

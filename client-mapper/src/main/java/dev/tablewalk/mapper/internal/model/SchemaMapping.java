@@ -1,0 +1,149 @@
+package dev.tablewalk.mapper.internal.model;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tablewalk.internal.text.Text;
+import dev.tablewalk.mapper.Kinds;
+import dev.tablewalk.mapper.Naming;
+import dev.tablewalk.mapper.internal.reflect.MappingProblems;
+import dev.tablewalk.model.Entity;
+import dev.tablewalk.model.EntityDataException;
+import java.lang.reflect.Modifier;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The checked mapping of one class, or of a supertype and all its kinds. Immutable. */
+public final class SchemaMapping<T> {
+    private final Class<T> type;
+    private final List<ClassMapping> mappings;
+
+    /** Throws one IllegalArgumentException for the problems found here and before. */
+    public SchemaMapping(Class<T> type, List<ClassMapping> mappings, MappingProblems problems) {
+        this.type = type;
+        this.mappings = mappings;
+        if (mappings.isEmpty()) problems.add(type.getSimpleName(), "it has no kinds");
+        if (isFamily()) checkKinds(problems);
+        problems.throwIfAny(type);
+    }
+
+    public static <T> SchemaMapping<T> ofAnnotated(Class<T> type) {
+        MappingProblems problems = new MappingProblems();
+        List<ClassMapping> mappings = kindsOf(type)
+                .distinct()
+                .map(kind ->
+                        new ClassMapping(AnnotationReader.read(kind, Naming.Policy.PASCAL_CASE, problems), problems))
+                .toList();
+        return new SchemaMapping<>(type, mappings, problems);
+    }
+
+    private static Stream<Class<?>> kindsOf(Class<?> type) {
+        Kinds listed = type.getAnnotation(Kinds.class);
+        if (listed != null) return Stream.of(listed.value());
+        if (!type.isSealed()) return Stream.of(type);
+        Stream<Class<?>> below = Stream.of(type.getPermittedSubclasses()).flatMap(SchemaMapping::kindsOf);
+        return Modifier.isAbstract(type.getModifiers()) ? below : Stream.concat(Stream.of(type), below);
+    }
+
+    private void checkKinds(MappingProblems problems) {
+        Set<String> marks = new HashSet<>();
+        for (ClassMapping mapping : mappings) {
+            ClassMapping first = mappings.get(0);
+            String where = mapping.type().getSimpleName();
+            if (!type.isAssignableFrom(mapping.type())) problems.add(where, "it is not a " + type.getSimpleName());
+            if (!mapping.partitionKey().agreesWith(first.partitionKey())) {
+                problems.add(where, "its partition key differs from " + first.partitionKey());
+            }
+            if (mapping.kind() == null) {
+                problems.add(where, "it needs a @Kind, to tell its rows from those of the other kinds");
+            } else if (!marks.add(mapping.kind().value())) {
+                problems.add(
+                        where,
+                        "another class is of the kind "
+                                + Text.quote(mapping.kind().value()) + " too");
+            } else if (first.kind() != null
+                    && !first.kind().property().equals(mapping.kind().property())) {
+                problems.add(where, "its kind is not kept in " + first.kind().property() + ", as the others' is");
+            }
+        }
+    }
+
+    public Class<T> type() {
+        return type;
+    }
+
+    public List<ClassMapping> mappings() {
+        return mappings;
+    }
+
+    public T read(Entity row) {
+        return type.cast(mappingOf(row).read(row));
+    }
+
+    /** Whether it stands for several kinds. */
+    public boolean isFamily() {
+        return mappings.size() != 1 || mappings.get(0).type() != type;
+    }
+
+    public boolean hasCopies() {
+        return mappings.stream().anyMatch(mapping -> !mapping.copies.isEmpty());
+    }
+
+    public ClassMapping mappingOf(Object object) {
+        // A subclass's own fields would be dropped without a word.
+        for (ClassMapping mapping : mappings) {
+            if (mapping.type() == object.getClass()) return mapping;
+        }
+        for (ClassMapping mapping : mappings) {
+            if (mapping.type().isInstance(object)
+                    && (Modifier.isAbstract(mapping.type().getModifiers())
+                            || object.getClass().isAnonymousClass())) {
+                return mapping;
+            }
+        }
+        throw new IllegalArgumentException(object.getClass().getName() + " is not mapped by the schema of "
+                + type.getName() + "; map that class itself, or list it in @Kinds");
+    }
+
+    public ClassMapping mappingOf(Entity row) {
+        for (ClassMapping mapping : mappings) {
+            if (mapping.owns(row)) return mapping;
+        }
+        String property = requireNonNull(mappings.get(0).kind()).property();
+        throw new EntityDataException(
+                row.key(),
+                property,
+                "Row " + row.key() + " is no " + type.getSimpleName() + ": its " + property + " is "
+                        + row.find(property).map(Text::quote).orElse("absent") + ", not one of "
+                        + mappings.stream()
+                                .map(mapping -> requireNonNull(mapping.kind()).value())
+                                .toList(),
+                null);
+    }
+
+    public KeyLayout partitionKey() {
+        return mappings.get(0).partitionKey();
+    }
+
+    /** The layout of the row key, or of a copy's, on which all kinds that have it must agree. */
+    public KeyLayout rowKey(@Nullable String copy) {
+        List<KeyLayout> layouts = mappings.stream()
+                .flatMap(mapping -> Stream.ofNullable(copy == null ? mapping.rowKey() : mapping.copies.get(copy)))
+                .toList();
+        if (layouts.isEmpty()) {
+            throw new IllegalArgumentException(
+                    type.getSimpleName() + " has no copy named " + Text.quote(copy) + "; it has "
+                            + mappings.stream()
+                                    .flatMap(mapping -> mapping.copies.keySet().stream())
+                                    .distinct()
+                                    .toList());
+        }
+        if (!layouts.stream().allMatch(layouts.get(0)::agreesWith)) {
+            throw new IllegalArgumentException("The kinds of " + type.getSimpleName()
+                    + " have different row keys; use the MappedTable of the kind that you mean");
+        }
+        return layouts.get(0);
+    }
+}

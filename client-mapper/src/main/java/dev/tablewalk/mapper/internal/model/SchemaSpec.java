@@ -1,0 +1,30 @@
+package dev.tablewalk.mapper.internal.model;
+
+import dev.tablewalk.mapper.internal.reflect.ObjectFactory;
+import java.util.List;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A class as described by annotations or by code, before it is checked.
+ *
+ * @param factory makes an instance from the attributes' values, in order
+ * @param kind null unless the class shares its table
+ */
+public record SchemaSpec(
+        Class<?> type,
+        List<AttributeSpec> attributes,
+        ObjectFactory factory,
+        UnaryOperator<String> naming,
+        KeyFormat partitionFormat,
+        KeyFormat rowFormat,
+        @Nullable Discriminator kind) {
+
+    /** What surrounds a key's parts; either may be empty. */
+    public record KeyFormat(String prefix, String separator) {
+        public static final KeyFormat NONE = new KeyFormat("", "");
+    }
+
+    /** The property and the value that mark a kind's rows. */
+    public record Discriminator(String property, String value) {}
+}

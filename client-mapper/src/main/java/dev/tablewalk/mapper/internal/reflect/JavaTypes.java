@@ -1,0 +1,76 @@
+package dev.tablewalk.mapper.internal.reflect;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.leangen.geantyref.CaptureType;
+import io.leangen.geantyref.GenericTypeReflector;
+import io.leangen.geantyref.TypeFactory;
+import java.lang.reflect.AccessibleObject;
+import java.lang.reflect.Member;
+import java.lang.reflect.Type;
+import java.lang.reflect.TypeVariable;
+import java.util.List;
+
+/** Questions about Java types. */
+public final class JavaTypes {
+    private JavaTypes() {}
+
+    public static Class<?> boxed(Class<?> type) {
+        return (Class<?>) GenericTypeReflector.box(type);
+    }
+
+    /** A type variable that nothing binds counts as Object, whatever its bound. */
+    public static Class<?> raw(Type type) {
+        return type instanceof TypeVariable ? Object.class : GenericTypeReflector.erase(type);
+    }
+
+    /** What a type variable of one of the owner's supertypes stands for; any other type is returned as it is. */
+    public static Type resolve(Type type, Type owner) {
+        if (!(type instanceof TypeVariable<?> variable
+                && variable.getGenericDeclaration() instanceof Class<?> declaring)) {
+            return type;
+        }
+        int index = List.of(declaring.getTypeParameters()).indexOf(variable);
+        return argument(owner, declaring, index);
+    }
+
+    /** The first type argument that the owner gives to a generic supertype. */
+    public static Type argument(Type owner, Class<?> generic) {
+        return argument(owner, generic, 0);
+    }
+
+    private static Type argument(Type owner, Class<?> generic, int index) {
+        TypeVariable<? extends Class<?>> variable = generic.getTypeParameters()[index];
+        // A raw class would have all its supertypes erased, those that it fully specifies included.
+        Type exact = owner instanceof Class<?> plain && plain.getTypeParameters().length > 0
+                ? TypeFactory.parameterizedClass(plain, (Type[]) plain.getTypeParameters())
+                : owner;
+        Type found = GenericTypeReflector.getTypeParameter(exact, variable);
+        return found instanceof CaptureType captured ? captured.getWildcardType() : requireNonNullElse(found, variable);
+    }
+
+    /** Lets method handles reach the member, or says how to allow it. */
+    static <M extends AccessibleObject & Member> M open(M member) {
+        if (member.trySetAccessible()) return member;
+        Class<?> owner = member.getDeclaringClass();
+        throw new IllegalArgumentException(owner.getName() + " is out of reach: add \"opens " + owner.getPackageName()
+                + " to dev.tablewalk.mapper;\" to " + owner.getModule());
+    }
+
+    /** Refuses a subclass, whose own fields would be dropped. */
+    public static Object requireExactly(Class<?> type, Object value) {
+        if (value.getClass() != type) {
+            throw new IllegalArgumentException("A " + value.getClass().getName() + " would be stored as a "
+                    + type.getName() + " and lose its own fields");
+        }
+        return value;
+    }
+
+    public static Object instantiate(Class<?> type) {
+        try {
+            return open(type.getDeclaredConstructor()).newInstance();
+        } catch (ReflectiveOperationException e) {
+            throw new IllegalArgumentException(type.getName() + " needs a working constructor without arguments", e);
+        }
+    }
+}

@@ -1,0 +1,33 @@
+package dev.tablewalk.mapper;
+
+import dev.tablewalk.support.Architecture;
+import org.junit.jupiter.api.Test;
+
+class ArchitectureTest {
+    final Architecture mapper = new Architecture("dev.tablewalk.mapper", MappedTable.class);
+
+    @Test
+    void eachPackageUsesOnlyThoseBeforeItAndTheAnnotations() {
+        mapper.assertLayers(
+                type -> type.isAnnotation()
+                        || type.isEquivalentTo(Converter.class)
+                        || type.isEquivalentTo(Naming.Policy.class),
+                ".internal.reflect",
+                ".internal.convert",
+                ".internal.model",
+                ".internal.query",
+                ".internal.write",
+                "");
+    }
+
+    @Test
+    void itKeepsOutOfTheCoresEngines() {
+        mapper.assertUsesOnly(Architecture.SHARED_CORE);
+    }
+
+    @Test
+    void theFacadesAreImmutable() {
+        mapper.assertFinalFields(
+                Attribute.class, EntitySchema.class, MappedTable.class, MappedWrite.class, Partition.class);
+    }
+}
