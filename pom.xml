@@ -22,6 +22,7 @@
     <module>client-testkit</module>
     <module>client-core</module>
     <module>client-mapper</module>
+    <module>client-transfer</module>
     <module>client-cli</module>
     <module>client-spark</module>
     <module>examples</module>
@@ -55,6 +56,11 @@
       <dependency>
         <groupId>dev.tablewalk</groupId>
         <artifactId>tablewalk-mapper</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.tablewalk</groupId>
+        <artifactId>tablewalk-transfer</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

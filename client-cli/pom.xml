@@ -19,7 +19,7 @@
   <dependencies>
     <dependency>
       <groupId>dev.tablewalk</groupId>
-      <artifactId>tablewalk-core</artifactId>
+      <artifactId>tablewalk-transfer</artifactId>
     </dependency>
     <dependency>
       <groupId>dev.tablewalk</groupId>
@@ -31,19 +31,10 @@
       <version>4.7.7</version>
     </dependency>
     <dependency>
-      <groupId>org.apache.commons</groupId>
-      <artifactId>commons-csv</artifactId>
-      <version>1.14.1</version>
-    </dependency>
-    <dependency>
-      <groupId>org.apache.commons</groupId>
-      <artifactId>commons-compress</artifactId>
-      <version>1.28.0</version>
-    </dependency>
-    <dependency>
-      <groupId>me.tongfei</groupId>
-      <artifactId>progressbar</artifactId>
-      <version>0.10.2</version>
+      <!-- For the width of characters in a terminal. -->
+      <groupId>org.jline</groupId>
+      <artifactId>jline-terminal</artifactId>
+      <version>3.29.0</version>
     </dependency>
     <dependency>
       <groupId>dev.tablewalk</groupId>

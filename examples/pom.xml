@@ -26,6 +26,10 @@
     </dependency>
     <dependency>
       <groupId>dev.tablewalk</groupId>
+      <artifactId>tablewalk-transfer</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.tablewalk</groupId>
       <artifactId>tablewalk-testkit</artifactId>
     </dependency>
     <dependency>

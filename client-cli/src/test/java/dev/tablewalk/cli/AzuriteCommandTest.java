@@ -23,9 +23,9 @@ class AzuriteCommandTest extends CommandContract {
                 "bearer",
                 file("in.csv", "PartitionKey,RowKey\np,r\n").toString(),
                 "--create");
-        command.environment().put(Connected.VARIABLE, "TableEndpoint=" + azurite.endpoint());
-        assertFails(Jvm.run(command), Connected.TOKEN_VARIABLE);
-        command.environment().put(Connected.TOKEN_VARIABLE, SecureAzurite.token("https://storage.azure.com") + "\n");
+        command.environment().put("AZURE_STORAGE_CONNECTION_STRING", "TableEndpoint=" + azurite.endpoint());
+        assertFails(Jvm.run(command), "TABLEWALK_BEARER_TOKEN");
+        command.environment().put("TABLEWALK_BEARER_TOKEN", SecureAzurite.token("https://storage.azure.com") + "\n");
         assertThat(Jvm.run(command).err()).contains("1 written");
     }
 }

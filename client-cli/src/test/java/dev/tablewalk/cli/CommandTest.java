@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tablewalk.Table;
 import dev.tablewalk.TableService;
+import dev.tablewalk.cli.terminal.Terminal;
 import dev.tablewalk.support.Jvm;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
@@ -46,8 +47,8 @@ abstract class CommandTest {
         return new Jvm.Result(exit, out.toString(UTF_8), err.toString(UTF_8));
     }
 
-    Shell terminal(OutputStream out, OutputStream err) {
-        return new Shell(
+    Terminal terminal(OutputStream out, OutputStream err) {
+        return new Terminal(
                 Map.of("AZURE_STORAGE_CONNECTION_STRING", account),
                 new ByteArrayInputStream(input.getBytes(UTF_8)),
                 out,

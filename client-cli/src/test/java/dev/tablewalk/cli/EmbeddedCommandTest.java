@@ -2,7 +2,6 @@ package dev.tablewalk.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.tablewalk.model.EntityKey;
 import dev.tablewalk.support.Jvm;
 import dev.tablewalk.support.KeyShape;
 import dev.tablewalk.testkit.EmbeddedTableService;
@@ -11,10 +10,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Map;
-import java.util.Random;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
@@ -114,16 +110,11 @@ class EmbeddedCommandTest extends CommandContract {
     }
 
     @Test
-    void sortingSpillsThroughSeveralLevels() throws IOException {
-        List<EntityKey> keys = new Random(1)
-                .ints(700)
-                .mapToObj(i -> new EntityKey("p" + i % 7, "" + i))
-                .toList();
-        List<EntityKey> sorted = new ArrayList<>();
-        try (SortedRows rows = new SortedRows(500)) {
-            keys.forEach(key -> rows.add(new SortedRows.Row(key, "{}")));
-            for (SortedRows.Row row = rows.next(); row != null; row = rows.next()) sorted.add(row.key());
-        }
-        assertThat(sorted).isEqualTo(keys.stream().sorted().toList());
+    void theLibrariesAdviceBecomesTheCommandsOwn() {
+        for (int i = 0; i < 50; i++) server.put(name, "p", "" + i, Map.of());
+        server.faults(Faults.none().unsorted());
+        assertFails(run("count", name), "so it does not sort by key; give --unsorted\n");
+        account = "TableEndpoint=" + server.endpoint();
+        assertFails(run("tables"), "SharedAccessSignature, or else set TABLEWALK_BEARER_TOKEN\n");
     }
 }

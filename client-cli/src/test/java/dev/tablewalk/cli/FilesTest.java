@@ -8,6 +8,8 @@ import dev.tablewalk.model.Entity;
 import dev.tablewalk.support.Project;
 import dev.tablewalk.testkit.EmbeddedTableExtension;
 import dev.tablewalk.testkit.EmbeddedTableService;
+import dev.tablewalk.transfer.internal.io.Display;
+import dev.tablewalk.transfer.internal.io.PartialFile;
 import java.io.IOException;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
@@ -222,7 +224,7 @@ class FilesTest extends CommandTest {
         assertThat(table.query()).hasSize(rows);
         assertThat(table.query().stream()
                         .flatMap(row -> row.properties().values().stream())
-                        .map(value -> Cells.type(value).substring(4))
+                        .map(value -> Display.type(value).substring(4))
                         .distinct()
                         .sorted())
                 .containsExactly(types.split(" "));

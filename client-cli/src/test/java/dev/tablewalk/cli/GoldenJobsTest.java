@@ -3,6 +3,7 @@ package dev.tablewalk.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tablewalk.Table;
+import dev.tablewalk.support.Await;
 import dev.tablewalk.support.Golden;
 import dev.tablewalk.testkit.EmbeddedTableExtension;
 import dev.tablewalk.testkit.EmbeddedTableService;
@@ -91,7 +92,7 @@ class GoldenJobsTest extends CommandTest {
             Thread copy = new Thread(() -> run(arguments(job, path)));
             copy.start();
             // One request checks the source, one creates the target, and the fifth asks for the third row.
-            while (server.requestCount() < before + 5) Thread.sleep(5);
+            Await.until(() -> server.requestCount() >= before + 5);
             copy.interrupt();
             copy.join();
             server.faults(Faults.none());
@@ -130,7 +131,8 @@ class GoldenJobsTest extends CommandTest {
             server.faults(Faults.none().latency(Duration.ofMillis(300)));
             Thread load = new Thread(() -> run(arguments(job, checkpoint)));
             load.start();
-            while (!Files.exists(checkpoint) || !Files.readString(checkpoint).contains("read=20000")) Thread.sleep(5);
+            Await.until(() ->
+                    Files.exists(checkpoint) && Files.readString(checkpoint).contains("read=20000"));
             Files.copy(checkpoint, path);
             Files.copy(rejects, path.resolveSibling(rejects.getFileName()));
             load.join();

@@ -2,11 +2,14 @@ package dev.tablewalk.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tablewalk.support.Await;
 import dev.tablewalk.support.Golden;
 import dev.tablewalk.support.Jvm;
 import dev.tablewalk.testkit.EmbeddedTableExtension;
 import dev.tablewalk.testkit.EmbeddedTableService;
 import dev.tablewalk.testkit.Faults;
+import dev.tablewalk.transfer.internal.csv.StagedCsvRows;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -66,22 +69,22 @@ class GoldenTest extends CommandTest {
             long before = server.requestCount();
             Thread export = new Thread(() -> run(args.apply(path)));
             export.start();
-            while (server.requestCount() < before + 3) Thread.sleep(5);
+            Await.until(() -> server.requestCount() >= before + 3);
             export.interrupt();
             export.join();
             server.faults(Faults.none());
         };
         for (Path checkpoint : Golden.all("export.checkpoint", stopped)) {
+            Path partial = copy(checkpoint.resolveSibling("stopped.csv.partial"));
             List<String> columns = CommandContract.ROWS.stream()
                     .flatMap(row -> row.names().stream())
                     .distinct()
                     .toList();
-            try (WaitingRows waiting =
-                    new WaitingRows(copy(checkpoint.resolveSibling("stopped.csv.partial")), columns)) {
-                int rows = 0;
-                while (waiting.nextLine() != null) rows++;
-                assertThat(rows).isEqualTo(2);
-            }
+            StagedCsvRows staged =
+                    new StagedCsvRows(new ByteArrayInputStream(Files.readAllBytes(partial)), "", columns);
+            int rows = 0;
+            while (staged.nextLine() != null) rows++;
+            assertThat(rows).isEqualTo(2);
             ok(args.apply(copy(checkpoint)));
             ok("verify", name, folder.resolve("stopped.csv"));
             Files.delete(folder.resolve("stopped.csv"));

@@ -2,6 +2,7 @@ package dev.tablewalk.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tablewalk.support.Await;
 import dev.tablewalk.support.Jvm;
 import dev.tablewalk.support.KeyShape;
 import dev.tablewalk.testkit.EmbeddedTableExtension;
@@ -42,7 +43,7 @@ class ProcessTest extends CommandTest {
     ProcessBuilder process(Object... args) {
         ProcessBuilder command = Jvm.command(
                 List.of(), Main.class, Stream.of(args).map(String::valueOf).toArray(String[]::new));
-        command.environment().put(Connected.VARIABLE, account);
+        command.environment().put("AZURE_STORAGE_CONNECTION_STRING", account);
         return command.directory(folder.toFile());
     }
 
@@ -50,15 +51,13 @@ class ProcessTest extends CommandTest {
     int stop(boolean kill, String progress, Object... args) throws Exception {
         Process process = process(args).start();
         try {
-            while (process.isAlive()
-                    && !(Files.exists(checkpoint)
+            Await.until(() -> !process.isAlive()
+                    || (Files.exists(checkpoint)
                             && Pattern.compile(progress)
                                     .matcher(Files.readString(checkpoint))
-                                    .find())) {
-                Thread.sleep(10);
-            }
+                                    .find()));
             long requests = server.requestCount();
-            while (process.isAlive() && server.requestCount() < requests + 10) Thread.sleep(10);
+            Await.until(() -> !process.isAlive() || server.requestCount() >= requests + 10);
             // The JVM treats TERM as it does Ctrl-C, which a background job would ignore.
             if (kill) {
                 process.toHandle().destroyForcibly();

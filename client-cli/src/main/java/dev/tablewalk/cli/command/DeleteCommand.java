@@ -1,0 +1,66 @@
+package dev.tablewalk.cli.command;
+
+import dev.tablewalk.Query;
+import dev.tablewalk.Table;
+import dev.tablewalk.cli.option.RowOptions;
+import dev.tablewalk.cli.option.ThroughputOptions;
+import dev.tablewalk.cli.terminal.Terminal;
+import dev.tablewalk.model.Entity;
+import dev.tablewalk.transfer.internal.io.Display;
+import java.io.IOException;
+import java.util.concurrent.CancellationException;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(name = "delete", description = "Deletes the rows that the flags choose, after counting them and asking.")
+final class DeleteCommand extends TableCommand {
+    @Mixin
+    private RowOptions rows = new RowOptions();
+
+    @Mixin
+    private ThroughputOptions throughput = new ThroughputOptions();
+
+    @Option(names = "--all", description = "Every row. The table itself stays.")
+    private boolean all;
+
+    @Option(names = "--dry-run", description = "Only print how many rows would go.")
+    private boolean dryRun;
+
+    @Option(names = "--yes", description = "Do not ask.")
+    private boolean yes;
+
+    @Override
+    int run(Terminal terminal) throws IOException {
+        if (all == rows.narrows()) {
+            throw new IllegalArgumentException(
+                    "Say which rows: either --all, or flags such as --filter and --partition");
+        }
+        Table table = table();
+        Query<Entity> query = rows.selection().query(table);
+        if (dryRun || !yes) {
+            long count = CountCommand.count(query, throughput, terminal);
+
+            if (dryRun || count == 0) {
+                terminal.println(Long.toString(count));
+                terminal.note(Display.rows(count) + " would be deleted. Nothing was changed.");
+                return 0;
+            }
+            terminal.windDownOnStop(false);
+            if (!terminal.confirm("Delete " + Display.rows(count) + " from " + table.name() + "?")) {
+                terminal.note("Nothing was deleted. --yes deletes without asking.");
+                return ExitCode.FAILED;
+            }
+        }
+        long deleted;
+        CommandListener listener = new CommandListener(terminal, "delete");
+        try (listener) {
+            deleted = table.deleteAll(listener.watch(throughput.scan(query)));
+        } catch (CancellationException e) {
+            terminal.note("Deleted up to " + Display.rows(listener.rows()) + ". The same command deletes the rest.");
+            throw e;
+        }
+        terminal.note("Deleted " + Display.rows(deleted) + ".");
+        return 0;
+    }
+}

@@ -1,0 +1,58 @@
+package dev.tablewalk.cli.command;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.tablewalk.cli.terminal.Terminal;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+
+/** The command itself, which only lists its subcommands and hands them the terminal. */
+@Command(
+        name = "tablewalk",
+        description = "Looks at, backs up, restores and moves Azure tables of any size.",
+        mixinStandardHelpOptions = true,
+        scope = CommandLine.ScopeType.INHERIT,
+        versionProvider = RootCommand.Version.class,
+        abbreviateSynopsis = true,
+        sortOptions = false,
+        usageHelpAutoWidth = true,
+        subcommands = {
+            TablesCommand.class,
+            PartitionsCommand.class,
+            QueryCommand.class,
+            CountCommand.class,
+            ExportCommand.class,
+            ImportCommand.class,
+            CopyCommand.class,
+            VerifyCommand.class,
+            DeleteCommand.class,
+            InspectCommand.class,
+            SasCommand.class,
+            ServeCommand.class
+        },
+        exitCodeListHeading = "%nExit codes:%n",
+        exitCodeList = {
+            "0:Done",
+            "1:Failed",
+            "2:Bad command line",
+            "3:import rejected some rows",
+            "4:verify found differences",
+            "130:Stopped by Ctrl-C"
+        })
+public final class RootCommand {
+    final Terminal terminal;
+
+    public RootCommand(Terminal terminal) {
+        this.terminal = terminal;
+    }
+
+    static final class Version implements CommandLine.IVersionProvider {
+        @Override
+        public String[] getVersion() {
+            return new String[] {
+                "tablewalk "
+                        + requireNonNullElse(RootCommand.class.getPackage().getImplementationVersion(), "(unpackaged)")
+            };
+        }
+    }
+}

@@ -1,0 +1,64 @@
+package dev.tablewalk.cli.option;
+
+import dev.tablewalk.transfer.FileFormat;
+import dev.tablewalk.transfer.ReadOptions;
+import java.nio.charset.Charset;
+import java.time.ZoneId;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** The flags that say how to read a file. */
+public final class FileOptions {
+    @Option(
+            names = "--format",
+            paramLabel = "FORMAT",
+            description = "jsonl or csv. By default the file's name decides.")
+    private @Nullable FileFormat format;
+
+    @Option(
+            names = "--encoding",
+            paramLabel = "NAME",
+            description = "Such as Shift_JIS or windows-1252. UTF-8 and UTF-16 are recognised.")
+    private @Nullable Charset encoding;
+
+    @Option(
+            names = "--type",
+            paramLabel = "COLUMN=TYPE",
+            description = "The type of a CSV column that names none, like Pages=Int32.")
+    private Map<String, String> types = new LinkedHashMap<>();
+
+    @Option(
+            names = "--infer-types",
+            description = "Read untyped CSV cells as the numbers, Booleans, ISO times and GUIDs that they plainly are.")
+    private boolean inferTypes;
+
+    @Option(names = "--date-order", paramLabel = "ORDER", description = "dmy or mdy, for dates like 01/02/2024.")
+    private ReadOptions.@Nullable DateOrder dateOrder;
+
+    @Option(
+            names = "--time-zone",
+            paramLabel = "ZONE",
+            description = "For times that name no offset, like Europe/Paris. Default: UTC.")
+    private @Nullable ZoneId zone;
+
+    @Option(names = "--decimal-mark", paramLabel = "MARK", description = "point or comma, for numbers like 1,234.")
+    private ReadOptions.@Nullable DecimalMark decimalMark;
+
+    @Option(names = "--raw-cells", description = "Keep the apostrophe that guards a CSV cell like '=1+1.")
+    private boolean rawCells;
+
+    public ReadOptions readOptions() {
+        ReadOptions options = ReadOptions.defaults().inferTypes(inferTypes).rawCells(rawCells);
+        if (format != null) options = options.format(format);
+        if (encoding != null) options = options.encoding(encoding);
+        if (dateOrder != null) options = options.dateOrder(dateOrder);
+        if (zone != null) options = options.timeZone(zone);
+        if (decimalMark != null) options = options.decimalMark(decimalMark);
+        for (Map.Entry<String, String> type : types.entrySet()) {
+            options = options.columnType(type.getKey(), type.getValue());
+        }
+        return options;
+    }
+}

@@ -1,0 +1,57 @@
+package dev.tablewalk.cli.option;
+
+import dev.tablewalk.transfer.RowSelection;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** The flags that choose rows. */
+public final class RowOptions {
+    @Option(
+            names = "--filter",
+            paramLabel = "ODATA",
+            description =
+                    "A condition, like \"Pages gt 100 and Author eq 'Austen'\". Write 5L for an Int64 and 5.0 for a Double.")
+    private @Nullable String filter;
+
+    @Option(names = "--partition", paramLabel = "KEY", description = "Only this partition.")
+    private @Nullable String partition;
+
+    @Option(names = "--partition-prefix", paramLabel = "TEXT", description = "Partition keys that start with this.")
+    private @Nullable String partitionPrefix;
+
+    @Option(names = "--partition-from", paramLabel = "KEY", description = "This partition key and later ones.")
+    private @Nullable String partitionFrom;
+
+    @Option(names = "--partition-until", paramLabel = "KEY", description = "Partition keys before this one.")
+    private @Nullable String partitionUntil;
+
+    @Option(names = "--row-prefix", paramLabel = "TEXT", description = "Row keys that start with this.")
+    private @Nullable String rowPrefix;
+
+    @Option(names = "--row-from", paramLabel = "KEY", description = "This row key and later ones.")
+    private @Nullable String rowFrom;
+
+    @Option(names = "--row-until", paramLabel = "KEY", description = "Row keys before this one.")
+    private @Nullable String rowUntil;
+
+    public RowSelection selection() {
+        RowSelection rows = RowSelection.all();
+        if (filter != null) rows = rows.filter(filter);
+        if (partition != null) rows = rows.partition(partition);
+        if (partitionPrefix != null) rows = rows.partitionPrefix(partitionPrefix);
+        if (partitionFrom != null) rows = rows.partitionFrom(partitionFrom);
+        if (partitionUntil != null) rows = rows.partitionUntil(partitionUntil);
+        if (rowPrefix != null) rows = rows.rowPrefix(rowPrefix);
+        if (rowFrom != null) rows = rows.rowFrom(rowFrom);
+        return rowUntil == null ? rows : rows.rowUntil(rowUntil);
+    }
+
+    /** An empty prefix or lower bound, as from an unset shell variable, narrows nothing. */
+    public boolean narrows() {
+        return Stream.of(filter, partition, partitionUntil, rowUntil).anyMatch(Objects::nonNull)
+                || Stream.of(partitionPrefix, partitionFrom, rowPrefix, rowFrom)
+                        .anyMatch(text -> text != null && !text.isEmpty());
+    }
+}

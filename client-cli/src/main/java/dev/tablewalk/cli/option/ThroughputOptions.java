@@ -1,0 +1,56 @@
+package dev.tablewalk.cli.option;
+
+import dev.tablewalk.Query;
+import dev.tablewalk.Scan;
+import dev.tablewalk.transfer.TransferJob;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+import picocli.CommandLine.Option;
+
+/** The flags that say how hard to work the service. */
+public final class ThroughputOptions {
+
+    @Option(
+            names = "--parallelism",
+            converter = Positive.class,
+            paramLabel = "N",
+            description = "The most requests in flight. Default: ${DEFAULT-VALUE}.")
+    private int parallelism = 32;
+
+    @Option(
+            names = "--max-rows-per-second",
+            converter = Positive.class,
+            paramLabel = "N",
+            description = "Spares a live account.")
+    private @Nullable Integer rowsPerSecond;
+
+    @Option(
+            names = "--page-size",
+            converter = Positive.class,
+            paramLabel = "N",
+            description =
+                    "Rows in a reply, when a table is read. Lower it if large rows fill the memory. Default: ${DEFAULT-VALUE}.")
+    private int pageSize = 1000;
+
+    /** The job at this pace. */
+    public <J extends TransferJob<J, ?>> J apply(J job) {
+        J paced = job.parallelism(parallelism).pageSize(pageSize);
+        return rowsPerSecond == null ? paced : paced.maxRowsPerSecond(rowsPerSecond);
+    }
+
+    /** A scan at this pace. */
+    public <T> Scan<T> scan(Query<T> query) {
+        Scan<T> scan = query.pageSize(pageSize).scan().parallelism(parallelism);
+        return rowsPerSecond == null ? scan : scan.maxRowsPerSecond(rowsPerSecond);
+    }
+
+    static final class Positive implements CommandLine.ITypeConverter<Integer> {
+        @Override
+        public Integer convert(String text) {
+            if (!text.matches("[1-9]\\d{0,8}")) {
+                throw new CommandLine.TypeConversionException("'" + text + "' is not a number above zero");
+            }
+            return Integer.valueOf(text);
+        }
+    }
+}

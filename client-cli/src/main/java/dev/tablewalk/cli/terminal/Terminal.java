@@ -1,0 +1,176 @@
+package dev.tablewalk.cli.terminal;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.tablewalk.internal.text.Text;
+import java.io.BufferedReader;
+import java.io.BufferedWriter;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.InputStreamReader;
+import java.io.OutputStream;
+import java.io.OutputStreamWriter;
+import java.io.PrintStream;
+import java.io.UncheckedIOException;
+import java.io.Writer;
+import java.util.Locale;
+import java.util.Map;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import java.util.function.IntPredicate;
+import java.util.regex.Pattern;
+
+/** The command's surroundings: its streams, its environment, and Ctrl-C. Output is always UTF-8. */
+public final class Terminal {
+    /** Whoever read our output has seen enough. */
+    public static final class ClosedPipe extends RuntimeException {
+        private static final long serialVersionUID = 1L;
+    }
+
+    private static final int STATUS_WIDTH = 78;
+    private static final Pattern SECRET = Pattern.compile("(?i)(AccountKey\\s*=|sig=)[^;&'\\s]+|[A-Za-z0-9+/]{86}==");
+
+    private final Map<String, String> environment;
+    private final PrintStream err;
+    private boolean statusShown;
+    private final InputStream in;
+    private final Writer out;
+    private final IntPredicate isTerminal;
+    private final CountDownLatch finished = new CountDownLatch(1);
+    private boolean broken;
+    private volatile boolean stopping;
+    private volatile boolean stopsItself;
+
+    public Terminal(
+            Map<String, String> environment,
+            InputStream in,
+            OutputStream out,
+            OutputStream err,
+            IntPredicate isTerminal) {
+        this.environment = environment;
+        this.in = in;
+        this.out = new BufferedWriter(new OutputStreamWriter(out, UTF_8), 1 << 16);
+        this.err = new PrintStream(err, true, UTF_8);
+        this.isTerminal = isTerminal;
+    }
+
+    public Map<String, String> environment() {
+        return environment;
+    }
+
+    public static Terminal system() {
+        // Not System.out, which swallows the error of a closed pipe or a full disk.
+        Terminal terminal = new Terminal(
+                System.getenv(), System.in, new FileOutputStream(FileDescriptor.out), System.err, Terminal::isTerminal);
+        Runtime.getRuntime().addShutdownHook(new Thread(terminal::awaitStop));
+        return terminal;
+    }
+
+    /** Java can only tell whether standard input and output both are terminals. */
+    @SuppressWarnings("SystemConsoleNull") // On JDK 22 to 24 the fallback errs toward a terminal, which is harmless.
+    private static boolean isTerminal(int descriptor) {
+        try {
+            return new ProcessBuilder("/bin/sh", "-c", "test -t " + descriptor)
+                            .inheritIO()
+                            .start()
+                            .onExit()
+                            .join()
+                            .exitValue()
+                    == 0;
+        } catch (IOException noShell) {
+            return System.console() != null;
+        }
+    }
+
+    private void awaitStop() {
+        stopping = true;
+        try {
+            if (stopsItself && !finished.await(30, TimeUnit.SECONDS)) {
+                note("Stopped without waiting any longer; the last checkpoint stands.");
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    /** Whether Ctrl-C was pressed. */
+    public boolean stopRequested() {
+        return stopping;
+    }
+
+    /** Whether Ctrl-C waits for the command to notice {@link #stopRequested()} and wind down, or ends the JVM at once. */
+    public void windDownOnStop(boolean on) {
+        stopsItself = on;
+    }
+
+    /** Draws a line on standard error that the next one overwrites. */
+    synchronized void showStatus(String line) {
+        err.print("\r" + TextWidth.pad(TextWidth.fit(line, STATUS_WIDTH), STATUS_WIDTH));
+        statusShown = true;
+    }
+
+    synchronized void clearStatus() {
+        if (statusShown) err.print("\r" + " ".repeat(STATUS_WIDTH) + "\r");
+        statusShown = false;
+    }
+
+    public void finished() {
+        finished.countDown();
+    }
+
+    public boolean outIsTerminal() {
+        return isTerminal.test(1);
+    }
+
+    public boolean errIsTerminal() {
+        return isTerminal.test(2);
+    }
+
+    public void print(String text) {
+        try {
+            out.write(text);
+        } catch (IOException e) {
+            throw outputFailed(e);
+        }
+    }
+
+    public void println(String line) {
+        print(line + "\n");
+    }
+
+    public void flush() {
+        if (broken) return;
+        try {
+            out.flush();
+        } catch (IOException e) {
+            throw outputFailed(e);
+        }
+    }
+
+    private RuntimeException outputFailed(IOException e) {
+        broken = true;
+        return String.valueOf(e.getMessage()).toLowerCase(Locale.ROOT).contains("pipe")
+                ? new ClosedPipe()
+                : new UncheckedIOException("Cannot write the output: " + e.getMessage(), e);
+    }
+
+    /** A line for the person, not for the pipe. A mistyped command line may hold a secret, so they are masked. */
+    public synchronized void note(String line) {
+        clearStatus();
+        err.println(Text.forTerminal(SECRET.matcher(line).replaceAll("$1***")));
+    }
+
+    public void error(String message) {
+        note("tablewalk: " + message);
+    }
+
+    public boolean confirm(String question) throws IOException {
+        err.print(question + " [y/N] ");
+        err.flush();
+        String answer = new BufferedReader(new InputStreamReader(in, UTF_8)).readLine();
+        if (answer == null) err.println();
+        return answer != null && answer.strip().matches("(?i)y|yes");
+    }
+}

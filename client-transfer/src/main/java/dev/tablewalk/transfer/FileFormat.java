@@ -1,0 +1,9 @@
+package dev.tablewalk.transfer;
+
+/** The formats of files. docs/command.md specifies them. Either may be gzipped. */
+public enum FileFormat {
+    /** JSON Lines, which is lossless. On reading, a JSON array or objects over several lines are taken too. */
+    JSONL,
+    /** Storage Explorer's CSV, in which each property has a second column for its type. */
+    CSV
+}

@@ -1,0 +1,100 @@
+package dev.tablewalk.transfer;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tablewalk.model.EdmType;
+import dev.tablewalk.transfer.internal.csv.CellSettings;
+import dev.tablewalk.transfer.internal.job.InputFile;
+import java.nio.charset.Charset;
+import java.nio.file.Path;
+import java.time.ZoneId;
+import org.jspecify.annotations.Nullable;
+
+/** How to read a file. Immutable; each method returns a changed copy. What could mean two things is rejected until an option says which. */
+public final class ReadOptions {
+    /** Which comes first in a date such as 01/02/2024. */
+    public enum DateOrder {
+        /** The day. */
+        DMY,
+        /** The month. */
+        MDY
+    }
+
+    /** What parts a number's whole part from its fraction. */
+    public enum DecimalMark {
+        /** As in 1,234.5. */
+        POINT,
+        /** As in 1.234,5. */
+        COMMA
+    }
+
+    private static final ReadOptions DEFAULTS = new ReadOptions(null, null, CellSettings.DEFAULTS);
+
+    private final @Nullable FileFormat format;
+    private final @Nullable Charset encoding;
+    private final CellSettings cells;
+
+    private ReadOptions(@Nullable FileFormat format, @Nullable Charset encoding, CellSettings cells) {
+        this.format = format;
+        this.encoding = encoding;
+        this.cells = cells;
+    }
+
+    /** Reads any file that an export wrote. */
+    public static ReadOptions defaults() {
+        return DEFAULTS;
+    }
+
+    /** By default, the file's name decides. */
+    public ReadOptions format(FileFormat format) {
+        return new ReadOptions(requireNonNull(format), encoding, cells);
+    }
+
+    /** For a file that is neither UTF-8 nor UTF-16, which are recognised. */
+    public ReadOptions encoding(Charset encoding) {
+        return new ReadOptions(format, requireNonNull(encoding), cells);
+    }
+
+    /** The type of a CSV column that names none. */
+    public ReadOptions columnType(String column, EdmType type) {
+        return columnType(column, type.toString());
+    }
+
+    /** The same, with the type as a person typed it, such as {@code Int32}. A checkpoint holds to that spelling. */
+    public ReadOptions columnType(String column, String type) {
+        return with(cells.withType(column, type));
+    }
+
+    /** Whether untyped CSV cells are read as the numbers, Booleans, ISO times and GUIDs that they plainly are. By default they are strings. */
+    public ReadOptions inferTypes(boolean on) {
+        return with(cells.withInference(on));
+    }
+
+    /** For dates such as 01/02/2024. */
+    public ReadOptions dateOrder(DateOrder order) {
+        return with(cells.withDateOrder(requireNonNull(order)));
+    }
+
+    /** For times that name no offset. The default is UTC. */
+    public ReadOptions timeZone(ZoneId zone) {
+        return with(cells.withZone(requireNonNull(zone)));
+    }
+
+    /** For numbers such as 1,234. */
+    public ReadOptions decimalMark(DecimalMark mark) {
+        return with(cells.withDecimalMark(requireNonNull(mark)));
+    }
+
+    /** Whether to keep the apostrophe that guards a CSV cell such as {@code '=1+1}. By default it is taken off. */
+    public ReadOptions rawCells(boolean on) {
+        return with(cells.withRawCells(on));
+    }
+
+    InputFile of(Path path) {
+        return new InputFile(path, format, encoding, cells);
+    }
+
+    private ReadOptions with(CellSettings changed) {
+        return new ReadOptions(format, encoding, changed);
+    }
+}

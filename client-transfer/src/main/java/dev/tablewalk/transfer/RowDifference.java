@@ -1,0 +1,36 @@
+package dev.tablewalk.transfer;
+
+import dev.tablewalk.model.Entity;
+import dev.tablewalk.model.EntityKey;
+import java.util.List;
+import java.util.Optional;
+
+/** A key at which the two sides of a verify differ. The rows have no Timestamp, and none of the ignored properties. */
+public interface RowDifference {
+    /** How they differ. */
+    enum Kind {
+        /** The target lacks the row. */
+        ONLY_IN_SOURCE,
+        /** The source lacks the row. */
+        ONLY_IN_TARGET,
+        /** The target is a file that has this key once more. */
+        REPEATED_IN_TARGET,
+        /** Both have the row, with different properties, values or types. */
+        CHANGED
+    }
+
+    /** How they differ. */
+    Kind kind();
+
+    /** The row's keys. */
+    EntityKey key();
+
+    /** The row in the first table. */
+    Optional<Entity> source();
+
+    /** The row in the second table, or in the file. */
+    Optional<Entity> target();
+
+    /** For a changed row, the names of the properties that differ. Otherwise it is empty. */
+    List<String> properties();
+}

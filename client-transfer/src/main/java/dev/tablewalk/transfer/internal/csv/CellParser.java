@@ -1,0 +1,171 @@
+package dev.tablewalk.transfer.internal.csv;
+
+import dev.tablewalk.model.EdmType;
+import dev.tablewalk.transfer.ReadOptions;
+import dev.tablewalk.transfer.TransferReason;
+import dev.tablewalk.transfer.internal.io.Display;
+import dev.tablewalk.transfer.internal.io.JobProblem;
+import java.math.BigDecimal;
+import java.text.Normalizer;
+import java.time.DateTimeException;
+import java.time.Instant;
+import java.util.Base64;
+import java.util.HashMap;
+import java.util.Locale;
+import java.util.Map;
+import java.util.NoSuchElementException;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.function.BiConsumer;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Typed values from cells, as people and spreadsheets spell them. What could mean two things is refused, never guessed. */
+final class CellParser {
+
+    private static final Map<String, EdmType> TYPES = new HashMap<>();
+    private static final Pattern GUID = Pattern.compile("\\p{XDigit}{8}(-\\p{XDigit}{4}){3}-\\p{XDigit}{12}");
+    private static final Pattern BRACES = Pattern.compile("^\\{|}$");
+    private static final Pattern GROUPS_WITH_POINT = Pattern.compile("[, ']");
+    private static final Pattern GROUPS_WITH_COMMA = Pattern.compile("[. ']");
+    private static final Pattern PLAIN_DECIMAL = Pattern.compile("-?(0|[1-9]\\d*)\\.\\d+");
+    private static final Pattern LIKE_AN_INSTANT = Pattern.compile("\\d{4}-.{15,23}Z");
+    private static final Pattern PLAIN_INTEGER = Pattern.compile("0|-?[1-9]\\d{0,17}");
+    private static final Pattern TWO_WAYS = Pattern.compile("[+-]?[1-9]\\d{0,2}[.,]\\d{3}");
+    private static final Pattern WITH_POINT =
+            Pattern.compile("[+-]?(\\d*|[1-9]\\d{0,2}([, ']\\d{3}){1,9})(\\.\\d*)?([eE][+-]?\\d{1,3})?");
+    private static final Pattern WITH_COMMA =
+            Pattern.compile("[+-]?(\\d*|[1-9]\\d{0,2}([. ']\\d{3}){1,9})(,\\d*)?([eE][+-]?\\d{1,3})?");
+
+    static {
+        for (EdmType type : EdmType.values()) {
+            TYPES.put(type.toString().toLowerCase(Locale.ROOT), type);
+            TYPES.put(type.toString().substring("Edm.".length()).toLowerCase(Locale.ROOT), type);
+        }
+    }
+
+    private final ReadOptions.@Nullable DecimalMark mark;
+    /** A point may group thousands in a file that has semicolons or decimal commas. */
+    private boolean pointIsDoubtful;
+
+    private final DateParser dates;
+
+    CellParser(CellSettings options, boolean semicolons, BiConsumer<TransferReason, String> notices) {
+        mark = options.decimalMark();
+        pointIsDoubtful = semicolons;
+        dates = new DateParser(options.dateOrder(), options.zone(), notices);
+    }
+
+    static Optional<EdmType> findType(String name) {
+        return Optional.ofNullable(TYPES.get(name.strip().toLowerCase(Locale.ROOT)));
+    }
+
+    static EdmType type(String name) {
+        return findType(name).orElseThrow(() -> unknownType(name));
+    }
+
+    static IllegalArgumentException unknownType(String name) {
+        return new IllegalArgumentException(Display.quote(name)
+                + " is no type; there are String, Boolean, Int32, Int64, Double, DateTime, Guid and Binary");
+    }
+
+    /** Learns the file's habits from a cell. */
+    void preview(String cell) {
+        pointIsDoubtful |= cell.indexOf(',') > 0
+                && cell.length() < 40
+                && WITH_COMMA.matcher(cell).matches()
+                && !WITH_POINT.matcher(cell).matches();
+    }
+
+    Object parse(EdmType type, String cell) {
+        if (type == EdmType.STRING) return cell;
+        String text = Normalizer.normalize(cell, Normalizer.Form.NFKC)
+                .replace('\u2212', '-')
+                .strip();
+        try {
+            return switch (type) {
+                case INT32 -> whole(text).intValueExact();
+                case INT64 -> whole(text).longValueExact();
+                case DOUBLE -> decimal(text);
+                case DATE_TIME -> dates.parse(text);
+                case BINARY -> binary(text);
+                case GUID ->
+                    Optional.of(BRACES.matcher(text).replaceAll(""))
+                            .filter(GUID.asMatchPredicate())
+                            .map(UUID::fromString)
+                            .orElseThrow();
+                default ->
+                    switch (text.toLowerCase(Locale.ROOT)) {
+                        case "true", "yes", "1" -> true;
+                        case "false", "no", "0" -> false;
+                        default -> throw new NoSuchElementException();
+                    };
+            };
+        } catch (NumberFormatException | ArithmeticException | DateTimeException | NoSuchElementException e) {
+            throw new IllegalArgumentException(Display.quote(cell) + " is not an " + type, e);
+        }
+    }
+
+    private static byte[] binary(String text) {
+        try {
+            return Base64.getDecoder().decode(text);
+        } catch (IllegalArgumentException e) {
+            throw new IllegalArgumentException(Display.quote(text) + " is not Base64", e);
+        }
+    }
+
+    private BigDecimal whole(String text) {
+        if (PLAIN_INTEGER.matcher(text).matches()) return new BigDecimal(text);
+        if (text.matches(".*\\d[eE].*") && number(text, true).scale() < 0) {
+            throw new IllegalArgumentException(
+                    Display.quote(text) + " looks rounded by a spreadsheet; its digits are lost");
+        }
+        return number(text, true);
+    }
+
+    private Double decimal(String text) {
+        Double special = switch (text.toLowerCase(Locale.ROOT)) {
+            case "nan" -> Double.NaN;
+            case "infinity", "inf", "∞" -> Double.POSITIVE_INFINITY;
+            case "-infinity", "-inf", "-∞" -> Double.NEGATIVE_INFINITY;
+            default -> null;
+        };
+        if (special != null) return special;
+        preview(text);
+        double value = number(text, pointIsDoubtful).doubleValue();
+        if (Double.isInfinite(value)) throw new ArithmeticException();
+        return value;
+    }
+
+    private BigDecimal number(String text, boolean doubtPoint) {
+        if (text.length() > 400) throw new NumberFormatException();
+        if (mark == null && TWO_WAYS.matcher(text).matches() && (doubtPoint || text.contains(","))) {
+            throw new JobProblem(
+                    TransferReason.AMBIGUOUS_NUMBER,
+                    Display.quote(text) + " may have a decimal mark or a thousands mark");
+        }
+        if (mark != ReadOptions.DecimalMark.COMMA && WITH_POINT.matcher(text).matches()) {
+            return new BigDecimal(GROUPS_WITH_POINT.matcher(text).replaceAll(""));
+        }
+        if (mark != ReadOptions.DecimalMark.POINT && WITH_COMMA.matcher(text).matches()) {
+            return new BigDecimal(GROUPS_WITH_COMMA.matcher(text).replaceAll("").replace(',', '.'));
+        }
+        throw new NumberFormatException();
+    }
+
+    /** Only spellings that lose nothing: 007 and a number of twenty digits stay text. */
+    static Object infer(String cell) {
+        if (PLAIN_INTEGER.matcher(cell).matches()) {
+            long number = Long.parseLong(cell);
+            return number == (int) number ? (Object) (int) number : (Object) number;
+        }
+        if (cell.length() <= 16 && PLAIN_DECIMAL.matcher(cell).matches()) return Double.valueOf(cell);
+        if (cell.equalsIgnoreCase("true") || cell.equalsIgnoreCase("false")) return Boolean.valueOf(cell);
+        if (GUID.matcher(cell).matches()) return UUID.fromString(cell);
+        try {
+            return LIKE_AN_INSTANT.matcher(cell).matches() ? Instant.parse(cell) : cell;
+        } catch (DateTimeException e) {
+            return cell;
+        }
+    }
+}

@@ -1,0 +1,96 @@
+package dev.tablewalk.transfer.internal.csv;
+
+import dev.tablewalk.internal.limits.ServiceLimits;
+import dev.tablewalk.internal.text.Text;
+import dev.tablewalk.model.Entity;
+import dev.tablewalk.transfer.TransferReason;
+import dev.tablewalk.transfer.internal.io.Display;
+import dev.tablewalk.transfer.internal.io.JobProblem;
+import java.util.Collection;
+import java.util.List;
+import java.util.StringJoiner;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Rows as Storage Explorer's CSV: each property has a column, and a partner for its type. */
+public final class CsvLayout {
+
+    static final String TYPE = "@type";
+
+    private final List<String> columns;
+    private final boolean rawCells;
+
+    public CsvLayout(Collection<String> columns, boolean rawCells) {
+        this.columns = columns.stream()
+                .distinct()
+                .filter(name -> !ServiceLimits.SYSTEM_PROPERTIES.contains(name))
+                .toList();
+        this.rawCells = rawCells;
+    }
+
+    /** The properties, in the order of their columns. */
+    public List<String> columns() {
+        return columns;
+    }
+
+    public String header() {
+        return Stream.concat(
+                        ServiceLimits.SYSTEM_PROPERTIES.stream(),
+                        columns.stream().flatMap(name -> Stream.of(name, name + TYPE)))
+                .map(name -> cell(name, rawCells))
+                .collect(Collectors.joining(","));
+    }
+
+    public String line(Entity row) {
+        StringJoiner line = new StringJoiner(",").add(systemCells(row, rawCells));
+        for (String name : columns) line.add(cells(row, name, rawCells));
+        return line.toString();
+    }
+
+    static String systemCells(Entity row, boolean rawCells) {
+        requireWholePairs(row.partitionKey(), "PartitionKey", row);
+        requireWholePairs(row.rowKey(), "RowKey", row);
+        return cell(row.partitionKey(), rawCells)
+                + ','
+                + cell(row.rowKey(), rawCells)
+                + ','
+                + row.timestamp().map(Display::value).orElse("");
+    }
+
+    /** A property's value and type. */
+    static String cells(Entity row, String name, boolean rawCells) {
+        Object value = row.find(name).orElse(null);
+        if (value == null) return ",";
+        if (value instanceof String text) requireWholePairs(text, name, row);
+        // A plain negative number is no formula.
+        boolean number = value instanceof Number n && Double.isFinite(n.doubleValue());
+        return (number ? value.toString() : cell(Display.value(value), rawCells)) + ',' + Display.type(value);
+    }
+
+    private static void requireWholePairs(String text, String name, Entity row) {
+        if (Text.hasLoneSurrogate(text)) {
+            throw new JobProblem(
+                    TransferReason.BAD_ROW,
+                    name + " of row " + row.key()
+                            + " holds half a surrogate pair, which CSV cannot carry; use JSON Lines");
+        }
+    }
+
+    private static String cell(String text, boolean raw) {
+        return quote(raw ? text : FormulaGuard.add(text));
+    }
+
+    public static String join(List<String> cells) {
+        return cells.stream().map(CsvLayout::quote).collect(Collectors.joining(","));
+    }
+
+    /** Semicolons and tabs are quoted too: a spreadsheet in another locale would start a new cell there. */
+    private static String quote(String cell) {
+        boolean plain = cell.equals(cell.strip());
+        for (int i = 0; plain && i < cell.length(); i++) {
+            char c = cell.charAt(i);
+            plain = c >= ' ' && c != ',' && c != '"' && c != ';';
+        }
+        return plain ? cell : '"' + cell.replace("\"", "\"\"") + '"';
+    }
+}

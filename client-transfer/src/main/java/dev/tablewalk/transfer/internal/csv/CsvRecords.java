@@ -1,0 +1,147 @@
+package dev.tablewalk.transfer.internal.csv;
+
+import dev.tablewalk.transfer.TransferReason;
+import dev.tablewalk.transfer.internal.io.JobProblem;
+import dev.tablewalk.transfer.internal.io.TextFile;
+import java.io.BufferedReader;
+import java.io.FilterReader;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.text.Normalizer;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.apache.commons.csv.CSVFormat;
+import org.apache.commons.csv.CSVParser;
+import org.apache.commons.csv.CSVRecord;
+import org.jspecify.annotations.Nullable;
+
+/** A CSV file's records. It finds the header line, and from it the delimiter and the line ends. */
+final class CsvRecords {
+    private static final int MAX_LINES_ABOVE_HEADER = 50;
+    /** Stands for a stray carriage return while the parser reads. Decoded text never holds a lone surrogate. */
+    private static final char STRAY = '\udfff';
+
+    record Line(long line, List<String> cells) {}
+
+    final char delimiter;
+    final int linesAboveHeader;
+    private final TextFile file;
+    private final CSVParser parser;
+    private final Iterator<CSVRecord> records;
+    private long charsOfRecord;
+    private long line;
+
+    CsvRecords(TextFile file) throws IOException {
+        this.file = file;
+        BufferedReader in = file.text();
+        int skipped = 0;
+        String header;
+        Optional<Character> found;
+        do {
+            in.mark(TextFile.MAX_RECORD_CHARS + 200_000);
+            header = in.readLine();
+            if (header == null || skipped > MAX_LINES_ABOVE_HEADER) {
+                throw new JobProblem(
+                        TransferReason.BAD_FILE,
+                        file.path()
+                                + " has no header line with the columns PartitionKey and RowKey, parted by commas, semicolons or tabs");
+            }
+            found = delimiterOf(header);
+            skipped++;
+        } while (found.isEmpty());
+        delimiter = found.get();
+        linesAboveHeader = skipped - 1;
+        in.reset();
+        boolean returnsEndLines = in.skip(header.length()) == header.length() && in.read() == '\r' && in.read() != '\n';
+        in.reset();
+        boolean spaced = Stream.of(split(header, delimiter)).skip(1).allMatch(name -> name.startsWith(" "))
+                && !header.startsWith(" ");
+        parser = CSVFormat.RFC4180
+                .builder()
+                .setDelimiter(delimiter)
+                .setIgnoreSurroundingSpaces(spaced)
+                .get()
+                .parse(new Source(in, returnsEndLines));
+        records = parser.iterator();
+    }
+
+    private static Optional<Character> delimiterOf(String line) {
+        return Stream.of(',', ';', '\t', '|')
+                .filter(c -> Stream.of(split(line, c))
+                        .map(CsvRecords::plain)
+                        .toList()
+                        .containsAll(List.of("partitionkey", "rowkey")))
+                .findFirst();
+    }
+
+    private static String[] split(String line, char delimiter) {
+        return line.split(Pattern.quote(String.valueOf(delimiter)));
+    }
+
+    /** A name without its case, quotes, spaces and dashes. */
+    static String plain(String name) {
+        return Normalizer.normalize(name, Normalizer.Form.NFKC)
+                .toLowerCase(Locale.ROOT)
+                .replaceAll("[\\s\"_\\-\ufeff]", "");
+    }
+
+    /** The next record that is not blank, or null after the last. The first is the header. */
+    @Nullable
+    Line next() {
+        while (true) {
+            line = linesAboveHeader + parser.getCurrentLineNumber() + 1;
+            charsOfRecord = 0;
+            try {
+                if (!records.hasNext()) return null;
+            } catch (UncheckedIOException e) {
+                throw new JobProblem(
+                        TransferReason.BAD_FILE,
+                        file.path() + ", line " + line
+                                + ": a quoted cell is not closed, or text follows its closing quote",
+                        e);
+            }
+            List<String> cells =
+                    records.next().stream().map(CsvRecords::restore).toList();
+            if (!cells.stream().allMatch(String::isBlank)) return new Line(line, cells);
+        }
+    }
+
+    private static String restore(String cell) {
+        if (cell.indexOf(STRAY) < 0) return cell;
+        StringBuilder text = new StringBuilder();
+        cell.codePoints().forEach(c -> text.appendCodePoint(c == STRAY ? '\r' : c));
+        return text.toString();
+    }
+
+    /** Hides the carriage returns that some versions of Storage Explorer leave unquoted, and bounds a record's size. */
+    private final class Source extends FilterReader {
+        private final boolean returnsEndLines;
+
+        Source(BufferedReader in, boolean returnsEndLines) {
+            super(in);
+            this.returnsEndLines = returnsEndLines;
+        }
+
+        @Override
+        public int read(char[] buffer, int offset, int length) throws IOException {
+            int read = in.read(buffer, offset, length);
+            charsOfRecord += read;
+            if (charsOfRecord > TextFile.MAX_RECORD_CHARS) throw file.tooLong(line);
+            for (int i = offset; i < offset + read && !returnsEndLines; i++) {
+                if (buffer[i] == '\r' && (i + 1 < offset + read ? buffer[i + 1] : peek()) != '\n') buffer[i] = STRAY;
+            }
+            return read;
+        }
+
+        private int peek() throws IOException {
+            in.mark(1);
+            int next = in.read();
+            in.reset();
+            return next < 0 ? '\n' : next;
+        }
+    }
+}

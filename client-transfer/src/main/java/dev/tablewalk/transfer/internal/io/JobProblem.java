@@ -1,0 +1,49 @@
+package dev.tablewalk.transfer.internal.io;
+
+import dev.tablewalk.model.BulkWriteException;
+import dev.tablewalk.model.InvalidCheckpointException;
+import dev.tablewalk.transfer.TransferReason;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import org.jspecify.annotations.Nullable;
+
+/** What is wrong with a file, a row or a checkpoint. The way out is not in the message: it is added later, by the reason. */
+public final class JobProblem extends IllegalArgumentException {
+    private static final long serialVersionUID = 1L;
+
+    private final TransferReason reason;
+
+    public JobProblem(TransferReason reason, String message) {
+        this(reason, message, null);
+    }
+
+    public JobProblem(TransferReason reason, String message, @Nullable Throwable cause) {
+        super(message, cause);
+        this.reason = reason;
+    }
+
+    /** Any complaint about one row. */
+    public static JobProblem ofRow(RuntimeException e) {
+        return e instanceof JobProblem problem
+                ? problem
+                : new JobProblem(TransferReason.BAD_ROW, String.valueOf(e.getMessage()), e);
+    }
+
+    /** The problem that an exception stands for, or null if it is the service's or the caller's own. */
+    public static @Nullable JobProblem behind(Throwable e) {
+        if (e instanceof JobProblem problem) return problem;
+        // A bulk writer attaches what its failure handler threw.
+        if (e instanceof BulkWriteException && e.getSuppressed().length > 0) return behind(e.getSuppressed()[0]);
+        if (e instanceof InvalidCheckpointException) {
+            return new JobProblem(TransferReason.BAD_CHECKPOINT, String.valueOf(e.getMessage()), e);
+        }
+        if (e instanceof UncheckedIOException) {
+            return new JobProblem(TransferReason.IO_FAILED, Display.ofFailure(e), e.getCause());
+        }
+        return e instanceof IOException ? new JobProblem(TransferReason.IO_FAILED, Display.ofFailure(e), e) : null;
+    }
+
+    public TransferReason reason() {
+        return reason;
+    }
+}

@@ -1,0 +1,202 @@
+package dev.tablewalk.transfer.internal.io;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.tablewalk.transfer.TransferReason;
+import java.io.BufferedInputStream;
+import java.io.BufferedReader;
+import java.io.Closeable;
+import java.io.FileInputStream;
+import java.io.FileNotFoundException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.InputStreamReader;
+import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
+import java.nio.CharBuffer;
+import java.nio.charset.Charset;
+import java.nio.charset.CharsetDecoder;
+import java.nio.charset.CoderResult;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HexFormat;
+import java.util.zip.CRC32;
+import java.util.zip.CheckedInputStream;
+import org.apache.commons.compress.compressors.gzip.GzipCompressorInputStream;
+import org.apache.commons.io.ByteOrderMark;
+import org.apache.commons.io.input.BOMInputStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A user's file as text, gzipped or not. It is decoded once from end to end before any of it is used, so that a wrong
+ * encoding, a cut archive or an oversized line stops an import before its first write.
+ */
+public final class TextFile implements Closeable {
+    /** A row of 1 MiB, with every character escaped, still fits. */
+    public static final int MAX_RECORD_CHARS = 4_000_000;
+
+    /** It is stripped like the others, but the encoding has to be named. */
+    private static final ByteOrderMark GB18030_MARK = new ByteOrderMark("GB18030", 0x84, 0x31, 0x95, 0x33);
+
+    private final Path path;
+    private final BufferedReader text;
+    /** Of the bytes, so that a checkpoint can tell whether the file is still the same. */
+    private final long checksum;
+
+    private final FileInputStream file;
+    private final long size;
+
+    public TextFile(Path path, @Nullable Charset given) throws IOException {
+        this.path = path;
+        size = Files.size(path);
+        if (!Files.isRegularFile(path)) {
+            throw new JobProblem(TransferReason.BAD_FILE, path + " is not a plain file, and it has to be read twice");
+        }
+        try {
+            Charset charset = charset(given);
+            Survey survey = check(charset);
+            if (survey.shiftsToKanji && given == null) {
+                throw new JobProblem(TransferReason.AMBIGUOUS_ENCODING, path + " looks like ISO-2022-JP");
+            }
+            checksum = survey.checksum;
+            file = new FileInputStream(path.toFile());
+            text = new BufferedReader(
+                    new InputStreamReader(withoutMark(unzipped(file)), charset.newDecoder()), 1 << 16);
+        } catch (FileNotFoundException e) {
+            throw e;
+        } catch (IOException e) {
+            throw new JobProblem(
+                    TransferReason.BAD_FILE,
+                    path + " cannot be read to its end; is it a damaged or unfinished gzip file? "
+                            + requireNonNullElse(e.getMessage(), ""),
+                    e);
+        }
+    }
+
+    public long checksum() {
+        return checksum;
+    }
+
+    public Path path() {
+        return path;
+    }
+
+    public BufferedReader text() {
+        return text;
+    }
+
+    /** Not the JDK's gzip reader, which takes a damaged second member for the end of the file. */
+    private static InputStream unzipped(InputStream raw) throws IOException {
+        InputStream in = new BufferedInputStream(raw, 1 << 16);
+        in.mark(2);
+        boolean gzip = in.read() == 0x1F && in.read() == 0x8B;
+        in.reset();
+        return gzip
+                ? GzipCompressorInputStream.builder()
+                        .setInputStream(in)
+                        .setDecompressConcatenated(true)
+                        .get()
+                : in;
+    }
+
+    private static BOMInputStream withoutMark(InputStream in) throws IOException {
+        return BOMInputStream.builder()
+                .setInputStream(in)
+                .setByteOrderMarks(
+                        ByteOrderMark.UTF_8,
+                        ByteOrderMark.UTF_16LE,
+                        ByteOrderMark.UTF_16BE,
+                        ByteOrderMark.UTF_32LE,
+                        ByteOrderMark.UTF_32BE,
+                        GB18030_MARK)
+                .get();
+    }
+
+    private Charset charset(@Nullable Charset given) throws IOException {
+        String start;
+        try (InputStream raw = new FileInputStream(path.toFile());
+                BOMInputStream in = withoutMark(unzipped(raw))) {
+            if (in.hasBOM() && !in.hasBOM(GB18030_MARK)) return Charset.forName(in.getBOMCharsetName());
+            start = HexFormat.of().formatHex(in.readNBytes(4));
+        }
+        if (start.equals("504b0304") || start.equals("d0cf11e0")) {
+            throw new JobProblem(TransferReason.BAD_FILE, path + " is a workbook or an archive; save it as CSV");
+        }
+        // Both formats start with ASCII, so these zeros show UTF-16 that has no mark.
+        if (start.matches("..00..00")) return StandardCharsets.UTF_16LE;
+        if (start.matches("00..00..")) return StandardCharsets.UTF_16BE;
+        if (given == null || given.equals(UTF_8)) return UTF_8;
+        boolean plainlyUtf8;
+        try {
+            plainlyUtf8 = check(UTF_8).beyondAscii;
+        } catch (IllegalArgumentException notUtf8) {
+            plainlyUtf8 = false;
+        }
+        if (plainlyUtf8) {
+            throw new JobProblem(
+                    TransferReason.NEEDLESS_ENCODING, path + " is valid UTF-8, which " + given + " would garble");
+        }
+        return given;
+    }
+
+    private record Survey(long checksum, boolean beyondAscii, boolean shiftsToKanji) {}
+
+    private Survey check(Charset charset) throws IOException {
+        CharsetDecoder decoder = charset.newDecoder();
+        ByteBuffer bytes = ByteBuffer.allocate(1 << 16);
+        CharBuffer chars = CharBuffer.allocate(1 << 17);
+        CRC32 crc = new CRC32();
+        long line = 1;
+        int length = 0;
+        char first = 0;
+        int allBits = 0;
+        char previous = 0;
+        boolean escapes = false;
+        try (InputStream raw = new FileInputStream(path.toFile());
+                InputStream in = new CheckedInputStream(unzipped(raw), crc)) {
+            for (int read = 0; read >= 0; bytes.compact(), chars.clear()) {
+                read = in.read(bytes.array(), bytes.position(), bytes.remaining());
+                bytes.position(bytes.position() + Math.max(read, 0)).flip();
+                CoderResult result = decoder.decode(bytes, chars, read < 0);
+                for (int i = 0; i < chars.position(); i++) {
+                    char c = chars.array()[i];
+                    if (first == 0 && c > ' ' && c != 0xFEFF) first = c;
+                    allBits |= c;
+                    escapes |= previous == 0x1B && c == '$';
+                    previous = c;
+                    if (c == '\n') line++;
+                    length = c == '\n' || c == '\r' ? 0 : length + 1;
+                }
+                // A JSON array may rightly be one long line.
+                if (length > MAX_RECORD_CHARS && first != '[') throw tooLong(line);
+                if (result.isError()) {
+                    throw new JobProblem(
+                            TransferReason.WRONG_ENCODING, path + ", line " + line + ": the text is not " + charset);
+                }
+            }
+        }
+        return new Survey(crc.getValue(), allBits > 0x7F, escapes && allBits <= 0x7F);
+    }
+
+    public JobProblem tooLong(long line) {
+        return new JobProblem(
+                TransferReason.BAD_FILE,
+                path + ", line " + line + ": the row is over " + Display.count(MAX_RECORD_CHARS)
+                        + " characters, more than a table can hold; is a quote unclosed?");
+    }
+
+    public double fractionRead() {
+        try {
+            return (double) file.getChannel().position() / Math.max(1, size);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    @Override
+    public void close() throws IOException {
+        text.close();
+    }
+}

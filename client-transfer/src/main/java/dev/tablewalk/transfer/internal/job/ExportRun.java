@@ -1,0 +1,199 @@
+package dev.tablewalk.transfer.internal.job;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.tablewalk.Query;
+import dev.tablewalk.Table;
+import dev.tablewalk.model.Entity;
+import dev.tablewalk.transfer.FileFormat;
+import dev.tablewalk.transfer.TransferListener;
+import dev.tablewalk.transfer.TransferReason;
+import dev.tablewalk.transfer.internal.csv.CsvLayout;
+import dev.tablewalk.transfer.internal.csv.StagedCsvRows;
+import dev.tablewalk.transfer.internal.io.JobProblem;
+import dev.tablewalk.transfer.internal.io.PartialFile;
+import java.io.BufferedInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.zip.CRC32;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One run of an export. The scan writes FILE.partial, and each checkpoint records that file's length, so a resumed run cuts it
+ * back and has each row once. CSV is then converted in a second pass. The last step renames the whole file.
+ */
+public final class ExportRun {
+    public record Spec(
+            Table table,
+            Path file,
+            RowBounds rows,
+            List<String> select,
+            boolean rawCells,
+            boolean overwrite,
+            @Nullable Path checkpoint) {}
+
+    /** A row, encoded on the scan's own threads. */
+    @SuppressWarnings("ArrayRecordComponent") // Never compared.
+    private record EncodedRow(byte[] bytes, List<String> names) {}
+
+    private final JobContext context;
+    private final Spec job;
+    private final Path file;
+    private final Path partial;
+    private final FileFormat format;
+    private final boolean csv;
+    private final boolean gzip;
+    private final Query<Entity> query;
+    private final JobCheckpoint checkpoint;
+    private ExportState state;
+
+    public ExportRun(JobContext context, Spec job) {
+        this.context = context;
+        this.job = job;
+        file = job.file;
+        partial = Path.of(file + ".partial");
+        format = FileFormats.forWriting(file)
+                .orElseThrow(() -> new IllegalArgumentException(
+                        "The name " + file + " must end in .jsonl or .csv, and then perhaps .gz"));
+        if (job.checkpoint != null
+                && job.checkpoint
+                        .toAbsolutePath()
+                        .normalize()
+                        .equals(file.toAbsolutePath().normalize())) {
+            throw new IllegalArgumentException("The checkpoint must be another file than the export");
+        }
+        csv = format == FileFormat.CSV;
+        gzip = file.toString().toLowerCase(Locale.ROOT).endsWith(".gz");
+        Query<Entity> rows = job.rows.query(job.table);
+        query = job.select.isEmpty() ? rows : rows.select(job.select.toArray(String[]::new));
+        checkpoint = new JobCheckpoint(job.checkpoint, JobIdentity.ofExport(job));
+        state = ExportState.of(checkpoint.load());
+        if (isComplete() && !Files.exists(file)) {
+            throw checkpoint.refused("says that the export is complete, but " + file + " is gone");
+        }
+    }
+
+    public boolean isComplete() {
+        return state.reached(ExportState.Stage.DONE);
+    }
+
+    /** Does what is left, and returns the rows in the file. */
+    public long finish() throws IOException {
+        if (isComplete()) return state.rows();
+        Path whole = csv ? Path.of(file + ".converting.partial") : partial;
+        try {
+            if (!state.reached(ExportState.Stage.SCANNED)) scan();
+            // The last run may have been stopped just after its rename.
+            if (!Files.isRegularFile(file) || !signature(file).equals(state.wholeSignature())) publish(whole);
+            Files.deleteIfExists(partial);
+        } catch (IOException | RuntimeException e) {
+            if (!checkpoint.isKept() && state.reached(ExportState.Stage.OPENED)) Files.deleteIfExists(partial);
+            if (csv && state.reached(ExportState.Stage.SCANNED) && Files.isRegularFile(whole)) Files.delete(whole);
+            throw e;
+        }
+        save(state.at(ExportState.Stage.DONE));
+        return state.rows();
+    }
+
+    private void scan() throws IOException {
+        requireNameFree();
+        requirePartialIntact();
+        Set<String> columns = new HashSet<>(state.staged().columns());
+        try (PartialFile out =
+                new PartialFile(partial, gzip && !csv, state.staged().length())) {
+            state = state.at(ExportState.Stage.OPENED);
+            Query<EncodedRow> rows = query.map(row ->
+                    new EncodedRow(FileFormats.encode(format, row, job.rawCells), csv ? row.names() : List.of()));
+            // The scan saves while no consumer runs, so the file's length and the scan's place belong together.
+            long count = checkpoint
+                    .resuming(
+                            context.startScan(rows),
+                            state.scan(),
+                            place -> save(state.scanning(place, sync(out, columns))))
+                    .forEach(row -> {
+                        out.write(row.bytes);
+                        columns.addAll(row.names);
+                    });
+            save(state.scanned(sync(out, columns), count));
+        }
+    }
+
+    private ExportState.Staged sync(PartialFile out, Set<String> columns) {
+        long length = out.sync();
+        try {
+            return new ExportState.Staged(length, tail(partial, length), Set.copyOf(columns));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private void publish(Path whole) throws IOException {
+        if (!Files.exists(partial)) throw checkpoint.refused("goes with " + partial + ", which is missing");
+        requirePartialIntact();
+        if (csv) convertToCsv(whole);
+        requireNameFree();
+        save(state.whole(signature(whole)));
+        Files.move(whole, file, StandardCopyOption.ATOMIC_MOVE);
+    }
+
+    private void convertToCsv(Path whole) throws IOException {
+        CsvLayout layout = new CsvLayout(new TreeSet<>(state.staged().columns()), job.rawCells);
+        context.listener().onStep(TransferListener.Step.WRITE_CSV);
+        try (InputStream in = new BufferedInputStream(Files.newInputStream(partial), 1 << 16);
+                PartialFile out = new PartialFile(whole, gzip, 0)) {
+            StagedCsvRows rows = new StagedCsvRows(in, partial.toString(), layout.columns());
+            out.write((layout.header() + "\n").getBytes(UTF_8));
+            long count = 0;
+            for (byte[] line = rows.nextLine(); line != null; line = rows.nextLine()) {
+                out.write(line);
+                long done = ++count;
+                context.rowDone(done, () -> (double) done / state.rows());
+                context.throwIfCancelled();
+            }
+            out.sync();
+        }
+    }
+
+    private void save(ExportState changed) {
+        state = changed;
+        checkpoint.save(changed.fields());
+    }
+
+    private void requireNameFree() {
+        if (Files.isDirectory(file)) throw new IllegalArgumentException(file + " is a folder");
+        if (!job.overwrite && Files.exists(file)) throw new JobProblem(TransferReason.FILE_EXISTS, file + " exists");
+    }
+
+    private void requirePartialIntact() throws IOException {
+        long length = state.staged().length();
+        if (length > 0
+                && (!Files.exists(partial)
+                        || Files.size(partial) < length
+                        || !state.staged().tail().equals(tail(partial, length)))) {
+            throw checkpoint.refused("goes with " + partial + ", which is missing or was changed");
+        }
+    }
+
+    private static String signature(Path path) throws IOException {
+        return Files.size(path) + "-" + tail(path, Files.size(path));
+    }
+
+    /** A checksum of the last 64 KiB up to this length. */
+    private static String tail(Path path, long length) throws IOException {
+        try (InputStream in = Files.newInputStream(path)) {
+            in.skipNBytes(Math.max(0, length - 65_536));
+            CRC32 crc = new CRC32();
+            crc.update(in.readNBytes((int) Math.min(length, 65_536)));
+            return Long.toHexString(crc.getValue());
+        }
+    }
+}

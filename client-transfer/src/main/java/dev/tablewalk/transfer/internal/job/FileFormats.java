@@ -1,0 +1,74 @@
+package dev.tablewalk.transfer.internal.job;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.tablewalk.EntityJson;
+import dev.tablewalk.model.Entity;
+import dev.tablewalk.transfer.FileFormat;
+import dev.tablewalk.transfer.TransferReason;
+import dev.tablewalk.transfer.internal.csv.CellSettings;
+import dev.tablewalk.transfer.internal.csv.CsvRowReader;
+import dev.tablewalk.transfer.internal.csv.StagedCsvRows;
+import dev.tablewalk.transfer.internal.io.RowReader;
+import dev.tablewalk.transfer.internal.io.TextFile;
+import dev.tablewalk.transfer.internal.json.JsonRowReader;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.function.BiConsumer;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/** Connects each {@link FileFormat} with its file names, its reader and its writer. A new format is added here. */
+final class FileFormats {
+    private FileFormats() {}
+
+    /** The format that a name suggests for reading. */
+    static Optional<FileFormat> forReading(Path file) {
+        return byEnding(file, format -> switch (format) {
+            case JSONL -> "jsonl|ndjson|json";
+            case CSV -> "csv|tsv|txt";
+        });
+    }
+
+    /** An export takes fewer endings, since it writes neither a JSON array nor tabs. */
+    static Optional<FileFormat> forWriting(Path file) {
+        return byEnding(file, format -> switch (format) {
+            case JSONL -> "jsonl|ndjson";
+            case CSV -> "csv";
+        });
+    }
+
+    private static Optional<FileFormat> byEnding(Path file, Function<FileFormat, String> endings) {
+        String name = file.toString().toLowerCase(Locale.ROOT);
+        return Stream.of(FileFormat.values())
+                .filter(format -> name.matches("(?s).*\\.(" + endings.apply(format) + ")(\\.gz)?"))
+                .findFirst();
+    }
+
+    static RowReader reader(
+            FileFormat format, TextFile text, CellSettings cells, BiConsumer<TransferReason, String> notices)
+            throws IOException {
+        return switch (format) {
+            case JSONL -> new JsonRowReader(text);
+            case CSV -> new CsvRowReader(text, cells, notices);
+        };
+    }
+
+    /** A row's bytes in an export's partial file. For CSV they are staged cells, which a second pass puts in order. */
+    static byte[] encode(FileFormat format, Entity row, boolean rawCells) {
+        return switch (format) {
+            case JSONL -> (EntityJson.write(row) + "\n").getBytes(UTF_8);
+            case CSV -> StagedCsvRows.encode(row, rawCells);
+        };
+    }
+
+    /** The format's name within a checkpoint's identity, which never changes. */
+    static String storedName(FileFormat format) {
+        return switch (format) {
+            case JSONL -> "JSONL";
+            case CSV -> "CSV";
+        };
+    }
+}

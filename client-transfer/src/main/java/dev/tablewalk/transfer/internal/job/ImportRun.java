@@ -1,0 +1,130 @@
+package dev.tablewalk.transfer.internal.job;
+
+import dev.tablewalk.Table;
+import dev.tablewalk.transfer.ImportMode;
+import dev.tablewalk.transfer.TransferListener;
+import dev.tablewalk.transfer.TransferReason;
+import dev.tablewalk.transfer.internal.io.Display;
+import dev.tablewalk.transfer.internal.io.ParsedRow;
+import dev.tablewalk.transfer.internal.io.RowReader;
+import dev.tablewalk.transfer.internal.io.TextFile;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Optional;
+import java.util.concurrent.CancellationException;
+import org.jspecify.annotations.Nullable;
+
+/** One run of an import: it reads the file, hands the rows to a {@link RowLoader}, and saves checkpoints. */
+public final class ImportRun {
+    public record Spec(
+            InputFile input,
+            Table table,
+            ImportMode mode,
+            boolean createTable,
+            Path rejects,
+            @Nullable Path checkpoint) {}
+
+    public record Outcome(ImportState totals, Optional<String> exampleReject, boolean alreadyComplete) {}
+
+    /** The most records between two saves, and so the most whose fate a crash can leave open. */
+    private static final int RECORDS_PER_SAVE = 20_000;
+
+    private final JobContext context;
+    private final JobCheckpoint checkpoint;
+    private final ImportState start;
+    private final RejectsFile rejects;
+    private final RowLoader loader;
+    private long read;
+
+    private ImportRun(
+            JobContext context, JobCheckpoint checkpoint, ImportState start, RejectsFile rejects, RowLoader loader) {
+        this.context = context;
+        this.checkpoint = checkpoint;
+        this.start = start;
+        this.rejects = rejects;
+        this.loader = loader;
+    }
+
+    public static Outcome load(JobContext context, Spec job) throws IOException {
+        try (TextFile text = job.input.open()) {
+            RowReader reader = job.input.reader(text, context);
+            JobCheckpoint checkpoint = new JobCheckpoint(job.checkpoint, JobIdentity.ofImport(job, text.checksum()));
+            ImportState start = ImportState.of(checkpoint.load());
+            if (start.done()) return new Outcome(start, Optional.empty(), true);
+            JobContext.requireTable(job.table, job.createTable);
+            try (RejectsFile rejects = new RejectsFile(context, job.rejects, start.rejectsLength(), start.rejected());
+                    RowLoader loader =
+                            new RowLoader(context.throughput(), job.table, job.mode, start.inDoubtUntil(), rejects)) {
+                ImportState end = new ImportRun(context, checkpoint, start, rejects, loader).run(text, reader);
+                return new Outcome(end, rejects.example(), false);
+            }
+        }
+    }
+
+    /** A dry run. The rows that are fit to be written count as written. */
+    public static Outcome check(JobContext context, InputFile input, Path rejectsPath) throws IOException {
+        try (TextFile text = input.open()) {
+            RowReader reader = input.reader(text, context);
+            context.listener().onStep(TransferListener.Step.READ_FILE);
+            try (RejectsFile rejects = new RejectsFile(context, rejectsPath, 0, 0)) {
+                long read = 0;
+                for (ParsedRow row = reader.next(); row != null; row = reader.next()) {
+                    if (row instanceof ParsedRow.Good good) {
+                        RowLoader.brokenLimit(good).ifPresent(rejects::add);
+                    } else {
+                        rejects.add((ParsedRow.Bad) row);
+                    }
+                    context.rowDone(++read, text::fractionRead);
+                    context.throwIfCancelled();
+                }
+                ImportState totals = new ImportState(read, read - rejects.count(), 0, rejects.count(), 0, 0, true);
+                return new Outcome(totals, rejects.example(), false);
+            }
+        }
+    }
+
+    private ImportState run(TextFile text, RowReader reader) throws IOException {
+        // Read again rather than sought past: a CSV row may inherit its types from earlier ones.
+        while (read < start.read() && reader.next() != null) read++;
+        context.listener().onStep(TransferListener.Step.READ_FILE);
+        long savedAt = save(read + RECORDS_PER_SAVE, false).read();
+        for (ParsedRow row = next(reader); row != null; row = next(reader)) {
+            if (read - savedAt == RECORDS_PER_SAVE) {
+                if (checkpoint.isKept() || loader.hasRowsInDoubt()) save(read + RECORDS_PER_SAVE, false);
+                savedAt = read;
+            }
+            loader.add(row, ++read);
+            context.rowDone(read, text::fractionRead);
+        }
+        return save(0, true);
+    }
+
+    /** If the reading cannot go on, the rows before are still finished, saved and reported. */
+    private @Nullable ParsedRow next(RowReader reader) throws IOException {
+        try {
+            context.throwIfCancelled();
+            return reader.next();
+        } catch (IllegalArgumentException | CancellationException e) {
+            ImportState end = save(0, false);
+            context.notice(
+                    TransferReason.STOPPED_EARLY,
+                    Display.importTotals(end.read(), end.written(), end.skipped(), end.rejected()));
+            throw e;
+        }
+    }
+
+    /** {@code mayWriteUntil} is the last record that this run could write before it saves again. */
+    private ImportState save(long mayWriteUntil, boolean done) {
+        loader.settle();
+        ImportState state = new ImportState(
+                read,
+                start.written() + loader.written(),
+                start.skipped() + loader.skipped(),
+                rejects.count(),
+                rejects.sync(),
+                Math.max(start.inDoubtUntil(), mayWriteUntil),
+                done);
+        checkpoint.save(state.fields());
+        return state;
+    }
+}

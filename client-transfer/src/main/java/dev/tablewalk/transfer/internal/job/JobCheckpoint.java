@@ -1,0 +1,134 @@
+package dev.tablewalk.transfer.internal.job;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.tablewalk.Checkpoint;
+import dev.tablewalk.Scan;
+import dev.tablewalk.transfer.TransferReason;
+import dev.tablewalk.transfer.internal.io.JobProblem;
+import java.net.URLDecoder;
+import java.net.URLEncoder;
+import java.nio.file.Path;
+import java.util.Optional;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import org.apache.commons.codec.digest.DigestUtils;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The file in which a job keeps its state. It is one line: a prefix, URL-encoded fields in the order of their names, and a
+ * checksum. Without a path it keeps nothing.
+ */
+final class JobCheckpoint {
+    private static final String PREFIX = "tablewalk-job:1:";
+    private static final String IDENTITY = "job";
+
+    /** A state's fields by their stored names. One that is absent reads as zero or false. */
+    static final class Fields {
+        private final SortedMap<String, String> values = new TreeMap<>();
+
+        long number(String name) {
+            return Long.parseLong(values.getOrDefault(name, "0"));
+        }
+
+        boolean flag(String name) {
+            return number(name) != 0;
+        }
+
+        @Nullable
+        String text(String name) {
+            return values.get(name);
+        }
+
+        Fields number(String name, long value) {
+            return text(name, Long.toString(value));
+        }
+
+        Fields flag(String name, boolean value) {
+            return text(name, value ? "1" : null);
+        }
+
+        Fields text(String name, @Nullable String value) {
+            if (value != null) values.put(name, value);
+            return this;
+        }
+    }
+
+    private final @Nullable Path path;
+    private final String identity;
+
+    JobCheckpoint(@Nullable Path path, String identity) {
+        this.path = path;
+        this.identity = identity;
+    }
+
+    boolean isKept() {
+        return path != null;
+    }
+
+    /** No fields before the first save. */
+    Fields load() {
+        Fields fields = path == null
+                ? new Fields()
+                : Checkpoint.file(path).load().map(this::parse).orElseGet(Fields::new);
+        if (!identity.equals(requireNonNullElse(fields.text(IDENTITY), identity))) {
+            throw refused("belongs to another command, table, file or set of flags");
+        }
+        return fields;
+    }
+
+    private Fields parse(String text) {
+        int end = text.lastIndexOf(':');
+        if (!text.startsWith(PREFIX) || end < PREFIX.length() || !text.equals(sealed(text.substring(0, end)))) {
+            throw refused("is damaged, or is not a checkpoint of this version");
+        }
+        Fields fields = new Fields();
+        for (String pair : text.substring(PREFIX.length(), end).split("&", -1)) {
+            String[] parts = pair.split("=", 2);
+            fields.text(parts[0], URLDecoder.decode(parts[parts.length - 1], UTF_8));
+        }
+        return fields;
+    }
+
+    void save(Fields fields) {
+        if (path == null) return;
+        Checkpoint.file(path)
+                .save(sealed(fields.text(IDENTITY, identity).values.entrySet().stream()
+                        .map(entry -> entry.getKey() + "=" + URLEncoder.encode(entry.getValue(), UTF_8))
+                        .collect(Collectors.joining("&", PREFIX, ""))));
+    }
+
+    private static String sealed(String text) {
+        return text + ":" + DigestUtils.sha256Hex(text).substring(0, 16);
+    }
+
+    JobProblem refused(String why) {
+        return new JobProblem(
+                TransferReason.BAD_CHECKPOINT,
+                "The checkpoint " + path + " " + why + ". It was left as it is; remove it to start afresh");
+    }
+
+    /** Makes a scan start from a saved place and hand over each new one, so that it is saved together with the job's state. */
+    <T> Scan<T> resuming(Scan<T> scan, @Nullable String saved, Consumer<String> save) {
+        if (path == null) return scan;
+        return scan.checkpoint(new Checkpoint() {
+            @Override
+            public Optional<String> load() {
+                return Optional.ofNullable(saved);
+            }
+
+            @Override
+            public void save(String state) {
+                save.accept(state);
+            }
+
+            @Override
+            public String toString() {
+                return String.valueOf(path);
+            }
+        });
+    }
+}

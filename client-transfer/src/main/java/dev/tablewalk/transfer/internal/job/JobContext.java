@@ -1,0 +1,80 @@
+package dev.tablewalk.transfer.internal.job;
+
+import dev.tablewalk.Query;
+import dev.tablewalk.Scan;
+import dev.tablewalk.Table;
+import dev.tablewalk.transfer.TransferListener;
+import dev.tablewalk.transfer.TransferReason;
+import dev.tablewalk.transfer.internal.io.JobProblem;
+import java.time.Duration;
+import java.util.OptionalDouble;
+import java.util.concurrent.CancellationException;
+import java.util.function.BooleanSupplier;
+import java.util.function.DoubleSupplier;
+
+/** What every run has around it: its pace, its listener, and the condition that cancels it. Immutable. */
+public record JobContext(Throughput throughput, TransferListener listener, BooleanSupplier cancelled) {
+    public static final JobContext DEFAULTS =
+            new JobContext(Throughput.DEFAULTS, new TransferListener() {}, () -> false);
+
+    private static final Duration CHECKPOINT_INTERVAL = Duration.ofSeconds(3);
+    private static final Duration TABLE_DELETION_WAIT = Duration.ofMinutes(2);
+    private static final int ROWS_PER_REPORT = 500;
+
+    private record Counts(long rows, OptionalDouble fraction) implements TransferListener.Progress {}
+
+    public JobContext with(Throughput changed) {
+        return new JobContext(changed, listener, cancelled);
+    }
+
+    public JobContext with(TransferListener changed) {
+        return new JobContext(throughput, changed, cancelled);
+    }
+
+    public JobContext cancelledBy(BooleanSupplier condition) {
+        return new JobContext(throughput, listener, condition);
+    }
+
+    /** The problem and the way out of it. */
+    public String describe(JobProblem problem) {
+        return advised(problem.reason(), String.valueOf(problem.getMessage()));
+    }
+
+    void notice(TransferReason reason, String message) {
+        listener.onNotice(reason, advised(reason, message));
+    }
+
+    private String advised(TransferReason reason, String message) {
+        String advice = listener.advice(reason);
+        return advice.isEmpty() ? message : message + "; " + advice;
+    }
+
+    /** Begins the step of reading a table. */
+    <T> Scan<T> startScan(Query<T> query) {
+        listener.onStep(TransferListener.Step.READ_TABLE);
+        return throughput
+                .scan(query)
+                .onProgress(progress -> listener.onProgress(new Counts(progress.rows(), OptionalDouble.empty())))
+                .cancelWhen(cancelled)
+                .checkpointEvery(CHECKPOINT_INTERVAL);
+    }
+
+    /** Called after each row of a step whose total is known. The listener hears of some of them. */
+    void rowDone(long rows, DoubleSupplier fraction) {
+        if (rows % ROWS_PER_REPORT == 1) {
+            listener.onProgress(new Counts(rows, OptionalDouble.of(Math.min(1, fraction.getAsDouble()))));
+        }
+    }
+
+    void throwIfCancelled() {
+        if (cancelled.getAsBoolean()) throw new CancellationException("The job was cancelled");
+    }
+
+    static void requireTable(Table target, boolean create) {
+        if (create) {
+            target.createIfMissing(TABLE_DELETION_WAIT);
+        } else if (!target.exists()) {
+            throw new JobProblem(TransferReason.TABLE_MISSING, "There is no table " + target.name());
+        }
+    }
+}

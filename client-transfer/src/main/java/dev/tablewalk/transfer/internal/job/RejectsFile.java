@@ -1,0 +1,96 @@
+package dev.tablewalk.transfer.internal.job;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.tablewalk.transfer.TransferReason;
+import dev.tablewalk.transfer.internal.csv.CsvLayout;
+import dev.tablewalk.transfer.internal.csv.FormulaGuard;
+import dev.tablewalk.transfer.internal.io.JobProblem;
+import dev.tablewalk.transfer.internal.io.ParsedRow;
+import dev.tablewalk.transfer.internal.io.PartialFile;
+import java.io.Closeable;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The rows that an import could not take, as CSV. The file is made only if there is one. Thread-safe. */
+final class RejectsFile implements Closeable {
+    private static final byte[] HEADER = "line,column,cause,row\n".getBytes(UTF_8);
+
+    private final JobContext context;
+    private final Path path;
+    private long count;
+    private @Nullable String first;
+    private @Nullable PartialFile out;
+
+    /** Keeps this many bytes and rows from an earlier run. */
+    RejectsFile(JobContext context, Path path, long length, long count) throws IOException {
+        this.context = context;
+        this.path = path;
+        this.count = count;
+        if (Files.exists(path) && Files.size(path) > 0) {
+            try (InputStream in = Files.newInputStream(path)) {
+                if (!Arrays.equals(in.readNBytes(HEADER.length), HEADER)) {
+                    throw new JobProblem(TransferReason.REJECTS_NAME_TAKEN, path + " exists and is no rejects file");
+                }
+            }
+        }
+        if (length == 0) {
+            Files.deleteIfExists(path);
+        } else if (!Files.exists(path) || Files.size(path) < length) {
+            throw new JobProblem(
+                    TransferReason.BAD_CHECKPOINT,
+                    path + " is missing, or shorter than the checkpoint says; remove the checkpoint to start afresh");
+        } else {
+            out = new PartialFile(path, false, length);
+        }
+    }
+
+    synchronized void add(ParsedRow.Bad bad) {
+        long line = bad.line();
+        String column = bad.column();
+        String cause = context.describe(bad.problem());
+        if (out == null) {
+            try {
+                out = new PartialFile(path, false, 0);
+            } catch (IOException e) {
+                throw new JobProblem(
+                        TransferReason.REJECTS_UNWRITABLE, "Cannot write the rejects: " + e.getMessage(), e);
+            }
+            out.write(HEADER);
+        }
+        out.write((CsvLayout.join(Stream.of(Long.toString(line), column, cause, bad.source())
+                                .map(FormulaGuard::add)
+                                .toList())
+                        + "\n")
+                .getBytes(UTF_8));
+        if (first == null) first = "line " + line + (column.isEmpty() ? "" : ", " + column) + ": " + cause;
+        count++;
+    }
+
+    synchronized long count() {
+        return count;
+    }
+
+    /** One of this run's rejects. */
+    synchronized Optional<String> example() {
+        return Optional.ofNullable(first);
+    }
+
+    /** Makes them durable, and returns the file's length. */
+    synchronized long sync() {
+        return out == null ? 0 : out.sync();
+    }
+
+    @Override
+    public synchronized void close() throws IOException {
+        try (PartialFile file = out) {
+            if (file != null) file.sync();
+        }
+    }
+}
