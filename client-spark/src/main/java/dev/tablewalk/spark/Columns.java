@@ -1,7 +1,6 @@
 package dev.tablewalk.spark;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
+import dev.tablewalk.internal.text.Text;
 import dev.tablewalk.model.EdmType;
 import dev.tablewalk.model.Entity;
 import java.time.Instant;
@@ -116,16 +115,9 @@ final class Columns {
                             ? "name it in the option guidColumns"
                             : "change the schema");
         }
-        return value instanceof String text && !isWellFormed(text)
+        return value instanceof String text && Text.hasLoneSurrogate(text)
                 ? "holds half a surrogate pair, which Spark would turn into \"?\"; mend the row"
                 : null;
-    }
-
-    private static boolean isWellFormed(String text) {
-        for (int i = 0; i < text.length(); i++) {
-            if (Character.isSurrogate(text.charAt(i))) return UTF_8.newEncoder().canEncode(text);
-        }
-        return true;
     }
 
     static String text(InternalRow row, int index) {

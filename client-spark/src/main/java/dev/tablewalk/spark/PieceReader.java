@@ -30,7 +30,7 @@ final class PieceReader implements PartitionReader<InternalRow> {
             "was not in the sample that gave the schema, and would be lost; give a schema, raise sampleSize, set ignoreUnknownProperties";
 
     private final TableService service;
-    private final Pace pace;
+    private final TaskRate rate;
     private final List<Slot> slots;
     private final int width;
     private final int corruptIndex;
@@ -43,9 +43,9 @@ final class PieceReader implements PartitionReader<InternalRow> {
     private long left;
     private @Nullable InternalRow current;
 
-    PieceReader(Read read, Piece piece, int tasks) {
+    PieceReader(Read read, Piece piece, TaskRate rate) {
         service = read.settings().connect();
-        pace = new Pace(read.settings(), tasks);
+        this.rate = rate;
         String corrupt = read.settings().corruptColumn();
         List<String> wanted = List.of(read.wanted().fieldNames());
         slots = Stream.of((read.reportsCorruption() ? read.schema() : read.wanted()).fields())
@@ -57,7 +57,7 @@ final class PieceReader implements PartitionReader<InternalRow> {
         lenient = !corrupt.isEmpty();
         known = read.wantsWholeRows() ? slots.stream().map(Slot::name).collect(Collectors.toSet()) : null;
         left = read.limit();
-        queries = read.query(service).pageSize(pace.pageSize()).within(piece).iterator();
+        queries = read.query(service).pageSize(rate.pageSize()).within(piece).iterator();
     }
 
     @Override
@@ -67,7 +67,7 @@ final class PieceReader implements PartitionReader<InternalRow> {
             rows = queries.next().limit(left).iterator();
         }
         left--;
-        pace.row();
+        rate.awaitRow();
         current = convert(rows.next());
         return true;
     }

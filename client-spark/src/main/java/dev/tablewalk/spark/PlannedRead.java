@@ -2,6 +2,8 @@ package dev.tablewalk.spark;
 
 import dev.tablewalk.Piece;
 import dev.tablewalk.TableService;
+import dev.tablewalk.internal.concurrent.Platform;
+import dev.tablewalk.internal.limits.ServiceLimits;
 import java.util.List;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.connector.read.Batch;
@@ -13,13 +15,16 @@ import org.jspecify.annotations.Nullable;
 
 /** A read, and the pieces that it is cut into. */
 final class PlannedRead implements org.apache.spark.sql.connector.read.Scan, Batch {
-    private record Share(Piece piece, int tasks) implements InputPartition {}
+    record Share(Piece piece, int tasks) implements InputPartition {
+        PieceReader open(Read read, Platform platform) {
+            return new PieceReader(read, piece, new TaskRate(platform, read.settings(), tasks));
+        }
+    }
 
     private record Readers(Read read) implements PartitionReaderFactory {
         @Override
         public PartitionReader<InternalRow> createReader(InputPartition partition) {
-            Share share = (Share) partition;
-            return new PieceReader(read, share.piece, share.tasks);
+            return ((Share) partition).open(read, Platform.SYSTEM);
         }
     }
 
@@ -55,7 +60,10 @@ final class PlannedRead implements org.apache.spark.sql.connector.read.Scan, Bat
                 if (!read.inferred()) Inference.checkLetterCase(service, read.settings(), read.schema());
                 // One page is cheaper than the probes would be.
                 pieces = read.query(service)
-                        .split(read.limit() <= 1000 ? 1 : read.settings().partitions());
+                        .split(
+                                read.limit() <= ServiceLimits.MAX_PAGE_ROWS
+                                        ? 1
+                                        : read.settings().partitions());
             }
         }
         int tasks = pieces.size();

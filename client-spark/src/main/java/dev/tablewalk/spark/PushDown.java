@@ -1,5 +1,6 @@
 package dev.tablewalk.spark;
 
+import dev.tablewalk.internal.limits.ServiceLimits;
 import dev.tablewalk.model.EdmType;
 import dev.tablewalk.model.Filter;
 import dev.tablewalk.model.Filter.Operator;
@@ -80,7 +81,7 @@ final class PushDown {
                     .filter(EdmType.STRING::equals)
                     .map(type -> Filter.startsWith(f.attribute(), f.value()));
         }
-        if (!(filter instanceof In f) || f.values().length > 15) return Optional.empty();
+        if (!(filter instanceof In f) || f.values().length > ServiceLimits.MAX_COMPARISONS) return Optional.empty();
         List<Optional<Filter>> each = Stream.of(f.values())
                 .map(value -> compare(f.attribute(), Operator.EQ, value))
                 .toList();

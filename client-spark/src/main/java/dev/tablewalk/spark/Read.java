@@ -2,6 +2,7 @@ package dev.tablewalk.spark;
 
 import dev.tablewalk.Query;
 import dev.tablewalk.TableService;
+import dev.tablewalk.internal.limits.ServiceLimits;
 import dev.tablewalk.model.Entity;
 import java.io.Serializable;
 import java.util.List;
@@ -22,7 +23,7 @@ record Read(Settings settings, StructType schema, boolean inferred, StructType w
         String[] names = wanted.fieldNames();
         boolean selectable = !reportsCorruption()
                 && !wantsWholeRows()
-                && names.length <= 252
+                && names.length <= ServiceLimits.MAX_PROPERTIES
                 && Stream.of(names).allMatch(name -> name.matches("[\\p{L}_][\\p{L}\\d_]*"));
         return selectable ? query.select(names) : query;
     }

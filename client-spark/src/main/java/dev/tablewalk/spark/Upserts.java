@@ -2,6 +2,8 @@ package dev.tablewalk.spark;
 
 import dev.tablewalk.BulkWriter;
 import dev.tablewalk.TableService;
+import dev.tablewalk.internal.concurrent.Platform;
+import dev.tablewalk.internal.limits.ServiceLimits;
 import dev.tablewalk.model.EdmType;
 import dev.tablewalk.model.Entity;
 import dev.tablewalk.model.EntityDataException;
@@ -25,10 +27,14 @@ import org.apache.spark.sql.types.StructType;
 final class Upserts implements org.apache.spark.sql.connector.write.Write, BatchWrite {
     private record Done() implements WriterCommitMessage {}
 
-    private record Writers(Settings settings, StructType schema, int tasks) implements DataWriterFactory {
+    record Writers(Settings settings, StructType schema, int tasks) implements DataWriterFactory {
         @Override
         public DataWriter<InternalRow> createWriter(int partition, long task) {
-            return new Writer(this);
+            return open(Platform.SYSTEM);
+        }
+
+        DataWriter<InternalRow> open(Platform platform) {
+            return new Writer(this, new TaskRate(platform, settings, tasks));
         }
     }
 
@@ -46,7 +52,7 @@ final class Upserts implements org.apache.spark.sql.connector.write.Write, Batch
                 throw new IllegalArgumentException(
                         "The service sets Timestamp itself, so this column would be lost; rename it or drop it");
             }
-            if (!Columns.isSystem(field.name())) Entity.builder("", "").set(field.name(), 0);
+            if (!Columns.isSystem(field.name())) ServiceLimits.checkPropertyName(field.name());
         }
     }
 
@@ -84,19 +90,19 @@ final class Upserts implements org.apache.spark.sql.connector.write.Write, Batch
     private static final class Writer implements DataWriter<InternalRow> {
         private final TableService service;
         private final BulkWriter out;
-        private final Pace pace;
+        private final TaskRate pace;
         private final List<String> corruptColumns;
         private final List<String> names;
         private final List<EdmType> types;
 
-        Writer(Writers job) {
+        Writer(Writers job, TaskRate pace) {
             service = job.settings.connect();
             BulkWriter.Builder writer =
                     service.table(job.settings.table()).bulk().parallelism(8);
             long rate = job.settings.rowsPerSecond();
             // Pacing the input alone would let buffered rows leave in a burst.
             out = (rate == 0 ? writer : writer.maxRowsPerSecond((rate + job.tasks - 1) / job.tasks)).build();
-            pace = new Pace(job.settings, job.tasks);
+            this.pace = pace;
             corruptColumns = Stream.of(job.schema.fields())
                     .filter(field -> Columns.isNoProperty(field) || field.name().equals(job.settings.corruptColumn()))
                     .map(StructField::name)
@@ -123,7 +129,7 @@ final class Upserts implements org.apache.spark.sql.connector.write.Write, Batch
                             key, name, "Cannot write column " + name + " of row " + key + ": " + e.getMessage(), e);
                 }
             }
-            pace.row();
+            pace.awaitRow();
             out.upsert(entity.build());
         }
 

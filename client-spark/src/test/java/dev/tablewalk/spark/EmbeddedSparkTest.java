@@ -10,7 +10,6 @@ import dev.tablewalk.testkit.EmbeddedTableService;
 import dev.tablewalk.testkit.Faults;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -129,27 +128,6 @@ class EmbeddedSparkTest extends SparkContract {
         assertThat(events + rows.queryExecution().toString())
                 .contains("AppendData", "Tablewalk")
                 .doesNotContain("Eby8");
-    }
-
-    @Test
-    void theRateIsCappedForTheWholeJob() {
-        long start = System.nanoTime();
-        SPARK.range(0, 400, 1, 2)
-                .selectExpr("'p' PartitionKey", "cast(id as string) RowKey")
-                .write()
-                .format("tablewalk")
-                .mode("append")
-                .option("connectionString", account())
-                .option("table", "rows")
-                .option("createTable", true)
-                .option("maxRowsPerSecond", 200)
-                .save();
-        assertThat(Sparks.reader(account(), "rows")
-                        .option("maxRowsPerSecond", 200)
-                        .load()
-                        .count())
-                .isEqualTo(400);
-        assertThat(Duration.ofNanos(System.nanoTime() - start)).isGreaterThan(Duration.ofMillis(3700));
     }
 
     @Test
