@@ -65,8 +65,9 @@ final class BatchOperation {
                         || !first.key().partition().equals(write.key().partition())) {
                     throw ServiceError.bad("CommandsInBatchActOnDifferentPartitions", "A batch acts on one partition.");
                 }
-                if (!seen.add(write.key()))
+                if (!seen.add(write.key())) {
                     throw ServiceError.bad("InvalidDuplicateRow", "A batch names each row once.");
+                }
                 writes.add(write);
             } catch (ServiceError error) {
                 throw error.atIndex(writes.size());

@@ -24,8 +24,9 @@ final class Router {
                     501, "NotImplemented", "The embedded service has no access policies, properties or stats.");
         }
         ResourcePath resource = ResourcePath.of(request);
-        if (resource.name().equals("$batch") && request.method().equals("POST"))
+        if (resource.name().equals("$batch") && request.method().equals("POST")) {
             return BatchOperation.run(request, account, grant);
+        }
         if (request.method().equals("GET") && !request.format().contains("json")) {
             throw new ServiceError(415, "AtomFormatNotSupported", "Ask for application/json.");
         }

@@ -67,8 +67,9 @@ record WriteOperation(HttpRequest request, String table, StoredKey key, Map<Stri
         String verb = request.verb();
         String etag = request.header("If-Match");
         if (verb.equals("POST")) {
-            if (stored != null)
+            if (stored != null) {
                 throw new ServiceError(409, "EntityAlreadyExists", "The specified entity already exists.");
+            }
         } else if (etag != null) {
             if (stored == null) throw ServiceError.notFound();
             if (!etag.equals("*") && !etag.equals(stored.etag())) {
@@ -92,8 +93,9 @@ record WriteOperation(HttpRequest request, String table, StoredKey key, Map<Stri
             return new HttpResponse(204);
         }
         rows.put(key, outcome);
-        if (request.verb().equals("POST") && request.wantsContent())
+        if (request.verb().equals("POST") && request.wantsContent()) {
             return ReadOperations.entity(201, request, outcome);
+        }
         return new HttpResponse(204).header("ETag", outcome.etag());
     }
 }

@@ -63,8 +63,9 @@ public final class StorageLimits {
     }
 
     private static int variableSize(String name, int bytes) {
-        if (bytes > 64 * 1024)
+        if (bytes > 64 * 1024) {
             throw ServiceError.bad("PropertyValueTooLarge", "The value of " + name + " is over 64 KiB.");
+        }
         return 4 + bytes;
     }
 }
