@@ -1,5 +1,7 @@
 package dev.tablewalk.testkit;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.tablewalk.testkit.internal.http.HttpServer;
 import dev.tablewalk.testkit.internal.http.ServiceError;
 import dev.tablewalk.testkit.internal.odata.RequestHandler;
@@ -9,7 +11,9 @@ import dev.tablewalk.testkit.internal.store.StoredKey;
 import dev.tablewalk.testkit.internal.store.StoredRow;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.time.Duration;
 import java.time.Instant;
+import java.time.InstantSource;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
@@ -86,16 +90,49 @@ public final class EmbeddedTableService implements AutoCloseable {
         return handler.requestCount();
     }
 
+    /** Those of the {@link #requestCount() requests} that were refused with 503. */
+    public long throttledCount() {
+        return handler.throttledCount();
+    }
+
+    /** Makes the service fail in this way from now on, for this long. It returns at once. A length of zero ends an outage. */
+    public void outage(Outage kind, Duration length) {
+        if (length.isNegative()) {
+            throw new IllegalArgumentException("An outage cannot have a negative length: " + length);
+        }
+        handler.startOutage(
+                switch (kind) {
+                    case DISCONNECT -> RequestHandler.Failing.DISCONNECT;
+                    case BUSY -> RequestHandler.Failing.BUSY;
+                    case SILENCE -> RequestHandler.Failing.SILENCE;
+                },
+                length);
+        if (kind == Outage.DISCONNECT && !length.isZero()) closeIdleConnections();
+    }
+
+    /** Closes every connection that has no request under way, as a load balancer may at any time. */
+    public void closeIdleConnections() {
+        try {
+            server.closeIdleConnections();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    /** Makes capacity and outages follow this clock, so that a test can move time itself. Any outage ends. */
+    public void useClock(InstantSource clock) {
+        handler.useClock(requireNonNull(clock));
+    }
+
     /** Connections that are open now, for tests that look for leaks. */
     public int openConnections() {
         return server.openConnections();
     }
 
-    /** Drops all tables, the faults and the request count. */
+    /** Drops all tables, the faults, any outage and the request counts. */
     public void reset() {
-        faults(Faults.none());
+        handler.reset();
         account.clear();
-        handler.resetRequestCount();
     }
 
     @Override

@@ -1,5 +1,6 @@
 package dev.tablewalk.testkit;
 
+import dev.tablewalk.testkit.internal.fault.Capacity;
 import dev.tablewalk.testkit.internal.fault.Fault;
 import dev.tablewalk.testkit.internal.fault.FaultPlan;
 import java.time.Duration;
@@ -78,6 +79,24 @@ public final class Faults {
     public Faults atMost(long times) {
         if (times < 0) throw new IllegalArgumentException("times must not be negative: " + times);
         return new Faults(plan.withMaxStrikes(times));
+    }
+
+    /**
+     * Limits the rows a second that the account, and each partition, can examine or write. A query pays for the rows that it
+     * examines, not for those that it returns. Up to one second's worth can be saved up. Beyond that, requests are refused with 503
+     * ServerBusy, and a page ends early at a partition that has no room.
+     */
+    public Faults capacity(long accountRowsPerSecond, long partitionRowsPerSecond) {
+        if (accountRowsPerSecond < 1 || partitionRowsPerSecond < 1) {
+            throw new IllegalArgumentException("A capacity is at least one row a second, not "
+                    + Math.min(accountRowsPerSecond, partitionRowsPerSecond));
+        }
+        return new Faults(plan.withCapacity(new Capacity(accountRowsPerSecond, partitionRowsPerSecond)));
+    }
+
+    /** The {@link #capacity} that Azure publishes as its targets: 20,000 rows a second for the account, and 2,000 for a partition. */
+    public Faults azureCapacity() {
+        return capacity(20_000, 2_000);
     }
 
     /** Delays each request. */

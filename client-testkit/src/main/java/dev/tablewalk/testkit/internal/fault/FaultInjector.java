@@ -1,6 +1,8 @@
 package dev.tablewalk.testkit.internal.fault;
 
+import java.time.Duration;
 import java.time.Instant;
+import java.time.InstantSource;
 import java.util.Collections;
 import java.util.List;
 import java.util.Random;
@@ -10,17 +12,25 @@ import java.util.concurrent.atomic.AtomicLong;
 /** Decides when the faults of a plan strike. Thread-safe. */
 public final class FaultInjector {
     private final FaultPlan plan;
+    private final CapacityMeter capacity;
     private final Random random;
     private final AtomicLong strikes = new AtomicLong();
 
-    public FaultInjector(FaultPlan plan) {
+    public FaultInjector(FaultPlan plan, InstantSource clock) {
         this.plan = plan;
+        Instant start = clock.instant();
+        capacity = new CapacityMeter(
+                plan.capacity(), () -> Duration.between(start, clock.instant()).toNanos());
         // Random's first draws are alike for seeds that are close; this spreads them.
         this.random = new Random(new SplittableRandom(plan.seed()).nextLong());
     }
 
     public FaultPlan plan() {
         return plan;
+    }
+
+    public CapacityMeter capacity() {
+        return capacity;
     }
 
     public boolean strikes(Fault fault) {

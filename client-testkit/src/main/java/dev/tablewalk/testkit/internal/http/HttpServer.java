@@ -13,11 +13,13 @@ import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
+import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.locks.LockSupport;
 
 /**
  * A small HTTP/1.1 server with a thread for each connection. The JDK's own cannot turn off Nagle's algorithm without
@@ -33,6 +35,13 @@ public final class HttpServer implements AutoCloseable {
 
     private final ServerSocket server = new ServerSocket();
     private final Set<Socket> connections = ConcurrentHashMap.newKeySet();
+
+    /** Those whose reply is on its last bytes. */
+    private final Set<Socket> replying = ConcurrentHashMap.newKeySet();
+
+    /** Those that wait for a request. Whoever removes one from here decides what becomes of it. */
+    private final Set<Socket> idle = ConcurrentHashMap.newKeySet();
+
     private final ExecutorService threads = Executors.newCachedThreadPool(task -> {
         Thread thread = new Thread(task, "embedded-table-service");
         thread.setDaemon(true);
@@ -74,13 +83,41 @@ public final class HttpServer implements AutoCloseable {
         return connections.size();
     }
 
+    /** Closes the connections that have no request under way, without a word to their clients. */
+    public void closeIdleConnections() throws IOException {
+        for (Socket socket : List.copyOf(connections)) {
+            // A reply may have reached its client an instant before its thread is back here.
+            for (int i = 0; i < 100 && replying.contains(socket); i++) LockSupport.parkNanos(100_000);
+            if (idle.remove(socket)) {
+                socket.close();
+                connections.remove(socket);
+            }
+        }
+    }
+
+    /** Waits for the first byte of a request, and says whether the connection is still to be served. */
+    private boolean awaitRequest(Socket socket, InputStream in) throws IOException {
+        idle.add(socket);
+        replying.remove(socket);
+        in.mark(1);
+        boolean more = in.read() >= 0;
+        in.reset();
+        return idle.remove(socket) && more;
+    }
+
     private void serve(Socket socket, Handler handler) {
         try (socket) {
             socket.setTcpNoDelay(true);
             InputStream in = new BufferedInputStream(socket.getInputStream());
-            OutputStream out = new BufferedOutputStream(socket.getOutputStream(), 64 * 1024);
+            OutputStream out = new BufferedOutputStream(socket.getOutputStream(), 64 * 1024) {
+                @Override
+                public synchronized void flush() throws IOException {
+                    replying.add(socket);
+                    super.flush();
+                }
+            };
             boolean open = true;
-            while (open) {
+            while (open && awaitRequest(socket, in)) {
                 try {
                     HttpRequest request = HttpRequest.readHead(in);
                     if (request.header("Expect") != null) write(new HttpResponse(100), out, 0);
@@ -95,6 +132,8 @@ public final class HttpServer implements AutoCloseable {
         } catch (IOException | InterruptedException e) {
             // The client left, or the service is closing.
         } finally {
+            idle.remove(socket);
+            replying.remove(socket);
             connections.remove(socket);
         }
     }

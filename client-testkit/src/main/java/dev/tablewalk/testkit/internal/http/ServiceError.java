@@ -24,6 +24,14 @@ public final class ServiceError extends RuntimeException {
         return bad("InvalidInput", message);
     }
 
+    public static ServiceError busy() {
+        return new ServiceError(503, "ServerBusy", "The server is busy.");
+    }
+
+    public boolean isBusy() {
+        return status == 503;
+    }
+
     public static ServiceError notFound() {
         return new ServiceError(404, "ResourceNotFound", "The specified resource does not exist.");
     }

@@ -3,6 +3,7 @@ package dev.tablewalk.testkit.internal.odata;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.tablewalk.testkit.internal.auth.Grant;
+import dev.tablewalk.testkit.internal.fault.CapacityMeter;
 import dev.tablewalk.testkit.internal.http.HttpRequest;
 import dev.tablewalk.testkit.internal.http.HttpResponse;
 import dev.tablewalk.testkit.internal.http.ServiceError;
@@ -28,12 +29,14 @@ final class BatchOperation {
 
     private BatchOperation() {}
 
-    static HttpResponse run(HttpRequest request, Account account, Grant grant) {
+    static HttpResponse run(HttpRequest request, Account account, Grant grant, CapacityMeter capacity) {
         List<HttpRequest> requests = parse(request);
         List<HttpResponse> responses;
         try {
-            responses = requests.isEmpty() ? List.of() : apply(check(requests, grant), account);
+            responses = requests.isEmpty() ? List.of() : apply(check(requests, grant), account, capacity);
         } catch (ServiceError error) {
+            // Throttling refuses the request as a whole.
+            if (error.isBusy()) throw error;
             responses = List.of(error.response());
         }
         String outer = "batchresponse_" + UUID.randomUUID();
@@ -76,13 +79,14 @@ final class BatchOperation {
         return writes;
     }
 
-    private static List<HttpResponse> apply(List<WriteOperation> writes, Account account) {
+    private static List<HttpResponse> apply(List<WriteOperation> writes, Account account, CapacityMeter capacity) {
         StoredTable table;
         try {
             table = account.table(writes.get(0).table());
         } catch (ServiceError error) {
             throw error.atIndex(0);
         }
+        capacity.admitAndCharge(table.name(), writes.get(0).key().partition(), writes.size());
         return table.write(rows -> {
             List<@Nullable StoredRow> outcomes = new ArrayList<>();
             for (WriteOperation write : writes) {

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.tablewalk.testkit.internal.auth.Grant;
+import dev.tablewalk.testkit.internal.fault.CapacityMeter;
 import dev.tablewalk.testkit.internal.fault.Fault;
 import dev.tablewalk.testkit.internal.fault.FaultInjector;
 import dev.tablewalk.testkit.internal.http.HttpRequest;
@@ -16,6 +17,7 @@ import dev.tablewalk.testkit.internal.store.StoredRow;
 import dev.tablewalk.testkit.internal.store.StoredTable;
 import java.util.ArrayList;
 import java.util.Base64;
+import java.util.Collection;
 import java.util.List;
 import java.util.NavigableMap;
 import java.util.stream.Stream;
@@ -44,30 +46,11 @@ final class ReadOperations {
         KeyInterval seek = resume(
                 request, grant.narrow(IndexSeek.of(filter)), faults.plan().unsorted());
         List<StoredRow> page = new ArrayList<>();
-        HttpResponse response = table.read(rows -> {
-            HttpResponse head = list(request, table.name());
+        HttpResponse response = list(request, table.name());
+        table.read(rows -> {
             NavigableMap<StoredKey, StoredRow> range = seek.in(rows);
-            StoredRow previous = null;
-            int examined = 0;
-            for (StoredRow row : (faults.plan().unsorted() ? range.descendingMap() : range).values()) {
-                boolean boundary = previous != null
-                        && !previous.key().partition().equals(row.key().partition());
-                if (page.size() == top
-                        || examined++ == MAX_ROWS_EXAMINED
-                        || (boundary && faults.strikes(Fault.PARTITION_BREAK))) {
-                    head.header(
-                            "x-ms-continuation-NextPartitionKey",
-                            token(row.key().partition()));
-                    if (!boundary || !faults.strikes(Fault.MISSING_ROW_TOKEN)) {
-                        head.header(
-                                "x-ms-continuation-NextRowKey", token(row.key().row()));
-                    }
-                    break;
-                }
-                if (filter.test(row.values())) page.add(row);
-                previous = row;
-            }
-            return head;
+            Collection<StoredRow> inOrder = (faults.plan().unsorted() ? range.descendingMap() : range).values();
+            return examine(table.name(), inOrder, filter, top, faults, page, response);
         });
         faults.shuffleIfUnsorted(page);
         boolean metadata = metadata(request);
@@ -76,6 +59,45 @@ final class ReadOperations {
             response.body().add(page.get(i).render(select, metadata));
         }
         return response.append("]}");
+    }
+
+    /** Adds the matching rows to the page, charges for all that it looks at, and puts any token on the response. */
+    private static int examine(
+            String table,
+            Collection<StoredRow> rows,
+            FilterExpression filter,
+            int top,
+            FaultInjector faults,
+            List<StoredRow> page,
+            HttpResponse response) {
+        CapacityMeter capacity = faults.capacity();
+        String partition = rows.isEmpty() ? "" : rows.iterator().next().key().partition();
+        capacity.admit(table, partition);
+        int examined = 0;
+        int charged = 0;
+        for (StoredRow row : rows) {
+            String own = row.key().partition();
+            boolean boundary = !own.equals(partition);
+            if (page.size() == top
+                    || examined == MAX_ROWS_EXAMINED
+                    || (boundary && (faults.strikes(Fault.PARTITION_BREAK) || !capacity.hasRoom(table, own)))) {
+                response.header("x-ms-continuation-NextPartitionKey", token(own));
+                if (!boundary || !faults.strikes(Fault.MISSING_ROW_TOKEN)) {
+                    response.header(
+                            "x-ms-continuation-NextRowKey", token(row.key().row()));
+                }
+                break;
+            }
+            if (boundary) {
+                capacity.charge(table, partition, examined - charged);
+                charged = examined;
+                partition = own;
+            }
+            examined++;
+            if (filter.test(row.values())) page.add(row);
+        }
+        capacity.charge(table, partition, Math.max(1, examined - charged));
+        return examined;
     }
 
     static HttpResponse tables(HttpRequest request, Account account, FaultInjector faults) {

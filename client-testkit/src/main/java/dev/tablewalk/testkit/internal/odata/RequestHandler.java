@@ -11,15 +11,32 @@ import dev.tablewalk.testkit.internal.http.ServiceError;
 import dev.tablewalk.testkit.internal.store.Account;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.InstantSource;
 import java.util.UUID;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 
 /** Takes one request through the faults and the router, and sends the response. Thread-safe. */
 public final class RequestHandler implements HttpServer.Handler {
+    /** What becomes of a request during an outage. */
+    public enum Failing {
+        DISCONNECT,
+        BUSY,
+        SILENCE
+    }
+
+    private record Downtime(Failing how, Instant until) {}
+
+    private static final Downtime NO_DOWNTIME = new Downtime(Failing.BUSY, Instant.MIN);
+
     private final Account account;
     private final AtomicLong requests = new AtomicLong();
-    private volatile FaultInjector injector = new FaultInjector(FaultPlan.none(0));
+    private final AtomicLong throttled = new AtomicLong();
+    private volatile InstantSource clock = InstantSource.system();
+    private volatile FaultInjector injector = new FaultInjector(FaultPlan.none(0), clock);
+    private volatile Downtime downtime = NO_DOWNTIME;
 
     public RequestHandler(Account account) {
         this.account = account;
@@ -27,29 +44,56 @@ public final class RequestHandler implements HttpServer.Handler {
 
     /** Replaces the faults, from the next request on. */
     public void inject(FaultPlan plan) {
-        injector = new FaultInjector(plan);
+        injector = new FaultInjector(plan, clock);
+    }
+
+    public void useClock(InstantSource replacement) {
+        clock = replacement;
+        downtime = NO_DOWNTIME;
+        inject(injector.plan());
+    }
+
+    public void startOutage(Failing how, Duration length) {
+        downtime = new Downtime(how, clock.instant().plus(length));
     }
 
     public long requestCount() {
         return requests.get();
     }
 
-    public void resetRequestCount() {
+    public long throttledCount() {
+        return throttled.get();
+    }
+
+    public void reset() {
+        inject(FaultPlan.none(0));
+        downtime = NO_DOWNTIME;
         requests.set(0);
+        throttled.set(0);
+    }
+
+    private boolean isDown(Failing how) {
+        Downtime current = downtime;
+        return current.how == how && clock.instant().isBefore(current.until);
     }
 
     @Override
     public boolean handle(HttpRequest request, OutputStream out) throws IOException, InterruptedException {
         requests.incrementAndGet();
         FaultInjector faults = injector;
+        if (isDown(Failing.DISCONNECT) || isDown(Failing.SILENCE)) {
+            while (isDown(Failing.SILENCE)) Thread.sleep(20);
+            return false;
+        }
         TimeUnit.NANOSECONDS.sleep(faults.plan().latency().toNanos());
         HttpResponse response;
         try {
-            if (faults.strikes(Fault.THROTTLING)) throw new ServiceError(503, "ServerBusy", "The server is busy.");
+            if (isDown(Failing.BUSY) || faults.strikes(Fault.THROTTLING)) throw ServiceError.busy();
             response = Router.route(request, account, faults);
         } catch (ServiceError error) {
             response = error.response();
         }
+        if (response.status() == 503) throttled.incrementAndGet();
         boolean wrote = !request.method().equals("GET") && response.status() < 300;
         if (wrote && faults.strikes(Fault.LOST_REPLY)) return false;
         response.header("Date", SignatureChecker.HTTP_DATE.format(faults.now()))

@@ -25,7 +25,7 @@ final class Router {
         }
         ResourcePath resource = ResourcePath.of(request);
         if (resource.name().equals("$batch") && request.method().equals("POST")) {
-            return BatchOperation.run(request, account, grant);
+            return BatchOperation.run(request, account, grant, faults.capacity());
         }
         if (request.method().equals("GET") && !request.format().contains("json")) {
             throw new ServiceError(415, "AtomFormatNotSupported", "Ask for application/json.");
@@ -34,13 +34,16 @@ final class Router {
         if (!request.method().equals("GET")) {
             WriteOperation write = WriteOperation.of(request);
             write.authorize(grant);
-            return account.table(write.table())
-                    .write(rows -> write.commit(rows, write.outcome(rows.get(write.key()), account.nextTimestamp())));
+            StoredTable target = account.table(write.table());
+            faults.capacity().admitAndCharge(target.name(), write.key().partition(), 1);
+            return target.write(
+                    rows -> write.commit(rows, write.outcome(rows.get(write.key()), account.nextTimestamp())));
         }
         StoredKey key = resource.key();
         grant.require(resource.name(), "r", key);
         StoredTable table = account.table(resource.name());
         if (key == null) return ReadOperations.query(request, table, grant, faults);
+        faults.capacity().admitAndCharge(table.name(), key.partition(), 1);
         return ReadOperations.entity(
                 200,
                 request,
