@@ -8,9 +8,12 @@ import dev.tablewalk.internal.limits.Arguments;
 import dev.tablewalk.internal.transport.TableApi;
 import dev.tablewalk.model.BulkWriteException;
 import dev.tablewalk.model.Entity;
+import dev.tablewalk.model.Waiting;
 import dev.tablewalk.model.Write;
 import dev.tablewalk.model.WriteFailure;
 import java.time.Duration;
+import java.util.Optional;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 
 /**
@@ -20,8 +23,31 @@ import java.util.function.Consumer;
  * <p>Every write that it takes is either applied or reported: to the {@link Builder#onFailure handler}, or else by
  * {@link BulkWriteException} from each later {@link #flush()} and {@link #close()}. One bad row does not fail its
  * neighbours. Close it: its threads do not keep the JVM alive, so what is still buffered at exit is lost.
+ *
+ * <p>It waits out throttling and outages. If the retry policy's deadline passes with no batch succeeding, it gives up for good:
+ * every write that it holds is reported, and it takes no more.
+ *
+ * <p>The order of one row's writes has one exception. An attempt that got no reply may still be applied later, after the writes
+ * that followed it. Use conditional writes where that matters.
  */
 public final class BulkWriter implements AutoCloseable {
+    /** How far a writer has come. Immutable. */
+    public interface Progress {
+        /** The writes applied so far. */
+        long written();
+
+        /** The writes reported as failed so far. */
+        long failed();
+
+        /** The writes that are buffered or in flight. */
+        long pending();
+
+        /** Present while the writer is waiting out trouble. */
+        Optional<Waiting> waiting();
+    }
+
+    private record Counts(long written, long failed, long pending, Optional<Waiting> waiting) implements Progress {}
+
     private final BulkDispatcher dispatcher;
 
     private BulkWriter(BulkDispatcher dispatcher) {
@@ -66,8 +92,8 @@ public final class BulkWriter implements AutoCloseable {
     /**
      * Takes a write of any kind. If this throws, the write was not taken.
      *
-     * @throws BulkWriteException if going on is pointless: the table is missing, the handler threw, or 1,000 failures
-     *     have met no handler
+     * @throws BulkWriteException if going on is pointless: the table is missing, the writer has given up, the handler threw,
+     *     or 1,000 failures or 32 MiB of them have met no handler
      */
     public void write(Write write) {
         dispatcher.write(write);
@@ -90,12 +116,12 @@ public final class BulkWriter implements AutoCloseable {
 
     /** The writes applied so far. */
     public long written() {
-        return dispatcher.written();
+        return dispatcher.progress().written();
     }
 
     /** The writes reported as failed so far. */
     public long failed() {
-        return dispatcher.failed();
+        return dispatcher.progress().failed();
     }
 
     /** Settings for a {@link BulkWriter}. */
@@ -109,14 +135,14 @@ public final class BulkWriter implements AutoCloseable {
             this.table = table;
         }
 
-        /** The most requests in flight. The default is 32. Fewer are used while the service throttles. */
+        /** The most requests in flight. The default is 32. Requests are spaced out while the service throttles. */
         public Builder parallelism(int requests) {
-            settings = settings.withParallelism(Arguments.inRange("parallelism", requests, 1, 1024));
+            settings = settings.withParallelism(Arguments.parallelism(requests));
             return this;
         }
 
         /**
-         * The buffer's size in encoded bytes; the heap needs two to three times that. The default is 32 MiB. Batches fill
+         * The buffer's size in encoded bytes; the heap needs up to three times that. The default is 32 MiB. Batches fill
          * up only if it has room for 100 rows of each partition that is being written.
          */
         public Builder maxBufferedBytes(long bytes) {
@@ -145,6 +171,23 @@ public final class BulkWriter implements AutoCloseable {
          */
         public Builder onFailure(Consumer<WriteFailure> handler) {
             settings = settings.withFailureHandler(requireNonNull(handler));
+            return this;
+        }
+
+        /** Hears of every batch that ends, and about once a second of trouble that is being waited out. Calls come one at a time, and must be quick. If it throws, the writer gives up. */
+        public Builder onProgress(Consumer<Progress> listener) {
+            requireNonNull(listener);
+            settings = settings.withProgress(
+                    now -> listener.accept(new Counts(now.written(), now.failed(), now.pending(), now.waiting())));
+            return this;
+        }
+
+        /**
+         * Stops the writer from waiting out trouble, as at a shutdown. Once the condition says yes and no batch has ended for two
+         * seconds, the writer gives up. One that is making progress goes on.
+         */
+        public Builder cancelWhen(BooleanSupplier condition) {
+            settings = settings.withCancellation(requireNonNull(condition));
             return this;
         }
 

@@ -137,6 +137,15 @@ public final class Query<T> implements Iterable<T> {
         return with(spec.paging().withPageSize(Arguments.inRange("pageSize", rows, 1, ServiceLimits.MAX_PAGE_ROWS)));
     }
 
+    /**
+     * The most that the pages in flight and those not yet handed out may weigh, measured by their text. The heap needs up to about
+     * twice that. Pages shrink to fit, down to one row. The default is 64 MiB. It does not change the results.
+     */
+    public Query<T> maxBufferedBytes(long bytes) {
+        return with(
+                spec.paging().withMaxBufferedBytes(Arguments.inRange("maxBufferedBytes", bytes, 1, Long.MAX_VALUE)));
+    }
+
     /** Whether a reader that has gone past its first page fetches the next one in the background. On by default. */
     public Query<T> readAhead(boolean on) {
         return with(spec.paging().withReadAhead(on));
@@ -183,14 +192,14 @@ public final class Query<T> implements Iterable<T> {
     /** The first {@code size} rows, fewer only if the query ends, in as many requests as that takes. */
     public Page<T> page(int size) {
         Arguments.inRange("The size of a page", size, 1, Integer.MAX_VALUE);
-        try (QueryRun<T> run = open()) {
+        try (QueryRun<T> run = QueryRun.<T>oneCall(spec, mapper::map)) {
             return run.page(run.take(size));
         }
     }
 
     /** The first row, if there is one. It asks for one row alone. */
     public Optional<T> first() {
-        try (QueryRun<T> run = open()) {
+        try (QueryRun<T> run = QueryRun.<T>oneCall(spec, mapper::map)) {
             return run.take(1).stream().findFirst();
         }
     }
@@ -243,7 +252,7 @@ public final class Query<T> implements Iterable<T> {
     }
 
     private QueryRun<T> open() {
-        return new QueryRun<T>(spec, mapper::map);
+        return QueryRun.<T>loop(spec, mapper::map);
     }
 
     @Override

@@ -8,8 +8,10 @@ import dev.tablewalk.internal.scan.ScanRun;
 import dev.tablewalk.internal.scan.ScanSettings;
 import dev.tablewalk.model.Entity;
 import dev.tablewalk.model.InvalidCheckpointException;
+import dev.tablewalk.model.Waiting;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CancellationException;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
@@ -21,7 +23,8 @@ import org.jspecify.annotations.Nullable;
  * and each of the reading methods is a new run that blocks until it ends.
  *
  * <p>Every row is delivered once, in no particular order. Rows that others write meanwhile may or may not be seen.
- * Memory holds one page for each request in flight, and a slow consumer slows the reading. Consumers and callbacks run
+ * It waits out throttling and outages, until the retry policy's deadline passes with no page arriving.
+ * Memory is bounded in bytes, and a slow consumer slows the reading. Consumers and callbacks run
  * on the scan's threads, one at a time unless {@link #concurrent()}. What one throws stops the scan and is rethrown.
  *
  * @param <T> the type of the rows
@@ -40,9 +43,15 @@ public final class Scan<T> {
 
         /** Since this run began. */
         Duration elapsed();
+
+        /** Present while the scan is waiting out trouble. */
+        default Optional<Waiting> waiting() {
+            return Optional.empty();
+        }
     }
 
-    private record Counts(long rows, long pages, int ranges, Duration elapsed) implements Progress {}
+    private record Counts(long rows, long pages, int ranges, Duration elapsed, Optional<Waiting> waiting)
+            implements Progress {}
 
     private final Query<T> query;
     private final ScanSettings settings;
@@ -60,14 +69,19 @@ public final class Scan<T> {
         return settings;
     }
 
-    /** The most requests in flight. The default is 16. Fewer are used while the service throttles. */
+    /** The most requests in flight. The default is 16. Requests are spaced out while the service throttles. */
     public Scan<T> parallelism(int requests) {
-        return with(settings.withParallelism(Arguments.inRange("parallelism", requests, 1, 1024)));
+        return with(settings.withParallelism(Arguments.parallelism(requests)));
     }
 
     /** Reads at most this many rows a second, to leave capacity for other programs. Unlimited by default. Each request counts as a full page, since a filter makes the service read more than it returns. */
     public Scan<T> maxRowsPerSecond(long rows) {
         return with(settings.withRowsPerSecond(Arguments.inRange("maxRowsPerSecond", rows, 1, Long.MAX_VALUE)));
+    }
+
+    /** The most that the pages in flight, and those waiting for the consumer, may weigh; see {@link Query#maxBufferedBytes}. */
+    public Scan<T> maxBufferedBytes(long bytes) {
+        return new Scan<>(query.maxBufferedBytes(bytes), settings);
     }
 
     /** Lets the consumer run on several threads at once, for slow work. It must then be thread-safe. */
@@ -101,11 +115,11 @@ public final class Scan<T> {
         return with(settings.checkpoints().withStep(flush));
     }
 
-    /** Hears of every page, one call at a time. */
+    /** Hears of every page, and about once a second of trouble that is being waited out. Calls come one at a time. */
     public Scan<T> onProgress(Consumer<Progress> listener) {
         requireNonNull(listener);
-        return with(settings.withProgress(
-                now -> listener.accept(new Counts(now.rows(), now.pages(), now.ranges(), now.elapsed()))));
+        return with(settings.withProgress(now ->
+                listener.accept(new Counts(now.rows(), now.pages(), now.ranges(), now.elapsed(), now.waiting()))));
     }
 
     /**

@@ -6,11 +6,13 @@ import dev.tablewalk.admin.AccessPolicy;
 import dev.tablewalk.admin.TableSas;
 import dev.tablewalk.internal.bulk.BulkDelete;
 import dev.tablewalk.internal.concurrent.StaleRetry;
+import dev.tablewalk.internal.limits.Arguments;
 import dev.tablewalk.internal.limits.ServiceLimits;
 import dev.tablewalk.internal.query.PartitionLister;
 import dev.tablewalk.internal.query.QuerySpec;
 import dev.tablewalk.internal.query.Selection;
 import dev.tablewalk.internal.transport.AdminApi;
+import dev.tablewalk.internal.transport.PageRequest;
 import dev.tablewalk.internal.transport.TableApi;
 import dev.tablewalk.internal.transport.TransactionEncoder;
 import dev.tablewalk.keys.Keys;
@@ -25,6 +27,7 @@ import dev.tablewalk.model.TableBeingDeletedException;
 import dev.tablewalk.model.TableException;
 import dev.tablewalk.model.TableExistsException;
 import dev.tablewalk.model.TableNotFoundException;
+import dev.tablewalk.model.TableTimeoutException;
 import dev.tablewalk.model.Write;
 import java.net.URI;
 import java.time.Duration;
@@ -53,6 +56,16 @@ public final class Table {
     /** The table's name. */
     public String name() {
         return name;
+    }
+
+    /**
+     * The same table, with a limit on the time of each whole call, its retries and all its requests included: such as
+     * {@link #get}, {@link #update}, or a query's {@code page} or {@code count}. A call that runs out of time while it waits for a reply throws
+     * {@link TableTimeoutException}; one that has no time left to try again throws its last failure. Loops, scans and bulk writers may
+     * run for any time, and give up after this long without progress.
+     */
+    public Table withTimeout(Duration timeout) {
+        return new Table(api.withTimeout(Arguments.timeout(timeout)), name);
     }
 
     /** The table's URL, without any signature. */
@@ -85,6 +98,10 @@ public final class Table {
 
     /** The same, but waits up to this long for a deletion to finish, asking every few seconds. */
     public boolean createIfMissing(Duration wait) {
+        return api.asOneCall(() -> createWithin(api.timeLeft(wait)));
+    }
+
+    private boolean createWithin(Duration wait) {
         long start = api.platform().nanoTime();
         for (long pause = 250; ; pause = Math.min(2 * pause, 5000)) {
             try {
@@ -111,7 +128,7 @@ public final class Table {
     /** Whether the table exists. It needs only the right to read this table. */
     public boolean exists() {
         try {
-            api.query(name, null, Selection.KEYS, 1, null, next -> {});
+            api.query(new PageRequest(name, null, Selection.KEYS, 1, null, Long.MAX_VALUE), next -> {});
             return true;
         } catch (TableNotFoundException e) {
             return false;

@@ -13,8 +13,9 @@ import dev.tablewalk.internal.auth.ConnectionString;
 import dev.tablewalk.internal.auth.CredentialSource;
 import dev.tablewalk.internal.concurrent.Platform;
 import dev.tablewalk.internal.limits.Arguments;
-import dev.tablewalk.internal.query.Pager;
+import dev.tablewalk.internal.query.TableLister;
 import dev.tablewalk.internal.transport.AdminApi;
+import dev.tablewalk.internal.transport.CallScope;
 import dev.tablewalk.internal.transport.DependencyCheck;
 import dev.tablewalk.internal.transport.HttpConnections;
 import dev.tablewalk.internal.transport.TableApi;
@@ -67,7 +68,7 @@ public final class TableService implements AutoCloseable {
 
     /** The names of the tables. Lazy: a request for each thousand, and each iterator starts afresh. */
     public Iterable<String> tables() {
-        return () -> Pager.items(api::listTables);
+        return () -> TableLister.list(api);
     }
 
     /** The base URL, without any signature. */
@@ -196,7 +197,7 @@ public final class TableService implements AutoCloseable {
 
         /** The time to open a connection. The default is 10 seconds, or what your own OkHttpClient says. */
         public Builder connectTimeout(Duration timeout) {
-            connectTimeout = checked(timeout);
+            connectTimeout = Arguments.timeout(timeout);
             return this;
         }
 
@@ -205,7 +206,7 @@ public final class TableService implements AutoCloseable {
          * less than that makes more writes end with an unknown outcome.
          */
         public Builder attemptTimeout(Duration timeout) {
-            attemptTimeout = checked(timeout);
+            attemptTimeout = Arguments.timeout(timeout);
             return this;
         }
 
@@ -267,17 +268,11 @@ public final class TableService implements AutoCloseable {
                     retryPolicy,
                     attemptTimeout,
                     maxReplyBytes,
-                    List.copyOf(listeners));
+                    List.copyOf(listeners),
+                    CallScope.SINGLE);
             return new TableService(
                     new TableApi(transport, chosen, chosen == Dialect.STORAGE && !unsortedResults),
                     secondary != null ? secondary : endpoint.secondary());
-        }
-
-        private static Duration checked(Duration timeout) {
-            if (timeout.compareTo(Duration.ofMillis(1)) < 0 || timeout.compareTo(Duration.ofDays(1)) > 0) {
-                throw new IllegalArgumentException("A timeout must be from a millisecond to a day, not " + timeout);
-            }
-            return timeout;
         }
     }
 }

@@ -25,6 +25,7 @@ final class Fixtures {
 
     /** A client with the default retry policy, on simulated time. */
     static TableService.Builder connect(EmbeddedTableService server, SimulatedPlatform time, Duration latency) {
+
         return time.attach(TableService.builder().connectionString(server.connectionString()), latency);
     }
 

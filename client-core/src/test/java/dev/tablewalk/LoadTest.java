@@ -3,6 +3,7 @@ package dev.tablewalk;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tablewalk.model.OutcomeUnknownException;
+import dev.tablewalk.support.Await;
 import dev.tablewalk.support.Jvm;
 import dev.tablewalk.testkit.EmbeddedTableService;
 import dev.tablewalk.testkit.Faults;
@@ -76,7 +77,7 @@ class LoadTest {
             assertThat(unknown.get()).isPositive();
             assertThat(total).isEqualTo(raised.get() + unknown.get()).isEqualTo(400);
             service.close();
-            for (int i = 0; i < 600 && (server.openConnections() > 0 || !ours().isEmpty()); i++) Thread.sleep(100);
+            Await.until(() -> server.openConnections() == 0 && ours().isEmpty());
             assertThat(server.openConnections()).isZero();
             assertThat(ours()).isEmpty();
             System.out.printf(

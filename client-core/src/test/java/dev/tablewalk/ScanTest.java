@@ -4,9 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
-import dev.tablewalk.internal.concurrent.AdaptiveConcurrency;
 import dev.tablewalk.internal.scan.ScanState;
-import dev.tablewalk.internal.transport.AttemptEvent;
 import dev.tablewalk.keys.KeyRange;
 import dev.tablewalk.model.Entity;
 import dev.tablewalk.model.Filter;
@@ -283,20 +281,5 @@ class ScanTest {
         assertThat(simulatedScan(Duration.ZERO).maxRowsPerSecond(20).count()).isEqualTo(1000);
         // Each request counts as a full page of 10, and the first does not wait.
         assertThat(time.elapsed()).isEqualTo(Duration.ofMillis(500 * (server.requestCount() - 1)));
-    }
-
-    @Test
-    void throttlingHalvesTheLimitOnceForEachRoundAndSuccessRaisesIt() {
-        AdaptiveConcurrency throttle = new AdaptiveConcurrency(time, 32);
-        time.pause(Duration.ofMillis(110));
-        for (int i = 0; i < 5; i++) {
-            throttle.onAttempt(
-                    new AttemptEvent("query", "t", 1, 503, "ServerBusy", Duration.ofMillis(100), 0, 0, 0, "", true));
-        }
-        assertThat(throttle.limit()).isEqualTo(16);
-        for (int i = 0; i < 1000; i++) {
-            throttle.onAttempt(new AttemptEvent("query", "t", 1, 200, "", Duration.ZERO, 0, 0, 0, "", false));
-        }
-        assertThat(throttle.limit()).isEqualTo(32);
     }
 }

@@ -3,6 +3,8 @@ package dev.tablewalk;
 import dev.tablewalk.internal.concurrent.Platform;
 import java.io.InterruptedIOException;
 import java.time.Duration;
+import java.time.Instant;
+import java.time.InstantSource;
 import java.util.Comparator;
 import java.util.List;
 import java.util.PriorityQueue;
@@ -69,6 +71,11 @@ public final class SimulatedPlatform extends Platform implements AutoCloseable {
                 })
                 .build();
         return client.platform(this).httpClient(http);
+    }
+
+    /** For the embedded service, so that its capacity and outages follow this clock. */
+    public InstantSource clock() {
+        return () -> Instant.EPOCH.plusNanos(now);
     }
 
     public Duration elapsed() {

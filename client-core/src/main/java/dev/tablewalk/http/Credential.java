@@ -3,8 +3,10 @@ package dev.tablewalk.http;
 import static java.util.Objects.requireNonNull;
 
 import java.util.Base64;
+import java.util.Optional;
 import org.apache.commons.codec.digest.HmacAlgorithms;
 import org.apache.commons.codec.digest.HmacUtils;
+import org.jspecify.annotations.Nullable;
 
 /** Proof of access. Immutable and thread-safe; {@code toString} shows no secret. */
 public sealed interface Credential {
@@ -28,15 +30,35 @@ public sealed interface Credential {
 
     /** Microsoft Entra ID. Tokens are sent only over HTTPS. */
     static Bearer bearer(TokenProvider provider) {
-        return new Bearer(provider);
+        return new Bearer(provider, null);
+    }
+
+    /**
+     * The same with a scope of your own, such as {@code https://account.table.core.windows.net/.default}.
+     *
+     * @throws IllegalArgumentException if the scope is empty or holds spaces
+     */
+    static Bearer bearer(TokenProvider provider, String scope) {
+        if (!scope.matches("[!-~]+")) {
+            throw new IllegalArgumentException("A scope is one word, like https://storage.azure.com/.default");
+        }
+        return new Bearer(provider, scope);
     }
 
     /** Tokens from a provider. */
     final class Bearer implements Credential {
         private final TokenProvider provider;
 
-        private Bearer(TokenProvider provider) {
+        private final @Nullable String scope;
+
+        private Bearer(TokenProvider provider, @Nullable String scope) {
             this.provider = requireNonNull(provider);
+            this.scope = scope;
+        }
+
+        /** The scope that was given, or empty if the endpoint decides. */
+        public Optional<String> scope() {
+            return Optional.ofNullable(scope);
         }
 
         /** Where the tokens come from. */

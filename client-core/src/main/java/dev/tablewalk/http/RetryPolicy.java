@@ -5,14 +5,22 @@ import java.util.concurrent.ThreadLocalRandom;
 
 /**
  * How long one request is tried: one write, one point read, or one page. Throttling, server errors and broken
- * connections are retried. Immutable; each {@code with} method returns a changed copy.
+ * connections are retried.
+ *
+ * <p>A job (a scan, a bulk writer, or a loop past its first page) is more patient. It tries without a limit on attempts,
+ * until the deadline passes with no request of the job succeeding.
+ *
+ * <p>Immutable; each {@code with} method returns a changed copy.
  */
 public final class RetryPolicy {
+    private static final int SINGLE_CALL_ATTEMPTS = 8;
     private static final Duration LONGEST = Duration.ofDays(365);
     private static final RetryPolicy DEFAULTS =
-            new RetryPolicy(8, Duration.ofMillis(100), Duration.ofSeconds(10), Duration.ofMinutes(3));
+            new RetryPolicy(0, Duration.ofMillis(100), Duration.ofSeconds(10), Duration.ofMinutes(3));
 
+    /** Zero unless the caller set it. */
     private final int maxAttempts;
+
     private final Duration firstDelay;
     private final Duration maxDelay;
     private final Duration deadline;
@@ -34,7 +42,7 @@ public final class RetryPolicy {
         return DEFAULTS.withMaxAttempts(1);
     }
 
-    /** The most attempts, the first included. */
+    /** The most attempts, the first included. A limit that is set here holds for jobs too. */
     public RetryPolicy withMaxAttempts(int attempts) {
         if (attempts < 1) throw new IllegalArgumentException("There must be at least one attempt, not " + attempts);
         return new RetryPolicy(attempts, firstDelay, maxDelay, deadline);
@@ -48,7 +56,7 @@ public final class RetryPolicy {
         return new RetryPolicy(maxAttempts, first, max, deadline);
     }
 
-    /** The time for all attempts and delays together. An attempt still running then is cut off. */
+    /** The time for all attempts and delays together, or that a job goes without progress. An attempt still running then is cut off. */
     public RetryPolicy withDeadline(Duration deadline) {
         if (deadline.isNegative() || deadline.isZero()) {
             throw new IllegalArgumentException("The deadline must be positive, not " + deadline);
@@ -58,7 +66,17 @@ public final class RetryPolicy {
 
     /** The most attempts, the first included. */
     public int maxAttempts() {
-        return maxAttempts;
+        return maxAttempts == 0 ? SINGLE_CALL_ATTEMPTS : maxAttempts;
+    }
+
+    /** The same for each request of a job. It is {@code Integer.MAX_VALUE} unless {@link #withMaxAttempts} was used. */
+    public int maxJobAttempts() {
+        return maxAttempts == 0 ? Integer.MAX_VALUE : maxAttempts;
+    }
+
+    /** The longest delay between two attempts. A job that is being throttled also leaves no more than this between requests. */
+    public Duration maxDelay() {
+        return maxDelay;
     }
 
     /** The time for all attempts and delays together. */
@@ -74,6 +92,6 @@ public final class RetryPolicy {
 
     @Override
     public String toString() {
-        return maxAttempts + " attempts within " + deadline + ", delays from " + firstDelay + " to " + maxDelay;
+        return maxAttempts() + " attempts within " + deadline + ", delays from " + firstDelay + " to " + maxDelay;
     }
 }

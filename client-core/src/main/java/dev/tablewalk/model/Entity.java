@@ -384,9 +384,9 @@ public final class Entity {
         /** A row that the service gave us may stay as large as it was. */
         private void checkTotals(Entity entity) {
             if (count > ServiceLimits.MAX_PROPERTIES && (original == null || count > original.names.length)) {
-                throw new IllegalArgumentException(
-                        "Row " + entity.key() + " has " + count + " properties, over the limit of 252;"
-                                + " the first one too many is " + Text.quote(names[ServiceLimits.MAX_PROPERTIES]));
+                throw new IllegalArgumentException("Row " + entity.key() + " has " + count
+                        + " properties, over the limit of " + ServiceLimits.MAX_PROPERTIES + ";"
+                        + " the first one too many is " + Text.quote(names[ServiceLimits.MAX_PROPERTIES]));
             }
             long size = entity.size();
             if (size > ServiceLimits.MAX_ENTITY_BYTES && (original == null || size > original.size())) {

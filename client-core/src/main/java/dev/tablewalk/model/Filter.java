@@ -18,7 +18,23 @@ import org.jspecify.annotations.Nullable;
  * {@code 5.0}. Any comparison on an absent property is false, even {@link #ne}. A query takes 15 comparisons at most.
  */
 public abstract sealed class Filter permits Filter.Comparison, Junction, Negation, RawFilter {
-    Filter() {}
+    /** Filters are worked on by recursion, and the service itself refuses far less than this. */
+    private static final int MAX_DEPTH = 200;
+
+    /** How many levels of not, and and or lie within it. A chain of one operator is one level. */
+    final int depth;
+
+    Filter() {
+        this(0);
+    }
+
+    Filter(int depth) {
+        if (depth > MAX_DEPTH) {
+            throw new IllegalArgumentException("The filter is nested over " + MAX_DEPTH
+                    + " levels deep; a chain of and, or of or, counts as one level");
+        }
+        this.depth = depth;
+    }
 
     /** Equal to. */
     public static Filter eq(String property, Object value) {

@@ -1,52 +1,74 @@
 package dev.tablewalk.model;
 
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Deque;
 import java.util.List;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 
-/** Filters joined by "and" or by "or". */
+/**
+ * Filters joined by "and" or by "or". Joining keeps the operands as they are, and {@link #parts()} flattens them when they
+ * are needed, so a chain of any length is built in linear time.
+ */
 final class Junction extends Filter {
     private final String word;
-    private final List<Filter> parts;
+    private final List<Filter> operands;
 
-    private Junction(String word, List<Filter> parts) {
+    private Junction(String word, List<Filter> operands) {
+        super(operands.stream()
+                .mapToInt(operand -> operand.depth + (joins(operand, word) ? 0 : 1))
+                .max()
+                .orElseThrow());
         this.word = word;
-        this.parts = List.copyOf(parts);
+        this.operands = List.copyOf(operands);
     }
 
     static Filter of(String word, List<Filter> filters) {
+        return filters.size() == 1 ? filters.get(0) : new Junction(word, filters);
+    }
+
+    private static boolean joins(Filter filter, String word) {
+        return filter instanceof Junction junction && junction.word.equals(word);
+    }
+
+    /** Without recursion, since a chain is as deep as it is long. */
+    private List<Filter> parts() {
         List<Filter> parts = new ArrayList<>();
-        for (Filter filter : filters) {
-            if (filter instanceof Junction same && same.word.equals(word)) {
-                parts.addAll(same.parts);
+        Deque<Filter> open = new ArrayDeque<>(operands);
+        while (!open.isEmpty()) {
+            Filter next = open.removeLast();
+            if (joins(next, word)) {
+                open.addAll(((Junction) next).operands);
             } else {
-                parts.add(filter);
+                parts.add(next);
             }
         }
-        return parts.size() == 1 ? parts.get(0) : new Junction(word, parts);
+        Collections.reverse(parts);
+        return Collections.unmodifiableList(parts);
     }
 
     @Override
     public List<Filter> conjuncts() {
-        return word.equals("and") ? parts : List.of(this);
+        return word.equals("and") ? parts() : List.of(this);
     }
 
     @Override
     public Filter mapComparisons(Function<Comparison, Filter> replacement) {
         return of(
                 word,
-                parts.stream().map(part -> part.mapComparisons(replacement)).toList());
+                parts().stream().map(part -> part.mapComparisons(replacement)).toList());
     }
 
     @Override
     public int comparisonCount() {
-        return parts.stream().mapToInt(Filter::comparisonCount).sum();
+        return parts().stream().mapToInt(Filter::comparisonCount).sum();
     }
 
     /** Sorted, so that a cursor still fits when another process builds the same filter from an unordered set. */
     @Override
     public String toOData() {
-        return parts.stream().map(Filter::toOData).sorted().collect(Collectors.joining(" " + word + " ", "(", ")"));
+        return parts().stream().map(Filter::toOData).sorted().collect(Collectors.joining(" " + word + " ", "(", ")"));
     }
 }

@@ -1,7 +1,5 @@
 package dev.tablewalk.model;
 
-import static java.util.Objects.requireNonNull;
-
 import java.util.function.Function;
 
 /** The opposite of a filter. */
@@ -9,7 +7,8 @@ final class Negation extends Filter {
     private final Filter inner;
 
     Negation(Filter inner) {
-        this.inner = requireNonNull(inner);
+        super(inner.depth + 1);
+        this.inner = inner;
     }
 
     @Override

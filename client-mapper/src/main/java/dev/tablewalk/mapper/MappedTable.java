@@ -18,6 +18,7 @@ import dev.tablewalk.model.Entity;
 import dev.tablewalk.model.EntityDataException;
 import dev.tablewalk.model.EntityKey;
 import dev.tablewalk.model.StaleEntityException;
+import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
@@ -84,6 +85,11 @@ public final class MappedTable<T> {
     /** See {@link Table#exists()}. */
     public boolean exists() {
         return table.exists();
+    }
+
+    /** The same, with a limit on the time of each whole call; see {@link Table#withTimeout}. */
+    public MappedTable<T> withTimeout(Duration timeout) {
+        return new MappedTable<>(table.withTimeout(timeout), schema, badRows);
     }
 
     /** How objects become rows. */

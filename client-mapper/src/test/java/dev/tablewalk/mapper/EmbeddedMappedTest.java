@@ -5,12 +5,14 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tablewalk.EntityJson;
 import dev.tablewalk.model.OutcomeUnknownException;
+import dev.tablewalk.model.TableException;
 import dev.tablewalk.support.Golden;
 import dev.tablewalk.testkit.EmbeddedTableService;
 import dev.tablewalk.testkit.Faults;
 import java.math.BigDecimal;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutorService;
@@ -62,6 +64,17 @@ class EmbeddedMappedTest extends MappedContract {
             users.deleteIfExists("t", "u");
             assertThat(rowKeys()).containsExactly("o!001");
         }
+    }
+
+    @Test
+    void aTimeoutCoversBothRequestsOfAnUpdate() {
+        users.insert(new User("u", "e", 1));
+        MappedTable<User> hurried = users.withTimeout(Duration.ofSeconds(1));
+        // Each request alone would be in time.
+        server.faults(Faults.none().latency(Duration.ofMillis(600)));
+        assertThatThrownBy(() -> hurried.update("t", "u", old -> new User("u", "e", 2)))
+                .isInstanceOfSatisfying(
+                        TableException.class, e -> assertThat(e.code()).isEqualTo("TimedOut"));
     }
 
     @Test

@@ -31,7 +31,7 @@ final class BearerTokenCache {
     private record Held(TokenProvider.Token token, Instant refreshAt) {}
 
     final TokenProvider provider;
-    private final String scope;
+    final String scope;
     private final InstantSource clock;
     private final Lock fetching = new ReentrantLock();
     private final AtomicReference<@Nullable Held> held = new AtomicReference<>();

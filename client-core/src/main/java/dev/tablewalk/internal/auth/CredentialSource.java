@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 public final class CredentialSource {
     private final Supplier<? extends Credential> source;
     private final InstantSource clock;
-    private final String scope;
+    private final String usualScope;
     private final AtomicReference<@Nullable BearerTokenCache> cache = new AtomicReference<>();
     private final AtomicReference<@Nullable String> tenant = new AtomicReference<>();
 
@@ -32,7 +32,10 @@ public final class CredentialSource {
         String cloud = host.endsWith(".cn")
                 ? "cn"
                 : host.endsWith(".usgovcloudapi.net") || host.endsWith(".azure.us") ? "us" : "com";
-        scope = "https://" + (dialect == Dialect.COSMOS ? "cosmos" : "storage") + ".azure." + cloud + "/.default";
+        // Storage has one scope in every cloud. Only that of Cosmos DB follows the cloud.
+        usualScope = dialect == Dialect.COSMOS
+                ? "https://cosmos.azure." + cloud + "/.default"
+                : "https://storage.azure.com/.default";
     }
 
     public static void requireSafe(Credential credential, Endpoint endpoint) {
@@ -57,20 +60,21 @@ public final class CredentialSource {
         } catch (InterruptedException e) {
             throw Tasks.interrupted(e);
         } catch (TimeoutException e) {
-            throw noToken("the deadline passed while another thread waited for the provider");
+            throw noToken(bearer, "the deadline passed while another thread waited for the provider");
         } catch (ExecutionException e) {
             // The provider's own message is only attached, since we cannot know what it holds.
             Throwable thrown = requireNonNull(e.getCause());
-            AuthenticationException failure =
-                    noToken("the provider ended with " + thrown.getClass().getName());
+            AuthenticationException failure = noToken(
+                    bearer, "the provider ended with " + thrown.getClass().getName());
             failure.addSuppressed(thrown);
             throw failure;
         }
     }
 
-    private AuthenticationException noToken(String why) {
+    private AuthenticationException noToken(Credential.Bearer bearer, String why) {
         return new AuthenticationException(
-                "No token could be had for " + scope + ": " + why, new TableException.Details(0, ErrorCodes.NO_TOKEN));
+                "No token could be had for " + bearer.scope().orElse(usualScope) + ": " + why,
+                new TableException.Details(0, ErrorCodes.NO_TOKEN));
     }
 
     /** Says whether a second try, with a new token, may fare better. */
@@ -81,8 +85,9 @@ public final class CredentialSource {
     }
 
     private BearerTokenCache cache(Credential.Bearer bearer) {
-        return requireNonNull(
-                cache.updateAndGet(current -> current != null && current.provider.equals(bearer.provider())
+        String scope = bearer.scope().orElse(usualScope);
+        return requireNonNull(cache.updateAndGet(
+                current -> current != null && current.provider.equals(bearer.provider()) && current.scope.equals(scope)
                         ? current
                         : new BearerTokenCache(bearer.provider(), scope, tenant, clock)));
     }

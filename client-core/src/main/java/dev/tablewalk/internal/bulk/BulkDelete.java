@@ -5,53 +5,83 @@ import dev.tablewalk.internal.query.QueryRun;
 import dev.tablewalk.internal.query.QuerySpec;
 import dev.tablewalk.internal.query.Selection;
 import dev.tablewalk.internal.scan.CheckpointPlan;
+import dev.tablewalk.internal.scan.ScanProgress;
 import dev.tablewalk.internal.scan.ScanRun;
 import dev.tablewalk.internal.scan.ScanSettings;
 import dev.tablewalk.internal.transport.TableApi;
 import dev.tablewalk.keys.KeyRange;
+import dev.tablewalk.model.BulkWriteException;
 import dev.tablewalk.model.Entity;
 import dev.tablewalk.model.EntityKey;
 import dev.tablewalk.model.EntityNotFoundException;
 import dev.tablewalk.model.StaleEntityException;
 import dev.tablewalk.model.TableException;
+import dev.tablewalk.model.Waiting;
 import dev.tablewalk.model.Write;
 import dev.tablewalk.model.WriteFailure;
+import java.time.Duration;
 import java.util.Optional;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Stream;
 
 /** Deletes the rows that a scan finds. Each delete is conditional, so a row that changes meanwhile is looked at again. */
 public final class BulkDelete {
-    private final TableApi api;
     private final String table;
     private final QuerySpec keys;
+    private final ScanSettings scan;
+    private final BulkDispatcher out;
     private final AtomicLong deletedSingly = new AtomicLong();
 
-    private BulkDelete(TableApi api, String table, QuerySpec rows) {
-        this.api = api;
+    /** Kept so that the scan's listener also hears when the deletes are waiting. */
+    private ScanProgress latest = new ScanProgress(0, 0, 0, Duration.ZERO, Optional.empty());
+
+    private BulkDelete(TableApi api, String table, QuerySpec rows, ScanSettings scan) {
         this.table = table;
+        this.scan = scan;
         keys = rows.keysOnly();
+        out = new BulkDispatcher(
+                api,
+                table,
+                BulkSettings.DEFAULTS
+                        .withParallelism(scan.parallelism())
+                        .withFailureHandler(this::refused)
+                        .withProgress(progress -> progress.waiting().ifPresent(this::reportWaiting))
+                        .withCancellation(scan.cancelled()));
     }
 
     /** Returns how many rows this run deleted. */
     public static long run(TableApi api, String table, QuerySpec rows, ScanSettings scan) {
-        return new BulkDelete(api, table, rows).run(scan);
+        return new BulkDelete(api, table, rows, scan).run();
     }
 
-    private long run(ScanSettings scan) {
-        BulkSettings bulk =
-                BulkSettings.DEFAULTS.withParallelism(scan.parallelism()).withFailureHandler(this::refused);
-        try (BulkDispatcher out = new BulkDispatcher(api, table, bulk)) {
+    private long run() {
+        try (out) {
             CheckpointPlan checkpoints =
                     scan.checkpoints().withPurpose("delete").withStep(out::flush);
             ScanRun.<Entity>run(
                     keys,
-                    scan.withCheckpoints(checkpoints),
+                    scan.withCheckpoints(checkpoints).withProgress(this::report),
                     row -> row,
                     page -> page.forEach(row -> out.write(Write.delete(row))));
             out.flush();
-            return out.written() + deletedSingly.get();
+            return out.progress().written() + deletedSingly.get();
+        } catch (BulkWriteException e) {
+            if (!scan.cancelled().getAsBoolean()) throw e;
+            CancellationException cancelled = new CancellationException("The scan was cancelled");
+            cancelled.addSuppressed(e);
+            throw cancelled;
         }
+    }
+
+    private synchronized void report(ScanProgress progress) {
+        latest = progress;
+        scan.onProgress().accept(progress);
+    }
+
+    private synchronized void reportWaiting(Waiting waiting) {
+        report(new ScanProgress(
+                latest.rows(), latest.pages(), latest.ranges(), latest.elapsed(), Optional.of(waiting)));
     }
 
     private void refused(WriteFailure failure) {
@@ -65,14 +95,15 @@ public final class BulkDelete {
 
     /** The row changed after it was read, perhaps so that the filter no longer takes it. */
     private boolean deleteIfStillMatching(EntityKey key) {
+        TableApi api = out.api().readingPartition(key.partitionKey());
         Selection point = keys.selection()
                 .partitions(KeyRange.equalTo(key.partitionKey()))
                 .rows(KeyRange.equalTo(key.rowKey()));
         // With no room left for the two keys, the whole query has to be searched.
-        QuerySpec search = point.comparisons() <= ServiceLimits.MAX_COMPARISONS ? keys.with(point) : keys;
+        QuerySpec search = (point.comparisons() <= ServiceLimits.MAX_COMPARISONS ? keys.with(point) : keys).with(api);
         try {
             return api.retryWhileStale(() -> {
-                try (Stream<Entity> rows = new QueryRun<Entity>(search, row -> row).stream()) {
+                try (Stream<Entity> rows = QueryRun.<Entity>loop(search, row -> row).stream()) {
                     Optional<Entity> row =
                             rows.filter(found -> found.key().equals(key)).findFirst();
                     row.ifPresent(found -> api.write(table, Write.delete(found)));

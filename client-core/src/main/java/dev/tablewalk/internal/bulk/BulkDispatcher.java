@@ -1,29 +1,48 @@
 package dev.tablewalk.internal.bulk;
 
-import dev.tablewalk.internal.concurrent.AdaptiveConcurrency;
+import static java.util.Objects.requireNonNullElse;
+
 import dev.tablewalk.internal.concurrent.Platform;
 import dev.tablewalk.internal.concurrent.RateLimiter;
 import dev.tablewalk.internal.concurrent.Tasks;
+import dev.tablewalk.internal.transport.JobControl;
 import dev.tablewalk.internal.transport.TableApi;
 import dev.tablewalk.internal.wire.BatchPart;
 import dev.tablewalk.internal.wire.ErrorCodes;
+import dev.tablewalk.model.BulkWriteException;
 import dev.tablewalk.model.OutcomeUnknownException;
 import dev.tablewalk.model.TableException;
+import dev.tablewalk.model.Waiting;
 import dev.tablewalk.model.Write;
 import dev.tablewalk.model.WriteFailure;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.ExecutorService;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.Condition;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantLock;
-import java.util.function.Supplier;
+import java.util.function.BooleanSupplier;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
-/** The engine of a bulk writer: it buffers writes, starts batches when they are due, and accounts for each write. Thread-safe. */
+/**
+ * The engine of a bulk writer: it buffers writes, starts batches when they are due, and accounts for each write. Thread-safe.
+ *
+ * <p>It gives up as a whole: when its deadline passes without progress, when it is cancelled while stuck, or when its
+ * {@code close} is interrupted. It then cuts its requests short, reports every write that it still holds, and takes no more.
+ */
 public final class BulkDispatcher implements AutoCloseable {
+    /** A cancelled writer goes on emptying its buffer while batches end at least this often. */
+    private static final long STUCK_NANOS = TimeUnit.SECONDS.toNanos(2);
+
+    private static final long CANCEL_POLL_NANOS = TimeUnit.MILLISECONDS.toNanos(250);
+
     /** The writes taken before one flush that are not yet accounted for. */
     private static final class Flush {
         final long before;
@@ -37,9 +56,8 @@ public final class BulkDispatcher implements AutoCloseable {
 
     private final TableApi api;
     private final String table;
-    private final long maxBytes;
-    private final long maxDelayNanos;
-    private final AdaptiveConcurrency concurrency;
+    private final BulkSettings settings;
+    private final JobControl job;
     private final RateLimiter rate;
     private final FailureLog failures;
     private final ExecutorService pool;
@@ -55,52 +73,72 @@ public final class BulkDispatcher implements AutoCloseable {
     private long bytes;
     private int inFlight;
 
+    /** When a batch last ended, or the first one after a pause began. */
+    private long lastMoved;
+
     private boolean timerSet;
     private boolean closed;
-    private boolean abandoned;
+
+    /** Once the writer has given up, the cause with which its remaining writes are reported. */
+    private volatile @Nullable TableException givenUp;
+
+    public BulkDispatcher(TableApi tableApi, String table, BulkSettings settings) {
+        Platform platform = tableApi.platform();
+        this.table = table;
+        this.settings = settings;
+        job = new JobControl(tableApi, waiting -> locked(() -> report(Optional.of(waiting))));
+        api = tableApi.inJob(job);
+        rate = new RateLimiter(platform, (double) settings.rowsPerSecond());
+        failures = new FailureLog(settings.callbacks().onFailure());
+        pool = platform.pool("tablewalk-bulk", settings.parallelism());
+        buffer = new WriteBuffer(
+                platform, api.maxBatchBytes(), settings.maxDelay().toNanos());
+    }
 
     /** The account and the table. A copy's checkpoint stores this, by way of its fingerprint. */
     public String place() {
         return api.transport().endpoint().account() + "/" + table.toLowerCase(Locale.ROOT);
     }
 
-    public BulkDispatcher(TableApi tableApi, String table, BulkSettings settings) {
-        Platform platform = tableApi.platform();
-        concurrency = new AdaptiveConcurrency(platform, settings.parallelism());
-        api = tableApi.observedBy(concurrency);
-        this.table = table;
-        maxBytes = settings.maxBufferedBytes();
-        maxDelayNanos = settings.maxDelay().toNanos();
-        rate = new RateLimiter(platform, (double) settings.rowsPerSecond());
-        failures = new FailureLog(settings.onFailure());
-        pool = platform.pool("tablewalk-bulk", settings.parallelism());
-        buffer = new WriteBuffer(platform, api.maxBatchBytes());
+    /** For requests that a failure handler makes, so that they share this writer's deadline and pace. */
+    TableApi api() {
+        return api;
     }
 
     public void write(Write write) {
         if (failures.hopeless()) failures.throwIfAny();
         BatchPart part = api.encode(table, write);
+        int weight = WriteWeight.of(part);
         // The handler runs before its batch frees any room, so it must not wait for room.
         boolean fromHandler = failures.insideHandler();
+        TableException end;
         lock.lock();
         try {
-            if (!fromHandler) awaitRoom(part.size());
+            if (!fromHandler) awaitRoom(weight);
             if (closed && !fromHandler) throw new IllegalStateException("The BulkWriter is closed");
-            bytes += part.size();
-            // What a handler writes belongs to every flush under way, as the write that failed did.
-            if (fromHandler) flushes.forEach(flush -> flush.open++);
-            buffer.add(new WriteBuffer.Item(part, fromHandler ? -1 - taken : taken));
-            taken++;
-            dispatch(false);
+            end = givenUp;
+            if (end == null) {
+                bytes += weight;
+                // What a handler writes belongs to every flush under way, as the write that failed did.
+                if (fromHandler) flushes.forEach(flush -> flush.open++);
+                buffer.add(part, weight, fromHandler ? -1 - taken : taken);
+                taken++;
+                dispatch(false);
+                return;
+            }
+            // So that the exception lists every write that the writer held.
+            while (!fromHandler && written + failed < taken) progressed.await();
         } catch (InterruptedException e) {
             throw Tasks.interrupted(e);
         } finally {
             lock.unlock();
         }
+        failures.throwIfAny();
+        throw new BulkWriteException(List.of(new WriteFailure(write, end)));
     }
 
-    private void awaitRoom(int size) throws InterruptedException {
-        while (!closed && bytes > 0 && bytes + size > maxBytes) {
+    private void awaitRoom(int weight) throws InterruptedException {
+        while (!closed && givenUp == null && bytes > 0 && bytes + weight > settings.maxBufferedBytes()) {
             dispatch(true);
             progressed.await();
         }
@@ -132,87 +170,131 @@ public final class BulkDispatcher implements AutoCloseable {
             flush();
         } catch (TableException e) {
             if (!e.code().equals(ErrorCodes.INTERRUPTED)) throw e;
-            abandon();
+            locked(() -> {
+                giveUp(e);
+                while (written + failed < taken) progressed.awaitUninterruptibly();
+            });
             failures.throwIfAny();
             throw e;
         }
     }
 
-    private void abandon() {
-        locked(() -> {
-            abandoned = true;
-            senders.forEach(Thread::interrupt);
-            dispatch(false);
-            while (written + failed < taken) progressed.awaitUninterruptibly();
-            return true;
-        });
+    public BulkProgress progress() {
+        lock.lock();
+        try {
+            return new BulkProgress(written, failed, taken - written - failed, Optional.empty());
+        } finally {
+            lock.unlock();
+        }
     }
 
-    public long written() {
-        return locked(() -> written);
+    private void giveUp(TableException cause) {
+        if (givenUp != null) return;
+        givenUp = cause;
+        senders.forEach(Thread::interrupt);
+        dispatch(false);
+        progressed.signalAll();
     }
 
-    public long failed() {
-        return locked(() -> failed);
+    private void giveUp(String why, Throwable cause) {
+        giveUp(new TableException(
+                "The write was not applied: the writer gave up, since " + why,
+                new TableException.Details(0, ErrorCodes.NOT_SENT),
+                cause));
     }
 
     /** Starts what batches it may. One that is not full waits for more rows, unless somebody is waiting for it. */
     private void dispatch(boolean outOfRoom) {
-        boolean urgent = closed || !flushes.isEmpty();
-        while (inFlight < concurrency.limit()) {
-            List<WriteBuffer.Item> batch = buffer.take(urgent ? 0 : maxDelayNanos, outOfRoom);
+        boolean urgent = closed || givenUp != null || !flushes.isEmpty();
+        Predicate<String> admits =
+                givenUp != null ? partition -> true : job.throttle().admissions();
+        while (inFlight < settings.parallelism()) {
+            List<WriteBuffer.Item> batch = buffer.take(urgent, outOfRoom, admits);
             if (batch.isEmpty()) break;
-            inFlight++;
+            if (inFlight++ == 0) lastMoved = api.platform().nanoTime();
             pool.execute(() -> send(batch));
         }
         if (!timerSet && bytes > 0) {
             timerSet = true;
+            long delay = Math.max(settings.maxDelay().toNanos() / 4, 1_000_000);
             api.platform()
                     .schedule(
-                            Math.max(maxDelayNanos / 4, 1_000_000),
-                            () -> locked(() -> {
-                                timerSet = false;
-                                dispatch(false);
-                                return true;
-                            }));
+                            settings.callbacks().cancelled() == null ? delay : Math.min(delay, CANCEL_POLL_NANOS),
+                            () -> locked(this::onTimer));
         }
+    }
+
+    private void onTimer() {
+        timerSet = false;
+        BooleanSupplier cancelled = settings.callbacks().cancelled();
+        boolean stuck = inFlight > 0 && api.platform().nanoTime() - lastMoved > STUCK_NANOS;
+        try {
+            if (stuck && cancelled != null && cancelled.getAsBoolean()) {
+                giveUp("it was cancelled", new CancellationException());
+            }
+        } catch (Throwable e) {
+            giveUp("its condition for cancelling threw " + e, e);
+        }
+        dispatch(false);
     }
 
     private void send(List<WriteBuffer.Item> batch) {
         List<WriteFailure> refused =
                 attempt(batch.stream().map(WriteBuffer.Item::part).toList());
+        if (!refused.isEmpty() && job.isOutOfTime()) {
+            TableException last = refused.get(0).cause();
+            // An unknown outcome belongs to that batch alone, so the others get the failure behind it.
+            Throwable cause =
+                    last instanceof OutcomeUnknownException ? requireNonNullElse(last.getCause(), last) : last;
+            locked(() ->
+                    giveUp("its deadline passed without progress. The last failure: " + cause.getMessage(), cause));
+        }
         refused.forEach(failures::add);
-        locked(() -> {
-            for (WriteBuffer.Item item : batch) {
-                buffer.done(item);
-                bytes -= item.part().size();
-                for (Flush flush : flushes) {
-                    if (item.sequence() < flush.before) flush.open--;
-                }
+        locked(() -> finish(batch, refused.size()));
+    }
+
+    private void finish(List<WriteBuffer.Item> batch, int refused) {
+        for (WriteBuffer.Item item : batch) {
+            buffer.done(item);
+            bytes -= item.weight();
+            for (Flush flush : flushes) {
+                if (item.sequence() < flush.before) flush.open--;
             }
-            failed += refused.size();
-            written += batch.size() - refused.size();
-            inFlight--;
-            dispatch(false);
-            progressed.signalAll();
-            return true;
-        });
+        }
+        failed += refused;
+        written += batch.size() - refused;
+        lastMoved = api.platform().nanoTime();
+        inFlight--;
+        dispatch(false);
+        if (inFlight == 0) job.onIdle();
+        progressed.signalAll();
+        report(Optional.empty());
+    }
+
+    private void report(Optional<Waiting> waiting) {
+        try {
+            settings.callbacks()
+                    .onProgress()
+                    .accept(new BulkProgress(written, failed, taken - written - failed, waiting));
+        } catch (Throwable e) {
+            giveUp("its progress listener threw " + e, e);
+        }
     }
 
     private List<WriteFailure> attempt(List<BatchPart> parts) {
         try {
-            if (locked(() -> senders.add(Thread.currentThread()) && abandoned)) {
-                throw Tasks.interrupted(new InterruptedException());
-            }
+            locked(() -> senders.add(Thread.currentThread()));
+            TableException end = givenUp;
+            if (end != null) throw end;
             rate.awaitStart(parts.size());
-            return BatchSender.send(api, table, parts);
+            return BatchSender.send(api, table, parts).stream()
+                    .map(failure -> failed(failure.write(), failure.cause()))
+                    .toList();
         } catch (Throwable e) {
             TableException cause = e instanceof TableException known
                     ? known
                     : new OutcomeUnknownException("Sending a batch threw " + e, new TableException.Details(0, ""), e);
-            return parts.stream()
-                    .map(part -> new WriteFailure(part.write(), cause))
-                    .toList();
+            return parts.stream().map(part -> failed(part.write(), cause)).toList();
         } finally {
             locked(() -> senders.remove(Thread.currentThread()));
             // The interrupt was meant for the request, not for the handler.
@@ -220,10 +302,16 @@ public final class BulkDispatcher implements AutoCloseable {
         }
     }
 
-    private <T> T locked(Supplier<T> action) {
+    /** A request that the writer cut short itself is reported with the writer's reason, unless it is in doubt. */
+    private WriteFailure failed(Write write, TableException cause) {
+        boolean cutShort = cause.code().equals(ErrorCodes.INTERRUPTED) && !(cause instanceof OutcomeUnknownException);
+        return new WriteFailure(write, cutShort ? requireNonNullElse(givenUp, cause) : cause);
+    }
+
+    private void locked(Runnable action) {
         lock.lock();
         try {
-            return action.get();
+            action.run();
         } finally {
             lock.unlock();
         }

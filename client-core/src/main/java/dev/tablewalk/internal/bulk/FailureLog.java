@@ -12,13 +12,16 @@ import org.jspecify.annotations.Nullable;
 
 /** Hands a bulk writer's failures to its handler, one at a time, and keeps those that no handler took. Thread-safe. */
 final class FailureLog {
-    /** Beyond this many kept failures the writer takes no more rows, which bounds the memory. */
+    /** Beyond this many kept failures, or this many bytes of rows, the writer takes no more, which bounds the memory. */
     private static final int MAX_KEPT = 1000;
+
+    private static final long MAX_KEPT_BYTES = 32L * 1024 * 1024;
 
     private final ReentrantLock lock = new ReentrantLock();
     private final List<WriteFailure> kept = new ArrayList<>();
     private @Nullable Consumer<WriteFailure> handler;
     private @Nullable Throwable handlerFailure;
+    private long keptBytes;
     private volatile boolean hopeless;
 
     FailureLog(@Nullable Consumer<WriteFailure> handler) {
@@ -30,10 +33,12 @@ final class FailureLog {
         try {
             if (!handled(failure)) {
                 kept.add(failure);
+                keptBytes += failure.write().entity().size();
                 TableException cause = failure.cause();
                 hopeless = hopeless
                         || handlerFailure != null
                         || kept.size() >= MAX_KEPT
+                        || keptBytes >= MAX_KEPT_BYTES
                         || cause instanceof TableNotFoundException;
             }
         } finally {

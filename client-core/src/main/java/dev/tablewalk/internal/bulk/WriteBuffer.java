@@ -13,15 +13,17 @@ import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 
 /**
  * Writes waiting to be sent, sorted into batches. Only the oldest write to a row is ever ready or in flight, which keeps
  * each row's order while a partition has several batches under way. Not thread-safe.
  */
 final class WriteBuffer {
-    /** A write with its place among all that the writer took. */
-    record Item(BatchPart part, long sequence) {}
+    /** A write with what it counts toward the limit, its place among all that the writer took, and the time of that. */
+    record Item(BatchPart part, int weight, long sequence, long takenAt) {}
 
     private static final class Partition {
         final String key;
@@ -39,18 +41,22 @@ final class WriteBuffer {
 
     private final Platform platform;
     private final int maxBatchBytes;
+    private final long maxDelayNanos;
     private final Map<String, Partition> partitions = new HashMap<>();
     /** Those with writes ready, the longest waiting first. */
     private final Set<Partition> started = new LinkedHashSet<>();
 
-    private final Set<Partition> full = new LinkedHashSet<>();
+    /** Those that have a full batch, or a write that spent its delay behind an earlier write to its row. */
+    private final Set<Partition> sendable = new LinkedHashSet<>();
 
-    WriteBuffer(Platform platform, int maxBatchBytes) {
+    WriteBuffer(Platform platform, int maxBatchBytes, long maxDelayNanos) {
+        this.maxDelayNanos = maxDelayNanos;
         this.platform = platform;
         this.maxBatchBytes = maxBatchBytes;
     }
 
-    void add(Item item) {
+    void add(BatchPart part, int weight, long sequence) {
+        Item item = new Item(part, weight, sequence, platform.nanoTime());
         Entity entity = item.part.write().entity();
         Partition partition = partitions.computeIfAbsent(entity.partitionKey(), Partition::new);
         Deque<Item> later = partition.rows.get(entity.rowKey());
@@ -63,27 +69,37 @@ final class WriteBuffer {
     }
 
     private void makeReady(Partition partition, Item item) {
-        if (started.add(partition)) partition.readySince = platform.nanoTime();
+        if (started.add(partition)) partition.readySince = item.takenAt;
         partition.ready.add(item);
         partition.readyBytes += item.part.size();
-        if (isFull(partition)) full.add(partition);
+        if (isFull(partition)) sendable.add(partition);
     }
 
     private boolean isFull(Partition partition) {
         return partition.ready.size() >= ServiceLimits.MAX_BATCH_WRITES || partition.readyBytes > maxBatchBytes;
     }
 
-    /** The oldest batch if it has waited this long; else a full one; else the oldest after all if room is needed; else none. */
-    List<Item> take(long maxWaitNanos, boolean outOfRoom) {
-        if (started.isEmpty()) return List.of();
-        Partition partition = started.iterator().next();
-        if (platform.nanoTime() - partition.readySince < maxWaitNanos) {
-            if (!full.isEmpty()) {
-                partition = full.iterator().next();
-            } else if (!outOfRoom) {
-                return List.of();
-            }
+    /** The oldest partition if it is due; else one with a full batch; else the oldest after all if room is needed. */
+    private Optional<Partition> choose(boolean urgent, boolean outOfRoom, Predicate<String> admits) {
+        long now = platform.nanoTime();
+        for (Partition partition : started) {
+            if (!urgent && now - partition.readySince < maxDelayNanos) break;
+            if (admits.test(partition.key)) return Optional.of(partition);
         }
+        for (Partition partition : sendable) {
+            if (admits.test(partition.key)) return Optional.of(partition);
+        }
+        return outOfRoom
+                ? started.stream()
+                        .filter(partition -> admits.test(partition.key))
+                        .findFirst()
+                : Optional.empty();
+    }
+
+    /** The next batch, or none. {@code urgent} makes every write due, and {@code admits} is asked about the batch's partition. */
+    List<Item> take(boolean urgent, boolean outOfRoom, Predicate<String> admits) {
+        Partition partition = choose(urgent, outOfRoom, admits).orElse(null);
+        if (partition == null) return List.of();
         List<Item> batch = new ArrayList<>();
         long bytes = 0;
         do {
@@ -94,11 +110,11 @@ final class WriteBuffer {
                 && bytes + partition.ready.getFirst().part.size() <= maxBatchBytes);
         partition.readyBytes -= bytes;
         // To the back of both queues, so that partitions take turns.
-        full.remove(partition);
+        sendable.remove(partition);
         started.remove(partition);
         partition.readySince = platform.nanoTime();
         if (!partition.ready.isEmpty()) started.add(partition);
-        if (isFull(partition)) full.add(partition);
+        if (isFull(partition)) sendable.add(partition);
         return batch;
     }
 
@@ -109,6 +125,7 @@ final class WriteBuffer {
         Item next = requireNonNull(partition.rows.get(entity.rowKey())).poll();
         if (next != null) {
             makeReady(partition, next);
+            if (platform.nanoTime() - next.takenAt >= maxDelayNanos) sendable.add(partition);
         } else {
             partition.rows.remove(entity.rowKey());
         }

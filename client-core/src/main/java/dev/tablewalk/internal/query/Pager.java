@@ -3,9 +3,7 @@ package dev.tablewalk.internal.query;
 import dev.tablewalk.internal.limits.ServiceLimits;
 import dev.tablewalk.internal.wire.ContinuationToken;
 import dev.tablewalk.internal.wire.ReplyPage;
-import java.util.Iterator;
 import java.util.List;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,6 +21,11 @@ public final class Pager {
      */
     public record Position(@Nullable ContinuationToken token, int skip) {
         public static final Position START = new Position(null, 0);
+
+        /** The page size to send from here, for a reader that wants this many more items. */
+        int top(int wanted) {
+            return Math.min(ServiceLimits.MAX_PAGE_ROWS, skip + wanted);
+        }
     }
 
     private final TokenLoopGuard guard = new TokenLoopGuard();
@@ -37,12 +40,6 @@ public final class Pager {
         position = start;
     }
 
-    /** Every item of a listing, fetched lazily with one request at a time. */
-    public static <T> Iterator<T> items(Function<@Nullable ContinuationToken, ReplyPage<T>> fetch) {
-        Pager pager = new Pager();
-        return new FlatteningIterator<>(() -> pager.ended() ? null : pager.accept(fetch.apply(pager.token())));
-    }
-
     public boolean ended() {
         return ended;
     }
@@ -55,11 +52,6 @@ public final class Pager {
     /** The token to send next. */
     public @Nullable ContinuationToken token() {
         return position.token;
-    }
-
-    /** The page size to send next, for a reader that wants this many more items. */
-    public int top(long wanted) {
-        return (int) Math.min(ServiceLimits.MAX_PAGE_ROWS, position.skip + Math.min(wanted, Integer.MAX_VALUE));
     }
 
     /** Moves past the reply to {@link #token()}, and returns its new items. */

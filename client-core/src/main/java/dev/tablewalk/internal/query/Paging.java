@@ -13,23 +13,29 @@ public record Paging(
         long limit,
         int pageSize,
         boolean readAhead,
-        @Nullable Cursor after) {
-    static final Paging DEFAULTS = new Paging(Long.MAX_VALUE, ServiceLimits.MAX_PAGE_ROWS, true, null);
+        @Nullable Cursor after,
+        long maxBufferedBytes) {
+    static final Paging DEFAULTS =
+            new Paging(Long.MAX_VALUE, ServiceLimits.MAX_PAGE_ROWS, true, null, PageSizer.DEFAULT_BUDGET);
 
     /** Of two limits, the lower holds. */
     public Paging withLimit(long rows) {
-        return new Paging(Math.min(limit, rows), pageSize, readAhead, after);
+        return new Paging(Math.min(limit, rows), pageSize, readAhead, after, maxBufferedBytes);
     }
 
     public Paging withPageSize(int rows) {
-        return new Paging(limit, rows, readAhead, after);
+        return new Paging(limit, rows, readAhead, after, maxBufferedBytes);
     }
 
     public Paging withReadAhead(boolean on) {
-        return new Paging(limit, pageSize, on, after);
+        return new Paging(limit, pageSize, on, after, maxBufferedBytes);
+    }
+
+    public Paging withMaxBufferedBytes(long bytes) {
+        return new Paging(limit, pageSize, readAhead, after, bytes);
     }
 
     public Paging withCursor(Cursor cursor) {
-        return new Paging(limit, pageSize, readAhead, cursor);
+        return new Paging(limit, pageSize, readAhead, cursor, maxBufferedBytes);
     }
 }

@@ -14,6 +14,8 @@ import org.jspecify.annotations.Nullable;
 /** Lists partitions by reading a page of keys and then asking only for later partitions. */
 public final class PartitionLister {
     private final TableApi api;
+    private final LoopRequests requests;
+    private final PageSizer sizer = new PageSizer(PageSizer.DEFAULT_BUDGET, 2);
     private final Selection all;
     private final Set<String> seen = new HashSet<>();
     private PreparedQuery query;
@@ -21,6 +23,7 @@ public final class PartitionLister {
 
     private PartitionLister(TableApi api, String table) {
         this.api = api;
+        requests = new LoopRequests(api, true);
         all = Selection.of(table).keysOnly();
         query = all.prepare();
     }
@@ -31,7 +34,9 @@ public final class PartitionLister {
 
     private @Nullable List<String> next() {
         if (pager.ended()) return null;
-        List<Entity> rows = pager.accept(query.fetch(api, ServiceLimits.MAX_PAGE_ROWS, pager.token()));
+        List<Entity> rows = pager.accept(requests.step(
+                current -> sizer.fetch(current, query, pager.position(), ServiceLimits.MAX_PAGE_ROWS, next -> {})
+                        .page()));
         List<String> partitions =
                 rows.stream().map(Entity::partitionKey).distinct().toList();
         if (!api.sorted()) return partitions.stream().filter(seen::add).toList();

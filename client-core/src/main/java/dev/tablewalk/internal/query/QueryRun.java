@@ -21,6 +21,7 @@ public final class QueryRun<T> implements AutoCloseable {
     private final QuerySpec spec;
     private final Function<Entity, @Nullable T> mapper;
     private final RowSource source;
+    private final LoopRequests requests;
     private final long limit;
     private long consumed;
 
@@ -30,8 +31,11 @@ public final class QueryRun<T> implements AutoCloseable {
     /** Kept if mapping fails, so that asking again cannot step over its rows. */
     private RowSource.@Nullable Slice unmapped;
 
-    /** Sends nothing yet. The mapper returns null for a row that it leaves out. */
-    public QueryRun(QuerySpec spec, Function<Entity, @Nullable T> mapper) {
+    /** Worked out once, since for a merge it covers every partition's key. */
+    private @Nullable Long fingerprint;
+
+    private QueryRun(QuerySpec spec, Function<Entity, @Nullable T> mapper, boolean becomesJob) {
+        requests = new LoopRequests(spec.api(), becomesJob);
         this.spec = spec;
         this.mapper = mapper;
         limit = spec.paging().limit();
@@ -39,7 +43,7 @@ public final class QueryRun<T> implements AutoCloseable {
         Pager.Position start = Pager.Position.START;
         if (after != null) {
             CursorData cursor = CursorData.decode(after.encode());
-            if (cursor.fingerprint() != spec.fingerprint()) {
+            if (cursor.fingerprint() != fingerprint()) {
                 throw new InvalidCursorException(
                         "The cursor belongs to another query: its table or its filter differs from this one's");
             }
@@ -53,6 +57,21 @@ public final class QueryRun<T> implements AutoCloseable {
         position = consumed < limit ? start : null;
     }
 
+    /** A run that may go on for any number of pages. It sends nothing yet. The mapper returns null for a row that it leaves out. */
+    public static <T> QueryRun<T> loop(QuerySpec spec, Function<Entity, @Nullable T> mapper) {
+        return new QueryRun<T>(spec, mapper, true);
+    }
+
+    /** A run within one call that somebody is waiting for, such as {@code page(25)}. */
+    public static <T> QueryRun<T> oneCall(QuerySpec spec, Function<Entity, @Nullable T> mapper) {
+        return new QueryRun<T>(spec.with(spec.api().beginCall()), mapper, false);
+    }
+
+    private long fingerprint() {
+        if (fingerprint == null) fingerprint = spec.fingerprint();
+        return fingerprint;
+    }
+
     /** The rows that a mapper keeps, mapped. */
     public static <T> List<T> map(List<Entity> rows, Function<Entity, @Nullable T> mapper) {
         List<T> mapped = new ArrayList<>(rows.size());
@@ -64,7 +83,8 @@ public final class QueryRun<T> implements AutoCloseable {
     }
 
     public static long count(QuerySpec spec) {
-        QueryRun<Entity> keys = new QueryRun<>(spec.keysOnly(), row -> row);
+        QueryRun<Entity> keys =
+                QueryRun.<Entity>loop(spec.keysOnly().with(spec.api().beginCall()), row -> row);
         long before = keys.consumed;
         while (keys.position != null) keys.next(Long.MAX_VALUE);
         return keys.consumed - before;
@@ -101,7 +121,7 @@ public final class QueryRun<T> implements AutoCloseable {
     /** The next page's rows, perhaps none, or null after the end. */
     private @Nullable List<T> next(long atMost) {
         if (position == null) return null;
-        if (unmapped == null) unmapped = source.next(Math.min(atMost, limit - consumed));
+        if (unmapped == null) unmapped = requests.step(api -> source.next(api, Math.min(atMost, limit - consumed)));
         List<T> rows = map(unmapped.rows(), mapper);
         consumed += rows.size();
         position = consumed < limit ? unmapped.next() : null;
@@ -115,7 +135,7 @@ public final class QueryRun<T> implements AutoCloseable {
         if (position == null) return Page.of(rows, null);
         ContinuationToken token = position.token();
         CursorData data = new CursorData(
-                spec.fingerprint(),
+                fingerprint(),
                 consumed,
                 position.skip(),
                 token == null ? null : token.first(),

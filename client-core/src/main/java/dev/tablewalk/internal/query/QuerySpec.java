@@ -33,6 +33,10 @@ public record QuerySpec(
         return new QuerySpec(api, selection, merge, changed);
     }
 
+    public QuerySpec with(TableApi changed) {
+        return new QuerySpec(changed, selection, merge, paging);
+    }
+
     public QuerySpec keysOnly() {
         return with(selection.keysOnly());
     }

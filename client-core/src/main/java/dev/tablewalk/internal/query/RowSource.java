@@ -1,5 +1,6 @@
 package dev.tablewalk.internal.query;
 
+import dev.tablewalk.internal.transport.TableApi;
 import dev.tablewalk.model.Entity;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -10,7 +11,7 @@ interface RowSource {
     record Slice(List<Entity> rows, Pager.@Nullable Position next) {}
 
     /** {@code wanted} is all that the reader may still take: no more is returned, or fetched ahead. */
-    Slice next(long wanted);
+    Slice next(TableApi api, long wanted);
 
     /** Cancels what was fetched ahead. */
     void close();

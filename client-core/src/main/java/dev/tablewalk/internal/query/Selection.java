@@ -21,19 +21,19 @@ import org.jspecify.annotations.Nullable;
  * Which rows and columns a query wants. Conditions on the keys are kept as ranges, however they were given, so that
  * they merge with each other and with the bounds of a scan.
  *
- * @param conditions all else that must hold
+ * @param conditions all else that must hold, or null for nothing
  * @param select the $select text, or null for all columns
  */
 public record Selection(
         String table,
         KeyRange partitions,
         KeyRange rows,
-        List<Filter> conditions,
+        @Nullable Filter conditions,
         @Nullable String select) {
     public static final String KEYS = "PartitionKey,RowKey";
 
     public static Selection of(String table) {
-        return new Selection(table, KeyRange.all(), KeyRange.all(), List.of(), null);
+        return new Selection(table, KeyRange.all(), KeyRange.all(), null, null);
     }
 
     public static String select(Collection<String> properties) {
@@ -77,7 +77,7 @@ public record Selection(
         // Spelling it out now reports a bad name or value where it was given.
         filter.toOData();
         Selection result = this;
-        List<Filter> rest = new ArrayList<>(conditions);
+        Filter rest = conditions;
         for (Filter part : filter.conjuncts()) {
             KeyRange onPartitions = range(part, "PartitionKey");
             KeyRange onRows = range(part, "RowKey");
@@ -86,10 +86,10 @@ public record Selection(
             } else if (onRows != null) {
                 result = result.rows(onRows);
             } else {
-                rest.add(part);
+                rest = rest == null ? part : rest.and(part);
             }
         }
-        return new Selection(table, result.partitions, result.rows, List.copyOf(rest), select);
+        return new Selection(table, result.partitions, result.rows, rest, select);
     }
 
     private static @Nullable KeyRange range(Filter filter, String key) {
@@ -119,8 +119,7 @@ public record Selection(
     }
 
     public int comparisons() {
-        return bounds().size()
-                + conditions.stream().mapToInt(Filter::comparisonCount).sum();
+        return bounds().size() + (conditions == null ? 0 : conditions.comparisonCount());
     }
 
     /** Canonical: the same conditions in another order give the same text. */
@@ -128,7 +127,7 @@ public record Selection(
         List<String> parts = new ArrayList<>();
         for (Filter bound : bounds()) parts.add(bound.toOData());
         Set<String> others = new TreeSet<>();
-        for (Filter condition : conditions) others.add(condition.toOData());
+        if (conditions != null) conditions.conjuncts().forEach(condition -> others.add(condition.toOData()));
         parts.addAll(others);
         return String.join(" and ", parts);
     }

@@ -16,46 +16,50 @@ import org.jspecify.annotations.Nullable;
  * name its token, so one page downloads while another is parsed.
  */
 final class SequentialSource implements RowSource {
-    private final TableApi api;
+    /** The page that the caller still holds, the one that it waits for, and the one after. */
+    private static final int PAGES_HELD = 3;
+
     private final PreparedQuery query;
     private final int pageSize;
     private final boolean readAhead;
+    private final PageSizer sizer;
     private final Pager pager;
     private boolean pastFirstPage;
     private @Nullable Fetch ahead;
 
     SequentialSource(QuerySpec spec, Pager.Position start) {
-        api = spec.api();
         query = spec.selection().prepare();
         pageSize = spec.paging().pageSize();
         readAhead = spec.paging().readAhead();
+        sizer = new PageSizer(spec.paging().maxBufferedBytes(), PAGES_HELD);
         pager = new Pager(start);
     }
 
     @Override
-    public Slice next(long wanted) {
-        int top = pager.top(Math.min(pageSize, wanted));
+    public Slice next(TableApi api, long wanted) {
+        int rows = (int) Math.min(pageSize, wanted);
         ReplyPage<Entity> page = readAhead && pastFirstPage && pager.position().skip() == 0
-                ? fetchWithNext(top, wanted)
-                : query.fetch(api, top, pager.token());
-        List<Entity> rows = pager.accept(page, wanted);
+                ? fetchWithNext(api, rows, wanted)
+                : sizer.fetch(api, query, pager.position(), rows, next -> {}).page();
+        List<Entity> fresh = pager.accept(page, wanted);
         pastFirstPage = true;
         Pager.Position next = pager.ended() ? null : pager.position();
-
-        if (ahead != null && !new Pager.Position(ahead.from, 0).equals(next)) close();
-        return new Slice(rows, next);
+        if (ahead != null && !ahead.from.equals(next)) close();
+        return new Slice(fresh, next);
     }
 
-    private ReplyPage<Entity> fetchWithNext(int top, long wanted) {
-        Fetch current = ahead != null ? ahead : new Fetch(pager.token(), top);
+    private ReplyPage<Entity> fetchWithNext(TableApi api, int rows, long wanted) {
+        Fetch current = ahead != null ? ahead : new Fetch(api, pager.position(), rows);
         ahead = null;
         try {
             // The page in flight counts as full, so nothing beyond the limit is ever asked for.
-            long beyond = wanted - current.top;
+            long beyond = wanted - current.rows;
             Optional<ContinuationToken> next = Tasks.await(current.announced);
-            if (next.isPresent() && beyond > 0) ahead = new Fetch(next.get(), (int) Math.min(pageSize, beyond));
+            if (next.isPresent() && beyond > 0) {
+                ahead = new Fetch(api, new Pager.Position(next.get(), 0), (int) Math.min(pageSize, beyond));
+            }
             ReplyPage<Entity> page = Tasks.await(current.page);
-            // A retried page may end elsewhere than its first headers said.
+            // A page that was asked for again may end elsewhere than its first headers said.
             if (!next.equals(Optional.ofNullable(page.next()))) close();
             return page;
         } catch (RuntimeException e) {
@@ -73,20 +77,21 @@ final class SequentialSource implements RowSource {
 
     /** A page on its way, on another thread. */
     private final class Fetch {
-        final @Nullable ContinuationToken from;
-        final int top;
+        final Pager.Position from;
+        final int rows;
 
         /** The next token, as soon as headers arrive; empty if there is none, or the page fails before that. */
         final CompletableFuture<Optional<ContinuationToken>> announced = new CompletableFuture<>();
 
         final FutureTask<ReplyPage<Entity>> page;
 
-        Fetch(@Nullable ContinuationToken from, int top) {
+        Fetch(TableApi api, Pager.Position from, int rows) {
             this.from = from;
-            this.top = top;
+            this.rows = rows;
             page = new FutureTask<>(() -> {
                 try {
-                    return query.fetch(api, top, from, next -> announced.complete(Optional.ofNullable(next)));
+                    return sizer.fetch(api, query, from, rows, next -> announced.complete(Optional.ofNullable(next)))
+                            .page();
                 } finally {
                     announced.complete(Optional.empty());
                 }

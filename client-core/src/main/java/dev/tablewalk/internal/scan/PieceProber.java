@@ -10,6 +10,7 @@ import dev.tablewalk.internal.split.PiecePlanner;
 import dev.tablewalk.internal.transport.TableApi;
 import dev.tablewalk.keys.KeyRange;
 import dev.tablewalk.model.Entity;
+import dev.tablewalk.model.EntityKey;
 import dev.tablewalk.model.Page;
 import java.util.List;
 import java.util.concurrent.ExecutorService;
@@ -25,7 +26,8 @@ public final class PieceProber {
         return 256 + 16 * pieces;
     }
 
-    public static List<List<KeyBounds>> split(TableApi api, Selection selection, int pieces) {
+    public static List<List<KeyBounds>> split(TableApi tableApi, Selection selection, int pieces) {
+        TableApi api = tableApi.beginCall();
         KeyBounds whole = new KeyBounds(selection.partitions(), selection.rows());
         if (pieces == 1 || !api.sorted() || !selection.hasRoomForBounds()) return List.of(List.of(whole));
         ExecutorService pool = api.platform().pool("tablewalk-split", CONCURRENCY);
@@ -48,11 +50,16 @@ public final class PieceProber {
                 .partitions(range.partitions())
                 .rows(range.inOnePartition() ? range.rows() : KeyRange.all())
                 .keysOnly();
-        try (QueryRun<Entity> run = new QueryRun<>(QuerySpec.of(api, table).with(keys), row -> row)) {
+        try (QueryRun<Entity> run =
+                QueryRun.<Entity>oneCall(QuerySpec.of(api, table).with(keys), row -> row)) {
             Page<Entity> page = run.page(run.take(PiecePlanner.PROBE_KEYS));
             KeyOrder.check(null, page.rows());
-            return new PiecePlanner.Probe(
-                    page.rows().stream().map(Entity::key).toList(), page.next().isPresent());
+            // A key that is too long for a filter can be no cut, and nothing can be probed from it.
+            List<EntityKey> usable = page.rows().stream()
+                    .map(Entity::key)
+                    .filter(KeyBounds::canBound)
+                    .toList();
+            return new PiecePlanner.Probe(usable, page.next().isPresent());
         }
     }
 }

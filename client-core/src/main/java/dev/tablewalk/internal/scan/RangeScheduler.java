@@ -1,13 +1,22 @@
 package dev.tablewalk.internal.scan;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.tablewalk.internal.query.PageSizer;
 import dev.tablewalk.internal.query.Selection;
 import dev.tablewalk.internal.split.RangeSplitter;
+import dev.tablewalk.model.Waiting;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.HashMap;
+import java.util.Iterator;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,27 +36,56 @@ final class RangeScheduler {
     /** The unfinished ranges that are not being read. */
     private final Deque<ScanRange> waiting = new ArrayDeque<>();
 
+    /** The ranges being read, and the memory that is set aside for the page of each. */
+    private final Map<ScanRange, Long> reading = new HashMap<>();
+
+    private final int parallelism;
+    private final long budget;
+    private long reserved;
+
+    /** Whether a slot was left empty although ranges were waiting, since their partitions are being throttled. */
+    private boolean slotsIdle;
+
     private long rows;
     private long pages;
     private long emptyPages;
 
-    RangeScheduler(Selection selection, boolean sorted, ScanState start) {
+    RangeScheduler(Selection selection, boolean sorted, ScanState start, int parallelism, long budget) {
+        this.parallelism = parallelism;
+        this.budget = budget;
         fingerprint = start.fingerprint();
         rows = start.rows();
-        boolean splits =
-                selection.hasRoomForBounds() && start.unread().stream().allMatch(range -> range.token() == null);
-        ScanRange.Mode mode =
-                !sorted ? ScanRange.Mode.FOLLOW_UNSORTED : splits ? ScanRange.Mode.SPLIT : ScanRange.Mode.FOLLOW_SORTED;
+        ScanRange.Mode mode = !sorted
+                ? ScanRange.Mode.FOLLOW_UNSORTED
+                : selection.hasRoomForBounds() ? ScanRange.Mode.SPLIT : ScanRange.Mode.FOLLOW_SORTED;
+        PageSizer sizer = new PageSizer(
+                budget,
+                mode == ScanRange.Mode.SPLIT
+                        ? parallelism
+                        : Math.max(1, Math.min(parallelism, start.unread().size())));
         for (ScanState.Unread range : start.unread()) {
-            waiting.add(new ScanRange(selection, mode, new RangeSplitter(range.bounds()), range.token()));
+            waiting.add(new ScanRange(selection, mode, new RangeSplitter(range.bounds()), sizer.fork(), range.token()));
         }
         unfinished.addAll(waiting);
     }
 
-    /** A range to read one page of, or null if none is waiting or {@code limit} are being read already. */
+    /** A range to read one page of, or null if none is waiting or there is no room. {@code admits} is asked about its partition. */
     @Nullable
-    ScanRange take(int limit) {
-        return unfinished.size() - waiting.size() < limit ? waiting.poll() : null;
+    ScanRange take(Predicate<String> admits) {
+        slotsIdle = false;
+        if (reading.size() >= parallelism) return null;
+        for (Iterator<ScanRange> ranges = waiting.iterator(); ranges.hasNext(); ) {
+            ScanRange range = ranges.next();
+            long weight = range.sizer().nextWeight();
+            if (!reading.isEmpty() && weight > budget - reserved) return null;
+            if (!admits.test(range.partition())) continue;
+            ranges.remove();
+            reading.put(range, weight);
+            reserved += weight;
+            return range;
+        }
+        slotsIdle = !waiting.isEmpty();
+        return null;
     }
 
     /**
@@ -55,12 +93,16 @@ final class RangeScheduler {
      *
      * @param fetched the page's new rows
      * @param delivered those of them that the mapper kept
+     * @param hot whether its partition is being throttled, so that more ranges inside it would gain nothing
      */
-    void advance(ScanRange range, int fetched, int delivered, int limit) {
+    void advance(ScanRange range, int fetched, int delivered, boolean hot) {
+        reserved -= requireNonNull(reading.remove(range));
         rows += delivered;
         pages++;
         if (fetched == 0) emptyPages++;
-        List<ScanRange> pieces = range.advance(unfinished.size() < limit && emptyPages < FREE_MISSES + pages / 4);
+        boolean wanted = (unfinished.size() < parallelism || slotsIdle)
+                && !(hot && range.bounds().inOnePartition());
+        List<ScanRange> pieces = range.advance(wanted && emptyPages < FREE_MISSES + pages / 4);
         if (range.unread().isEmpty()) {
             unfinished.remove(range);
         } else {
@@ -78,8 +120,8 @@ final class RangeScheduler {
         return rows;
     }
 
-    ScanProgress progress(Duration elapsed) {
-        return new ScanProgress(rows, pages, unfinished.size(), elapsed);
+    ScanProgress progress(Duration elapsed, Optional<Waiting> waiting) {
+        return new ScanProgress(rows, pages, unfinished.size(), elapsed, waiting);
     }
 
     /** What a checkpoint stores. */

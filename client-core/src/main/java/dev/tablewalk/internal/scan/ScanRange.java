@@ -1,6 +1,7 @@
 package dev.tablewalk.internal.scan;
 
 import dev.tablewalk.internal.query.KeyOrder;
+import dev.tablewalk.internal.query.PageSizer;
 import dev.tablewalk.internal.query.Pager;
 import dev.tablewalk.internal.query.PreparedQuery;
 import dev.tablewalk.internal.query.Selection;
@@ -14,7 +15,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The reading of one range of keys, without I/O. For each page, send {@link #query()} with {@link #token()}, pass the reply
+ * The reading of one range of keys, without I/O. For each page, send {@link #query()} from {@link #position()}, pass the reply
  * to {@link #accept}, and call {@link #advance} once the consumer has had the rows. One thread uses it at a time.
  */
 final class ScanRange {
@@ -31,6 +32,7 @@ final class ScanRange {
     private final Selection selection;
     private final Mode mode;
     private final RangeSplitter splitter;
+    private final PageSizer sizer;
     private PreparedQuery query;
     private Pager pager;
 
@@ -43,7 +45,13 @@ final class ScanRange {
     /** As of the last page that the consumer finished. */
     private List<ScanState.Unread> unread;
 
-    ScanRange(Selection selection, Mode mode, RangeSplitter splitter, @Nullable ContinuationToken token) {
+    ScanRange(
+            Selection selection,
+            Mode mode,
+            RangeSplitter splitter,
+            PageSizer sizer,
+            @Nullable ContinuationToken token) {
+        this.sizer = sizer;
         this.selection = selection;
         this.mode = mode;
         this.splitter = splitter;
@@ -60,9 +68,21 @@ final class ScanRange {
         return query;
     }
 
-    @Nullable
-    ContinuationToken token() {
-        return pager.token();
+    Pager.Position position() {
+        return pager.position();
+    }
+
+    /** Each range has its own, since rows may be small in one part of a table and large in another. */
+    PageSizer sizer() {
+        return sizer;
+    }
+
+    /** The partition that its next page probably starts in. */
+    String partition() {
+        EntityKey last = splitter.last();
+        return last != null
+                ? last.partitionKey()
+                : bounds().partitions().lower().orElse("");
     }
 
     /** Takes a reply, and returns the rows that were not delivered before. */
@@ -93,7 +113,9 @@ final class ScanRange {
             unread = List.of();
             return List.of();
         }
-        if (mode != Mode.SPLIT) {
+        EntityKey last = splitter.last();
+        if (mode != Mode.SPLIT || last == null || !KeyBounds.canBound(last)) {
+            // There is no key to split at or to resume from, so the token has to serve.
             unread = List.of(new ScanState.Unread(bounds(), pager.token()));
             return List.of();
         }
@@ -109,7 +131,7 @@ final class ScanRange {
                 .map(bounds -> new ScanState.Unread(bounds, null))
                 .toList();
         return pieces.stream()
-                .map(piece -> new ScanRange(selection, mode, piece, null))
+                .map(piece -> new ScanRange(selection, mode, piece, sizer.fork(), null))
                 .toList();
     }
 

@@ -1,19 +1,22 @@
 package dev.tablewalk.internal.scan;
 
-import dev.tablewalk.internal.concurrent.AdaptiveConcurrency;
 import dev.tablewalk.internal.concurrent.Platform;
 import dev.tablewalk.internal.concurrent.RateLimiter;
 import dev.tablewalk.internal.concurrent.Tasks;
+import dev.tablewalk.internal.concurrent.ThrottleControl;
 import dev.tablewalk.internal.query.QueryRun;
 import dev.tablewalk.internal.query.QuerySpec;
+import dev.tablewalk.internal.transport.JobControl;
 import dev.tablewalk.internal.transport.TableApi;
 import dev.tablewalk.internal.wire.ErrorCodes;
 import dev.tablewalk.model.Entity;
 import dev.tablewalk.model.TableException;
+import dev.tablewalk.model.Waiting;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.ExecutorService;
@@ -25,6 +28,7 @@ import java.util.concurrent.locks.ReentrantLock;
 import java.util.concurrent.locks.ReentrantReadWriteLock;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -40,7 +44,7 @@ public final class ScanRun<T> {
     private final Consumer<? super List<T>> consumer;
     private final Platform platform;
     private final TableApi api;
-    private final AdaptiveConcurrency concurrency;
+    private final ThrottleControl throttle;
     private final RateLimiter rate;
     private final int pageSize;
     private final long started;
@@ -72,12 +76,17 @@ public final class ScanRun<T> {
         this.consumer = consumer;
         platform = query.api().platform();
         started = platform.nanoTime();
-        concurrency = new AdaptiveConcurrency(platform, settings.parallelism());
-        api = query.api().observedBy(concurrency);
+        JobControl job = new JobControl(query.api(), waiting -> locked(() -> report(Optional.of(waiting))));
+        throttle = job.throttle();
+        api = query.api().inJob(job);
         rate = new RateLimiter(platform, (double) settings.rowsPerSecond());
         pageSize = (int) Math.min(query.paging().pageSize(), settings.rowsPerSecond());
         scheduler = new RangeScheduler(
-                query.selection(), api.sorted(), settings.checkpoints().load(query));
+                query.selection(),
+                api.sorted(),
+                settings.checkpoints().load(query),
+                settings.parallelism(),
+                query.paging().maxBufferedBytes());
         pool = platform.pool("tablewalk-scan", settings.parallelism());
     }
 
@@ -121,7 +130,7 @@ public final class ScanRun<T> {
                 if (awaitIdle()) return interrupted;
                 Duration unsaved = Duration.ofNanos(platform.nanoTime() - lastSave);
                 if (failure == null && unsaved.compareTo(settings.checkpoints().interval()) >= 0) {
-                    save();
+                    saveBetweenPages();
                     lastSave = platform.nanoTime();
                 }
             } catch (InterruptedException e) {
@@ -150,8 +159,9 @@ public final class ScanRun<T> {
     }
 
     private void dispatch() {
+        Predicate<String> admits = throttle.admissions();
         while (failure == null) {
-            ScanRange range = scheduler.take(concurrency.limit());
+            ScanRange range = scheduler.take(admits);
             if (range == null) return;
             pool.execute(() -> step(range));
             running++;
@@ -176,8 +186,11 @@ public final class ScanRun<T> {
         locked(() -> fetching.add(Thread.currentThread()));
         try {
             if (failure != null) return List.of();
-            rate.awaitStart(pageSize);
-            return range.accept(range.query().fetch(api, pageSize, range.token()));
+            rate.awaitStart(range.sizer().rows(pageSize));
+            TableApi paced = api.readingPartition(range.partition());
+            return range.accept(range.sizer()
+                    .fetch(paced, range.query(), range.position(), pageSize, next -> {})
+                    .page());
         } finally {
             locked(() -> fetching.remove(Thread.currentThread()));
         }
@@ -192,8 +205,8 @@ public final class ScanRun<T> {
             if (failure != null) return;
             if (!mapped.isEmpty()) consumer.accept(Collections.unmodifiableList(mapped));
             locked(() -> {
-                scheduler.advance(range, page.size(), mapped.size(), concurrency.limit());
-                settings.onProgress().accept(scheduler.progress(Duration.ofNanos(platform.nanoTime() - started)));
+                scheduler.advance(range, page.size(), mapped.size(), throttle.isHot(range.partition()));
+                report(Optional.empty());
             });
         } catch (Throwable e) {
             savable = false;
@@ -201,6 +214,10 @@ public final class ScanRun<T> {
         } finally {
             turn.unlock();
         }
+    }
+
+    private void report(Optional<Waiting> waiting) {
+        settings.onProgress().accept(scheduler.progress(Duration.ofNanos(platform.nanoTime() - started), waiting));
     }
 
     /** Keeps the first cause, and cuts requests short. Consumers are left to finish their pages. */
@@ -211,20 +228,26 @@ public final class ScanRun<T> {
         });
     }
 
-    private void save() {
-        CheckpointPlan.Store store = settings.checkpoints().store();
-        if (store == null) return;
-        delivery.writeLock().lock();
+    /** Waits until no consumer is running. An interrupt must get through, since it is what wakes a consumer that is blocked. */
+    private void saveBetweenPages() throws InterruptedException {
+        if (settings.checkpoints().store() == null) return;
+        delivery.writeLock().lockInterruptibly();
         try {
-            if (!savable) return;
-            ScanState state = scheduler.state();
-            savable = false;
-            settings.checkpoints().beforeSave().run();
-            store.save().accept(state.encode());
-            savable = true;
+            save();
         } finally {
             delivery.writeLock().unlock();
         }
+    }
+
+    /** No consumer may be running. */
+    private void save() {
+        CheckpointPlan.Store store = settings.checkpoints().store();
+        if (store == null || !savable) return;
+        ScanState state = scheduler.state();
+        savable = false;
+        settings.checkpoints().beforeSave().run();
+        store.save().accept(state.encode());
+        savable = true;
     }
 
     private void locked(Runnable action) {

@@ -1,5 +1,6 @@
 package dev.tablewalk.internal.split;
 
+import dev.tablewalk.internal.text.Text;
 import dev.tablewalk.keys.KeyRange;
 import dev.tablewalk.model.EntityKey;
 import java.util.ArrayList;
@@ -8,6 +9,16 @@ import org.jspecify.annotations.Nullable;
 
 /** A box of keys: an interval of partitions, or an interval of rows in one partition. Either is a plain "and" of comparisons. */
 public record KeyBounds(KeyRange partitions, KeyRange rows) {
+    /** Three bounds of this length, and a token, still fit in a URL of 16 KiB. */
+    private static final int MAX_ENCODED_KEY = 2100;
+
+    /** Whether a row's keys are short enough to be bounds in a filter. In a URL, a CJK character takes nine. */
+    public static boolean canBound(EntityKey key) {
+        String both = key.partitionKey() + key.rowKey();
+        return both.length() <= MAX_ENCODED_KEY / 9
+                || (!Text.hasLoneSurrogate(both) && Text.percentEncode(both).length() <= MAX_ENCODED_KEY);
+    }
+
     public boolean inOnePartition() {
         return partitions.single().isPresent();
     }

@@ -51,10 +51,10 @@ public final class AdminApi {
     }
 
     private <T> T get(String name, String table, String target, ReplyReader<T> reader) {
-        return transport.execute(new Operation(name, table, "GET", target, READ, new byte[0], List.of()), reader);
+        return transport.execute(new Operation(name, table, "GET", target, READ, List.of(), List.of()), reader);
     }
 
     private void put(String name, String table, String target, byte[] body) {
-        transport.execute(new Operation(name, table, "PUT", target, WRITE, body, List.of()), TableApi::done);
+        transport.execute(new Operation(name, table, "PUT", target, WRITE, List.of(body), List.of()), TableApi::done);
     }
 }

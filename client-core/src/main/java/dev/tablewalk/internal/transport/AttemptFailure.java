@@ -4,6 +4,8 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.tablewalk.internal.auth.SigningInterceptor;
 import dev.tablewalk.internal.wire.ErrorBody;
+import dev.tablewalk.internal.wire.ErrorCodes;
+import dev.tablewalk.model.TableException;
 import java.io.IOException;
 import java.time.DateTimeException;
 import java.time.Duration;
@@ -62,6 +64,15 @@ final class AttemptFailure extends IOException {
     static AttemptFailure local(int status, String code, String text, @Nullable Throwable cause) {
 
         return new AttemptFailure(status, code, text, false, -1, Duration.ZERO, cause);
+    }
+
+    /** An exception from other code than the HTTP client's. */
+    static AttemptFailure of(RuntimeException thrown) {
+        return local(
+                0,
+                thrown instanceof TableException ours ? ours.code() : ErrorCodes.CONNECTION_FAILED,
+                thrown.toString(),
+                thrown);
     }
 
     private static Duration retryAfter(Function<String, @Nullable String> header, Instant ourTime) {

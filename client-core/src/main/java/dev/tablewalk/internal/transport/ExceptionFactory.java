@@ -16,6 +16,7 @@ import dev.tablewalk.model.TableBeingDeletedException;
 import dev.tablewalk.model.TableException;
 import dev.tablewalk.model.TableExistsException;
 import dev.tablewalk.model.TableNotFoundException;
+import dev.tablewalk.model.TableTimeoutException;
 import dev.tablewalk.model.ThrottledException;
 import java.time.DateTimeException;
 import java.time.Duration;
@@ -136,6 +137,7 @@ final class ExceptionFactory {
     /** A 404 or 409 means nothing without its code: a proxy's 404 is not a missing row. */
     private static TableException typed(
             Operation operation, String message, TableException.Details details, @Nullable Throwable cause) {
+        if (details.code().equals(ErrorCodes.TIMED_OUT)) return new TableTimeoutException(message, details, cause);
         boolean aboutRows = !operation.keys().isEmpty();
         // A write that needs no row cannot have missed one.
         boolean needsRow = !operation.writes()

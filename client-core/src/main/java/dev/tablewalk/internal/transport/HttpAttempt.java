@@ -18,12 +18,8 @@ import java.time.Duration;
 import java.util.concurrent.TimeUnit;
 import okhttp3.Call;
 import okhttp3.HttpUrl;
-import okhttp3.MediaType;
-import okhttp3.OkHttpClient;
 import okhttp3.Request;
-import okhttp3.RequestBody;
 import okhttp3.Response;
-import okio.BufferedSink;
 import org.jspecify.annotations.Nullable;
 
 /** One try at an operation: sends it, reads the reply whole, and keeps the facts. */
@@ -34,7 +30,9 @@ final class HttpAttempt {
     final int number;
     final SigningTicket ticket;
     final Platform platform;
-    private final long started;
+    final long started;
+    private final ConnectionGuard.Use connection = new ConnectionGuard.Use();
+    private final @Nullable OneShotBody body;
     private @Nullable ReplyStream reply;
 
     HttpAttempt(Platform platform, Operation operation, int number, SigningTicket ticket) {
@@ -43,12 +41,15 @@ final class HttpAttempt {
         this.operation = operation;
         this.number = number;
         this.ticket = ticket;
+        body = operation.writes() ? new OneShotBody(operation.body()) : null;
     }
 
-    <T> T run(OkHttpClient http, long timeoutNanos, long maxReplyBytes, ReplyReader<T> reader) throws AttemptFailure {
+    <T> T run(HttpConnections connections, long timeoutNanos, long maxReplyBytes, ReplyReader<T> reader)
+            throws AttemptFailure {
         if (Thread.currentThread().isInterrupted()) throw interrupted();
-        Call call = http.newCall(request());
-        call.timeout().timeout(Math.max(1, timeoutNanos), TimeUnit.NANOSECONDS);
+        if (timeoutNanos <= 0) throw AttemptFailure.local(0, ErrorCodes.TIMED_OUT, "no time was left to send it", null);
+        Call call = connections.http().newCall(request());
+        call.timeout().timeout(timeoutNanos, TimeUnit.NANOSECONDS);
         InterruptWatch.add(call);
         try (Response response = call.execute()) {
             ReplyStream received = new ReplyStream(response, maxReplyBytes);
@@ -59,7 +60,10 @@ final class HttpAttempt {
         } catch (AttemptFailure failure) {
             throw failure;
         } catch (IOException e) {
-            throw explain(e, call);
+            AttemptFailure failure = explain(e, call);
+            if (failure.code.equals(ErrorCodes.TIMED_OUT) && reply == null) connection.closeIfSilent();
+            if (connection.wasReused() && reply == null && RetryRules.isTransient(failure)) connections.dropIdle();
+            throw failure;
         } catch (LinkageError e) {
             throw DependencyCheck.explain(e);
         } catch (Exception e) {
@@ -76,14 +80,14 @@ final class HttpAttempt {
         Request.Builder request = new Request.Builder()
                 .url(ticket.endpoint().url() + operation.target())
                 .tag(SigningTicket.class, ticket)
+                .tag(ConnectionGuard.Use.class, connection)
                 .header("Accept", "application/json;odata=minimalmetadata")
                 .header("x-ms-version", "2020-12-06")
                 .header("DataServiceVersion", "3.0")
                 .header("MaxDataServiceVersion", "3.0;NetFx")
                 .header("User-Agent", "tablewalk");
         operation.headers().forEach(request::header);
-        return request.method(operation.method(), operation.writes() ? new SentOnce(operation.body()) : null)
-                .build();
+        return request.method(operation.method(), body).build();
     }
 
     private AttemptFailure explain(IOException e, Call call) {
@@ -125,8 +129,14 @@ final class HttpAttempt {
 
     /** Whether this attempt may have changed something although it failed. */
     boolean mayHaveApplied(AttemptFailure failure) {
+        if (body != null && body.brokeOff() && ticket.sends() == 1 && reply == null) return false;
         int sends = Math.max(ticket.sends(), reply == null ? 0 : 1);
         return operation.writes() && RetryRules.mayHaveApplied(failure, sends);
+    }
+
+    /** Whether it failed on a pooled connection before any reply, which says nothing about the server's health. */
+    boolean metDeadConnection(AttemptFailure failure) {
+        return connection.wasReused() && reply == null && failure.code.equals(ErrorCodes.CONNECTION_FAILED);
     }
 
     @Nullable
@@ -155,38 +165,9 @@ final class HttpAttempt {
                 code,
                 elapsed(),
                 failure != null ? 0 : operation.writes() ? operation.keys().size() : requireNonNull(reply).rows,
-                wasSent() ? operation.body().length : 0,
+                wasSent() && body != null ? body.contentLength() : 0,
                 reply == null ? 0 : reply.bytesRead(),
                 requireNonNullElse(requestId(), ""),
                 willRetry);
-    }
-
-    /** OkHttp never resends a one-shot body, so a write's doubtful attempt cannot be hidden from us. */
-    private static final class SentOnce extends RequestBody {
-        private final byte[] bytes;
-
-        SentOnce(byte[] bytes) {
-            this.bytes = bytes;
-        }
-
-        @Override
-        public @Nullable MediaType contentType() {
-            return null;
-        }
-
-        @Override
-        public long contentLength() {
-            return bytes.length;
-        }
-
-        @Override
-        public void writeTo(BufferedSink sink) throws IOException {
-            sink.write(bytes);
-        }
-
-        @Override
-        public boolean isOneShot() {
-            return true;
-        }
     }
 }

@@ -6,6 +6,7 @@ import dev.tablewalk.internal.wire.Endpoint;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
+import javax.net.SocketFactory;
 import okhttp3.ConnectionPool;
 import okhttp3.ConnectionSpec;
 import okhttp3.OkHttpClient;
@@ -13,6 +14,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The HTTP client, set up so that it decides nothing by itself, and whether it is still open. */
 public final class HttpConnections implements AutoCloseable {
+    /** An HTTP/2 connection that leaves a ping unanswered until the next one is closed. */
+    private static final Duration HTTP2_PING = Duration.ofSeconds(10);
+
     private final OkHttpClient http;
     private final boolean owned;
     private volatile boolean closed;
@@ -21,6 +25,10 @@ public final class HttpConnections implements AutoCloseable {
             Platform platform, @Nullable OkHttpClient given, Endpoint endpoint, @Nullable Duration connectTimeout) {
         owned = given == null;
         OkHttpClient.Builder builder = given != null ? given.newBuilder() : own(endpoint);
+        if (given == null || given.socketFactory().equals(SocketFactory.getDefault())) {
+            builder.socketFactory(new ChannelSocketFactory());
+        }
+        if (given == null || given.pingIntervalMillis() == 0) builder.pingInterval(HTTP2_PING);
         if (connectTimeout != null) builder.connectTimeout(connectTimeout);
         // Each call has a timeout of its own; a shorter one for reads would cut off a server that is still working.
         http = builder.readTimeout(Duration.ZERO)
@@ -30,6 +38,7 @@ public final class HttpConnections implements AutoCloseable {
                 .retryOnConnectionFailure(false)
                 .authenticator(okhttp3.Authenticator.NONE)
                 .cache(null)
+                .addNetworkInterceptor(new ConnectionGuard())
                 .addNetworkInterceptor(new SigningInterceptor(platform))
                 .build();
     }
@@ -48,6 +57,11 @@ public final class HttpConnections implements AutoCloseable {
     OkHttpClient http() {
         if (closed) throw new IllegalStateException("The TableService is closed");
         return http;
+    }
+
+    /** One pooled connection has died, and whatever killed it has probably killed the others. */
+    void dropIdle() {
+        http.connectionPool().evictAll();
     }
 
     /** A call that outlived {@link #close()} has just put its connection back. */

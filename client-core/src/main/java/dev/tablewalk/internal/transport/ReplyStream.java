@@ -16,12 +16,20 @@ final class ReplyStream extends FilterInputStream {
         }
     }
 
+    /** The reply is sound so far, but too much for its reader's memory. */
+    static final class Overweight extends IOException {
+        private static final long serialVersionUID = 1L;
+    }
+
+    private static final int ROW_OVERHEAD = 200;
+
     final int status;
     final Headers headers;
-    /** Set by whoever reads the body, for the listener. */
+    /** Set by whoever reads the body, for the listener and for {@link #weight()}. */
     int rows;
 
     private long limit;
+    private long maxWeight = Long.MAX_VALUE;
     private long count;
     private boolean ended;
 
@@ -44,13 +52,29 @@ final class ReplyStream extends FilterInputStream {
         ended = read < 0;
         count += Math.max(read, 0);
         if (count > limit) throw new TooLarge(limit);
+        if (weight() > maxWeight) throw new Overweight();
         return read;
+    }
+
+    /** Lowers the limit for a reply that cannot be large when it is sound. */
+    ReplyStream limitedTo(long bytes) {
+        limit = Math.min(limit, bytes);
+        return this;
+    }
+
+    /** Ends the reading with {@link Overweight} once the rows would take more memory than this. */
+    void allowWeight(long bytes) {
+        maxWeight = bytes;
+    }
+
+    /** About what the rows read so far take in memory: their text, and the objects around each. */
+    long weight() {
+        return count + (long) ROW_OVERHEAD * rows;
     }
 
     /** For bodies that are parsed in one piece, and are small when sound. */
     byte[] readAtMost(int bytes) throws IOException {
-        limit = Math.min(limit, bytes);
-        return readAllBytes();
+        return limitedTo(bytes).readAllBytes();
     }
 
     long bytesRead() {

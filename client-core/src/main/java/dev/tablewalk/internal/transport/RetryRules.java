@@ -14,6 +14,11 @@ final class RetryRules {
         return failure.code.equals(ErrorCodes.CONNECTION_FAILED) || failure.code.equals(ErrorCodes.TIMED_OUT);
     }
 
+    /** Whether the service asks for less load. */
+    static boolean isThrottling(AttemptFailure failure) {
+        return failure.status == 503 || failure.status == 429 || failure.code.equals("OperationTimedOut");
+    }
+
     /** Whether the service said no, so that a write is known not to have been applied. */
     static boolean isRefusal(AttemptFailure failure) {
         return failure.answered && !leavesOutcomeOpen(failure.status);
@@ -28,9 +33,7 @@ final class RetryRules {
         // Only a caller's own interceptor sends twice, and we cannot see what became of the first.
         if (sends > 1) return true;
         // The status line of a refusal is proof enough, even if its body was cut off.
-        int status = failure.status;
-        boolean cutRefusal = (status >= 300 && status < 500 && status != 408) || status == 503;
-        return sends == 1 && !isRefusal(failure) && !cutRefusal;
+        return sends == 1 && (failure.status < 300 || leavesOutcomeOpen(failure.status));
     }
 
     private static boolean leavesOutcomeOpen(int status) {

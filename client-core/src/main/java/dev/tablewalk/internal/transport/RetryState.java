@@ -4,15 +4,41 @@ import dev.tablewalk.http.RetryPolicy;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
+import java.util.concurrent.TimeUnit;
 
 /**
  * How far one request has come with its attempts, and the decision after each failure. It reads no clock and never sleeps.
  *
- * @param deadline on the scale of {@code Platform.nanoTime}
+ * @param inJob whether the request belongs to a job, which has no limit on attempts unless the caller set one
+ * @param patience the time that the deadline allows, for messages
  * @param attempt the number of the attempt under way, from 1
  * @param inDoubt whether an earlier attempt may have been applied
+ * @param deadConnections how many attempts were not counted, since they met a pooled connection that had died
  */
-record RetryState(RetryPolicy policy, long deadline, int attempt, boolean inDoubt, boolean tokenRenewed) {
+record RetryState(
+        RetryPolicy policy,
+        boolean inJob,
+        Duration patience,
+        int attempt,
+        boolean inDoubt,
+        boolean tokenRenewed,
+        int deadConnections) {
+    /** Each time the idle connections are dropped, so more than a few mean that the server is at fault. */
+    private static final int MAX_DEAD_CONNECTIONS = 3;
+
+    /** What became of an attempt, beyond its failure. */
+    enum Circumstance {
+        NONE,
+        /** It was a write, and may have been applied. */
+        MAY_HAVE_APPLIED,
+        /** It was throttled, and its job will space out the next attempt, so that the delay need not grow. */
+        PACED,
+        /** A bearer token got a 401, which earns one try with a new token. */
+        TOKEN_REJECTED,
+        /** It went out on a pooled connection that had died, and changed nothing. */
+        DEAD_CONNECTION
+    }
+
     sealed interface Decision {}
 
     record Retry(Duration delay, RetryState next) implements Decision {}
@@ -20,23 +46,37 @@ record RetryState(RetryPolicy policy, long deadline, int attempt, boolean inDoub
     /** The note completes the exception's message, and may be empty. */
     record GiveUp(boolean inDoubt, String note) implements Decision {}
 
-    static RetryState first(RetryPolicy policy, long now) {
-        return new RetryState(policy, now + policy.deadline().toNanos(), 1, false, false);
+    static RetryState first(RetryPolicy policy, boolean inJob, Duration patience) {
+        return new RetryState(policy, inJob, patience, 1, false, false, 0);
     }
 
-    /** {@code tokenRejected} says that a bearer token got a 401, which earns one try with a new token. */
-    Decision after(AttemptFailure failure, boolean mayHaveApplied, boolean tokenRejected, long now) {
-        boolean doubt = inDoubt || mayHaveApplied;
-        if (tokenRejected && !tokenRenewed) {
-            return new Retry(Duration.ZERO, new RetryState(policy, deadline, attempt + 1, doubt, true));
+    /** A job makes its last attempt this long before its deadline, so that an outage which ends just in time is survived. */
+    static long lastChanceNanos(long patienceNanos) {
+        return Math.min(TimeUnit.SECONDS.toNanos(2), patienceNanos / 10);
+    }
+
+    /** {@code leftNanos} is the time until the deadline. */
+    Decision after(AttemptFailure failure, Circumstance circumstance, long leftNanos) {
+        boolean doubt = inDoubt || circumstance == Circumstance.MAY_HAVE_APPLIED;
+        if (circumstance == Circumstance.TOKEN_REJECTED && !tokenRenewed) {
+            return new Retry(
+                    Duration.ZERO, new RetryState(policy, inJob, patience, attempt + 1, doubt, true, deadConnections));
+        }
+        if (circumstance == Circumstance.DEAD_CONNECTION && deadConnections < MAX_DEAD_CONNECTIONS && leftNanos > 0) {
+            return new Retry(
+                    Duration.ZERO,
+                    new RetryState(policy, inJob, patience, attempt, doubt, tokenRenewed, deadConnections + 1));
         }
         if (!RetryRules.isTransient(failure)) return new GiveUp(doubt, "");
-        Duration delay = Collections.max(List.of(policy.delayAfter(attempt), failure.retryAfter));
-        if (delay.compareTo(Duration.ofNanos(deadline - now)) >= 0) {
-            return new GiveUp(
-                    doubt, "; the deadline of " + policy.deadline().toMillis() + " ms leaves no time to retry");
+        Duration usable = Duration.ofNanos(leftNanos - (inJob ? lastChanceNanos(patience.toNanos()) : 0));
+        Duration backoff = policy.delayAfter(circumstance == Circumstance.PACED ? 1 : attempt);
+        Duration delay = Collections.max(
+                List.of(inJob ? Collections.min(List.of(backoff, usable)) : backoff, failure.retryAfter));
+        if (delay.compareTo(usable) > 0 || usable.compareTo(Duration.ZERO) <= 0) {
+            return new GiveUp(doubt, "; the deadline of " + patience.toMillis() + " ms leaves no time to retry");
         }
-        if (attempt >= policy.maxAttempts()) return new GiveUp(doubt, "");
-        return new Retry(delay, new RetryState(policy, deadline, attempt + 1, doubt, tokenRenewed));
+        if (attempt >= (inJob ? policy.maxJobAttempts() : policy.maxAttempts())) return new GiveUp(doubt, "");
+        // A token may expire during a long wait, and then earns another renewal.
+        return new Retry(delay, new RetryState(policy, inJob, patience, attempt + 1, doubt, false, deadConnections));
     }
 }

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.tablewalk.http.Credential;
 import dev.tablewalk.http.Dialect;
-import dev.tablewalk.http.RequestListener;
 import dev.tablewalk.internal.concurrent.Platform;
 import dev.tablewalk.internal.concurrent.StaleRetry;
 import dev.tablewalk.internal.limits.ServiceLimits;
@@ -23,7 +22,9 @@ import dev.tablewalk.model.EntityKey;
 import dev.tablewalk.model.EntityNotFoundException;
 import dev.tablewalk.model.OutcomeUnknownException;
 import dev.tablewalk.model.Write;
+import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -36,6 +37,9 @@ import org.jspecify.annotations.Nullable;
 /** The service's operations on tables and rows, one request each. Immutable and thread-safe. */
 public record TableApi(Transport transport, Dialect dialect, boolean sorted) {
 
+    /** Several times the text of the largest legal row, or of a page of table names. */
+    private static final int MAX_SMALL_REPLY = 16 * 1024 * 1024;
+
     private static final int MAX_BATCH_REPLY = 8 * 1024 * 1024;
 
     public Platform platform() {
@@ -44,12 +48,52 @@ public record TableApi(Transport transport, Dialect dialect, boolean sorted) {
 
     /** Runs the action again whenever it loses a race for a row, until the retry policy's deadline. */
     public <T> T retryWhileStale(Supplier<T> action) {
-        return StaleRetry.run(platform(), transport.retry().deadline(), action);
+        return asOneCall(
+                () -> StaleRetry.run(platform(), timeLeft(transport.retry().deadline()), action));
     }
 
-    /** The same operations, with one more listener. */
-    public TableApi observedBy(RequestListener listener) {
-        return new TableApi(transport.observedBy(listener), dialect, sorted);
+    /** Makes the requests that this thread sends during a call share one timeout, if the table has any. */
+    public <T> T asOneCall(Supplier<T> call) {
+        CallTimeout timeout = transport.scope().timeout();
+        return timeout == null
+                ? call.get()
+                : timeout.asOneCall(timeout.deadline(platform().nanoTime()), call);
+    }
+
+    /** The same for a call whose requests may run on other threads: they must all go through what this returns. */
+    public TableApi beginCall() {
+        return with(transport.scope().beginningAt(platform().nanoTime()));
+    }
+
+    /** This time, or what is left of the call's timeout if that is less. */
+    public Duration timeLeft(Duration wanted) {
+        CallTimeout timeout = transport.scope().timeout();
+        long now = platform().nanoTime();
+        return timeout == null
+                ? wanted
+                : Collections.min(List.of(wanted, Duration.ofNanos(timeout.deadline(now) - now)));
+    }
+
+    public TableApi withTimeout(Duration timeout) {
+        return with(transport.scope().withTimeout(new CallTimeout(timeout)));
+    }
+
+    /** The same operations as part of a job, with its deadline and its pace. */
+    public TableApi inJob(JobControl job) {
+        return with(transport.scope().withJob(job));
+    }
+
+    public boolean isInJob() {
+        return transport.scope().job() != null;
+    }
+
+    /** Tells a job's pacing which partition the queries are believed to read. */
+    public TableApi readingPartition(String partitionKey) {
+        return with(transport.scope().withPartition(partitionKey));
+    }
+
+    private TableApi with(CallScope scope) {
+        return new TableApi(transport.with(scope), dialect, sorted);
     }
 
     /** Throws on Cosmos DB, which lacks these. */
@@ -68,14 +112,15 @@ public record TableApi(Transport transport, Dialect dialect, boolean sorted) {
     public void createTable(String table) {
         Map<String, String> headers = Map.of("Content-Type", "application/json", "Prefer", "return-no-content");
         transport.execute(
-                new Operation("createTable", table, "POST", "Tables", headers, TableJson.write(table), List.of()),
+                new Operation(
+                        "createTable", table, "POST", "Tables", headers, List.of(TableJson.write(table)), List.of()),
                 TableApi::done);
     }
 
     public void deleteTable(String table) {
         transport.execute(
                 new Operation(
-                        "deleteTable", table, "DELETE", "Tables('" + table + "')", Map.of(), new byte[0], List.of()),
+                        "deleteTable", table, "DELETE", "Tables('" + table + "')", Map.of(), List.of(), List.of()),
                 TableApi::done);
     }
 
@@ -83,7 +128,7 @@ public record TableApi(Transport transport, Dialect dialect, boolean sorted) {
         String target = from == null ? "Tables" : "Tables?NextTableName=" + Text.percentEncode(from.first());
         return transport.execute(Operation.get("listTables", "", target), reply -> {
             String next = reply.headers.get("x-ms-continuation-NextTableName");
-            List<String> names = TableJson.readList(reply);
+            List<String> names = TableJson.readList(reply.limitedTo(MAX_SMALL_REPLY));
             reply.rows = names.size();
             return new ReplyPage<>(names, next == null || next.isEmpty() ? null : new ContinuationToken(next, null));
         });
@@ -96,39 +141,35 @@ public record TableApi(Transport transport, Dialect dialect, boolean sorted) {
             reply.rows = 1;
             // A whole entity names its keys; one that does not is some other JSON, and must not pass for an empty row.
             return new EntityReader(select != null)
-                    .readOne(reply, select == null ? null : key, reply.headers.get("ETag"));
+                    .readOne(reply.limitedTo(MAX_SMALL_REPLY), select == null ? null : key, reply.headers.get("ETag"));
         });
     }
 
     /** {@code onHeaders} hears of the next token before the body is read, once for each attempt that gets so far. */
-    public ReplyPage<Entity> query(
-            String table,
-            @Nullable String filter,
-            @Nullable String select,
-            int top,
-            @Nullable ContinuationToken from,
-            Consumer<@Nullable ContinuationToken> onHeaders) {
-        StringBuilder target = new StringBuilder(table).append("()?$top=").append(top);
-        if (filter != null) target.append("&$filter=").append(Text.percentEncode(filter));
-        if (select != null) target.append("&$select=").append(Text.percentEncode(select));
-        if (from != null) {
-            target.append("&NextPartitionKey=").append(Text.percentEncode(from.first()));
-            // Storage answers 400 to a blank one.
-            if (from.row() != null && !from.row().isEmpty()) {
-                target.append("&NextRowKey=").append(Text.percentEncode(from.row()));
-            }
-        }
-        return transport.execute(Operation.get("query", table, target.toString()), reply -> {
-            String partition = reply.headers.get("x-ms-continuation-NextPartitionKey");
-            String row = reply.headers.get("x-ms-continuation-NextRowKey");
-            // A proxy may drop an empty header, and the row part alone still means that there is more.
-            boolean more = partition != null || (row != null && !row.isEmpty());
-            ContinuationToken next = more ? new ContinuationToken(requireNonNullElse(partition, ""), row) : null;
-            onHeaders.accept(next);
-            List<Entity> rows = new EntityReader(select != null).readPage(reply);
-            reply.rows = rows.size();
-            return new ReplyPage<>(rows, next);
-        });
+    public WeighedPage query(PageRequest request, Consumer<@Nullable ContinuationToken> onHeaders) {
+        return transport.execute(
+                Operation.get("query", request.table(), request.target()).costing(request.top()), reply -> {
+                    String partition = reply.headers.get("x-ms-continuation-NextPartitionKey");
+                    String row = reply.headers.get("x-ms-continuation-NextRowKey");
+                    // A proxy may drop an empty header, and the row part alone still means that there is more.
+                    boolean more = partition != null || (row != null && !row.isEmpty());
+                    ContinuationToken next =
+                            more ? new ContinuationToken(requireNonNullElse(partition, ""), row) : null;
+                    onHeaders.accept(next);
+                    boolean smallest = request.maxWeight() == Long.MAX_VALUE;
+                    reply.allowWeight(smallest ? MAX_SMALL_REPLY : request.maxWeight());
+                    try {
+                        List<Entity> rows =
+                                new EntityReader(request.select() != null).readPage(reply, () -> reply.rows++);
+                        return new WeighedPage(new ReplyPage<>(rows, next), reply.rows, reply.weight());
+                    } catch (ReplyStream.Overweight e) {
+                        if (smallest) {
+                            throw new MalformedException(
+                                    "the smallest page that can be asked for is over " + MAX_SMALL_REPLY + " bytes");
+                        }
+                        return new WeighedPage(null, reply.rows, reply.weight());
+                    }
+                });
     }
 
     /** Returns the new ETag, which is empty for a delete. */
@@ -143,7 +184,7 @@ public record TableApi(Transport transport, Dialect dialect, boolean sorted) {
                 request.method(),
                 request.path(),
                 request.headers(),
-                request.body().getBytes(UTF_8),
+                request.body().isEmpty() ? List.of() : List.of(request.body().getBytes(UTF_8)),
                 List.of(write.entity().key()));
         try {
             return transport.execute(

@@ -16,8 +16,8 @@ public final class TransactionEncoder {
 
     public static List<BatchPart> encode(TableApi api, String table, List<Write> writes) {
         if (writes.size() > ServiceLimits.MAX_BATCH_WRITES) {
-            throw new IllegalArgumentException("A transaction takes at most 100 writes, not " + writes.size()
-                    + "; table.bulk() takes any number, though not atomically");
+            throw new IllegalArgumentException("A transaction takes at most " + ServiceLimits.MAX_BATCH_WRITES
+                    + " writes, not " + writes.size() + "; table.bulk() takes any number, though not atomically");
         }
         Map<EntityKey, Integer> seen = new HashMap<>();
         List<BatchPart> parts = new ArrayList<>();

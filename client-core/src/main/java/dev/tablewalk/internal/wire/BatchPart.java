@@ -3,7 +3,7 @@ package dev.tablewalk.internal.wire;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tablewalk.model.Write;
-import java.io.ByteArrayOutputStream;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
 
@@ -47,18 +47,16 @@ public final class BatchPart {
     }
 
     /** No value can pose as a boundary: JSON and URLs hold no raw line break. Azurite needs these two prefixes. */
-    public static byte[] join(List<BatchPart> parts, UUID id) {
-        ByteArrayOutputStream out = new ByteArrayOutputStream(
-                ENVELOPE_BYTES + parts.stream().mapToInt(BatchPart::size).sum());
-        out.writeBytes(("--batch_" + id + "\r\nContent-Type: multipart/mixed; boundary=changeset_" + id + "\r\n\r\n")
-                .getBytes(UTF_8));
+    public static List<byte[]> join(List<BatchPart> parts, UUID id) {
+        byte[] head = ("--batch_" + id + "\r\nContent-Type: multipart/mixed; boundary=changeset_" + id + "\r\n\r\n")
+                .getBytes(UTF_8);
         byte[] boundary = ("--changeset_" + id + "\r\n").getBytes(UTF_8);
-        for (BatchPart part : parts) {
-            out.writeBytes(boundary);
-            out.writeBytes(part.bytes);
-        }
-        out.writeBytes(("--changeset_" + id + "--\r\n--batch_" + id + "--\r\n").getBytes(UTF_8));
-        return out.toByteArray();
+        byte[] tail = ("--changeset_" + id + "--\r\n--batch_" + id + "--\r\n").getBytes(UTF_8);
+        // In pieces, so that a batch in flight does not hold its rows a second time.
+        List<byte[]> pieces = new ArrayList<>(List.of(head));
+        for (BatchPart part : parts) pieces.addAll(List.of(boundary, part.bytes));
+        pieces.add(tail);
+        return pieces;
     }
 
     public static String contentType(UUID id) {

@@ -78,7 +78,15 @@ public final class EntityReader {
     }
 
     public List<Entity> readPage(InputStream body) throws IOException {
-        return JsonSyntax.readList(body, in -> read(in, null, null));
+        return readPage(body, () -> {});
+    }
+
+    public List<Entity> readPage(InputStream body, Runnable afterEachRow) throws IOException {
+        return JsonSyntax.readList(body, in -> {
+            Entity entity = read(in, null, null);
+            afterEachRow.run();
+            return entity;
+        });
     }
 
     /** Reads a bare entity; the key and the ETag stand in for members that it may lack. */

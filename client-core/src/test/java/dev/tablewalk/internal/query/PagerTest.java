@@ -28,7 +28,7 @@ class PagerTest {
     void aPageThatOvershootsIsAskedForAgainAndSkippedAcrossShorterPages() {
         assertThat(pager.accept(page("far", 1, 2, 3, 4), 3)).containsExactly(1, 2, 3);
         assertThat(pager.token()).isNull();
-        assertThat(pager.top(10)).isEqualTo(13);
+        assertThat(pager.position().top(10)).isEqualTo(13);
         assertThat(pager.accept(page("near", 1, 2))).isEmpty();
         assertThat(pager.accept(page(null, 3, 4))).containsExactly(4);
     }

@@ -1,5 +1,6 @@
 package dev.tablewalk.internal.scan;
 
+import dev.tablewalk.internal.query.PageSizer;
 import dev.tablewalk.internal.query.Selection;
 import dev.tablewalk.internal.wire.ReplyPage;
 import dev.tablewalk.model.Entity;
@@ -24,21 +25,27 @@ final class SimulatedScan {
     SimulatedScan(SortedKeys table, int parallelism, long seed) {
         Random random = new Random(seed);
         PriorityQueue<Reply> inFlight = new PriorityQueue<>(Comparator.comparingDouble(Reply::at));
-        RangeScheduler scheduler =
-                new RangeScheduler(Selection.of("rows"), true, ScanState.atStart(0, List.of(SortedKeys.EVERYTHING)));
+        RangeScheduler scheduler = new RangeScheduler(
+                Selection.of("rows"),
+                true,
+                ScanState.atStart(0, List.of(SortedKeys.EVERYTHING)),
+                parallelism,
+                PageSizer.DEFAULT_BUDGET);
         while (!scheduler.isFinished()) {
-            for (ScanRange range = scheduler.take(parallelism); range != null; range = scheduler.take(parallelism)) {
+            for (ScanRange range = scheduler.take(partition -> true);
+                    range != null;
+                    range = scheduler.take(partition -> true)) {
                 requests++;
                 inFlight.add(new Reply(
                         rounds + 0.9 + 0.2 * random.nextDouble(),
                         range,
-                        table.page(range.bounds(), range.token(), 1000)));
+                        table.page(range.bounds(), range.position().token(), 1000)));
             }
             Reply reply = inFlight.remove();
             rounds = reply.at;
             List<Entity> rows = reply.range.accept(reply.page);
             rows.forEach(row -> delivered.add(row.key()));
-            scheduler.advance(reply.range, rows.size(), rows.size(), parallelism);
+            scheduler.advance(reply.range, rows.size(), rows.size(), false);
         }
     }
 }

@@ -12,7 +12,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 class RetryStateTest {
     static final long SECOND = 1_000_000_000;
-    final RetryState first = RetryState.first(RetryPolicy.defaults(), 0);
+    final RetryState first = RetryState.first(RetryPolicy.defaults(), false, Duration.ofMinutes(3));
 
     static AttemptFailure answer(int status, Map<String, String> headers) {
         return AttemptFailure.answered(status, headers::get, new byte[0], Instant.EPOCH);
@@ -32,17 +32,18 @@ class RetryStateTest {
     })
     void eachStatusHasItsRule(int status, boolean retried, boolean mayHaveApplied) {
         AttemptFailure failure = answer(status, Map.of());
-        assertThat(first.after(failure, false, false, 0) instanceof RetryState.Retry)
+        assertThat(first.after(failure, RetryState.Circumstance.NONE, 180 * SECOND) instanceof RetryState.Retry)
                 .isEqualTo(retried);
         assertThat(RetryRules.mayHaveApplied(failure, 1)).isEqualTo(mayHaveApplied);
     }
 
     @Test
     void doubtOutlivesLaterRefusalsAndTheEighthAttemptIsTheLast() {
-        RetryState.Decision decision = first.after(answer(500, Map.of()), true, false, 0);
+        RetryState.Decision decision =
+                first.after(answer(500, Map.of()), RetryState.Circumstance.MAY_HAVE_APPLIED, 180 * SECOND);
         int attempts = 1;
         for (; decision instanceof RetryState.Retry retry; attempts++) {
-            decision = retry.next().after(answer(503, Map.of()), false, false, 0);
+            decision = retry.next().after(answer(503, Map.of()), RetryState.Circumstance.NONE, 180 * SECOND);
         }
         assertThat(attempts).isEqualTo(8);
         assertThat(decision).isEqualTo(new RetryState.GiveUp(true, ""));
@@ -51,14 +52,20 @@ class RetryStateTest {
     @Test
     void aLongerRetryAfterWinsUnlessItPassesTheDeadline() {
         AttemptFailure busy = answer(503, Map.of("retry-after", "60"));
-        assertThat(first.after(busy, false, false, 0)).extracting("delay").isEqualTo(Duration.ofSeconds(60));
-        assertThat(first.after(busy, false, false, 121 * SECOND)).asString().contains("leaves no time");
+        assertThat(first.after(busy, RetryState.Circumstance.NONE, 180 * SECOND))
+                .extracting("delay")
+                .isEqualTo(Duration.ofSeconds(60));
+        assertThat(first.after(busy, RetryState.Circumstance.NONE, 59 * SECOND))
+                .asString()
+                .contains("leaves no time");
     }
 
     @Test
     void aRejectedTokenEarnsOneMoreTry() {
-        RetryState.Retry retry = (RetryState.Retry) first.after(answer(401, Map.of()), false, true, 0);
+        RetryState.Retry retry = (RetryState.Retry)
+                first.after(answer(401, Map.of()), RetryState.Circumstance.TOKEN_REJECTED, 180 * SECOND);
         assertThat(retry.delay()).isZero();
-        assertThat(retry.next().after(answer(401, Map.of()), false, true, 0)).isInstanceOf(RetryState.GiveUp.class);
+        assertThat(retry.next().after(answer(401, Map.of()), RetryState.Circumstance.TOKEN_REJECTED, 180 * SECOND))
+                .isInstanceOf(RetryState.GiveUp.class);
     }
 }

@@ -51,30 +51,30 @@ final class AnnotationReader {
 
     private SchemaSpec spec(Type generic, UnaryOperator<String> naming) {
         Class<?> type = JavaTypes.raw(generic);
-        ReflectedClass javaClass = new ReflectedClass(generic, problems);
+        ReflectedClass reflected = new ReflectedClass(generic, problems);
         List<AttributeSpec> attributes = new ArrayList<>();
         Set<String> places = new HashSet<>();
-        for (ReflectedClass.ReflectedField slot : javaClass.slots()) {
-            String where = javaClass.where(slot);
+        for (ReflectedClass.ReflectedField member : reflected.fields()) {
+            String where = reflected.where(member);
             List<String> roles = ROLES.stream()
-                    .filter(role -> slot.find(role).isPresent())
+                    .filter(role -> member.find(role).isPresent())
                     .map(role -> "@" + role.getSimpleName())
                     .toList();
-            if (roles.size() > (slot.stored() ? 1 : 0)) {
+            if (roles.size() > (member.stored() ? 1 : 0)) {
                 problems.add(
                         where,
                         String.join(" and ", roles)
-                                + (slot.stored() ? " exclude each other" : " on a field that is not stored"));
+                                + (member.stored() ? " exclude each other" : " on a field that is not stored"));
             }
-            if (!slot.stored()) continue;
-            Type content = JavaTypes.resolve(slot.optionalKind().content(slot.type()), generic);
+            if (!member.stored()) continue;
+            Type content = JavaTypes.resolve(member.optionalKind().content(member.type()), generic);
             Function<Object, @Nullable Object> getter =
-                    problems.get(type.getSimpleName(), () -> javaClass.getter(slot), object -> object);
+                    problems.get(type.getSimpleName(), () -> reflected.getter(member), object -> object);
             problems.check(
                     where,
-                    () -> attributes.add(attribute(slot, AttributeSpec.of(slot.name(), content, getter), places)));
+                    () -> attributes.add(attribute(member, AttributeSpec.of(member.name(), content, getter), places)));
         }
-        ObjectFactory factory = problems.get(type.getSimpleName(), () -> javaClass.factory(problems), values -> values);
+        ObjectFactory factory = problems.get(type.getSimpleName(), () -> reflected.factory(problems), values -> values);
         Naming own = type.getAnnotation(Naming.class);
         Kind kind = type.getAnnotation(Kind.class);
         return new SchemaSpec(
@@ -87,43 +87,43 @@ final class AnnotationReader {
                 kind == null ? null : new SchemaSpec.Discriminator(kind.property(), kind.value()));
     }
 
-    private AttributeSpec attribute(ReflectedClass.ReflectedField slot, AttributeSpec plain, Set<String> places) {
+    private AttributeSpec attribute(ReflectedClass.ReflectedField member, AttributeSpec plain, Set<String> places) {
         AttributeSpec attribute = plain;
-        for (PartitionKey key : slot.all(PartitionKey.class)) {
-            claim(places, "@PartitionKey", key.order(), slot);
+        for (PartitionKey key : member.all(PartitionKey.class)) {
+            claim(places, "@PartitionKey", key.order(), member);
             partitionFormat = merge(partitionFormat, key.prefix(), key.separator());
             attribute = attribute.withKey(
                     AttributeSpec.Role.PARTITION_KEY,
                     new AttributeSpec.KeyPart(key.order(), key.width(), key.descending(), codec(key.codec(), plain)));
         }
-        for (RowKey key : slot.all(RowKey.class)) {
-            claim(places, "@RowKey", key.order(), slot);
+        for (RowKey key : member.all(RowKey.class)) {
+            claim(places, "@RowKey", key.order(), member);
             rowFormat = merge(rowFormat, key.prefix(), key.separator());
             attribute = attribute.withKey(
                     AttributeSpec.Role.ROW_KEY,
                     new AttributeSpec.KeyPart(key.order(), key.width(), key.descending(), codec(key.codec(), plain)));
         }
-        for (CopyKey key : slot.all(CopyKey.class)) {
-            claim(places, "@CopyKey(" + key.value() + ")", key.order(), slot);
+        for (CopyKey key : member.all(CopyKey.class)) {
+            claim(places, "@CopyKey(" + key.value() + ")", key.order(), member);
             attribute = attribute.withCopyKey(
                     key.value(),
                     new AttributeSpec.KeyPart(key.order(), key.width(), key.descending(), codec(key.codec(), plain)));
         }
-        if (slot.find(ETag.class).isPresent()) attribute = attribute.withRole(AttributeSpec.Role.ETAG);
-        if (slot.find(Timestamp.class).isPresent()) attribute = attribute.withRole(AttributeSpec.Role.TIMESTAMP);
-        if (slot.find(Flatten.class).isPresent()) attribute = attribute.withRole(AttributeSpec.Role.FLATTENED);
-        return withStorage(slot, attribute);
+        if (member.find(ETag.class).isPresent()) attribute = attribute.withRole(AttributeSpec.Role.ETAG);
+        if (member.find(Timestamp.class).isPresent()) attribute = attribute.withRole(AttributeSpec.Role.TIMESTAMP);
+        if (member.find(Flatten.class).isPresent()) attribute = attribute.withRole(AttributeSpec.Role.FLATTENED);
+        return withStorage(member, attribute);
     }
 
-    private static AttributeSpec withStorage(ReflectedClass.ReflectedField slot, AttributeSpec plain) {
+    private static AttributeSpec withStorage(ReflectedClass.ReflectedField member, AttributeSpec plain) {
         AttributeSpec attribute = plain;
-        for (Property name : slot.all(Property.class)) attribute = attribute.withStoredName(name.value());
-        if (slot.find(Json.class).isPresent()) attribute = attribute.withConverter(json(plain.type()));
-        for (Convert convert : slot.all(Convert.class)) {
+        for (Property name : member.all(Property.class)) attribute = attribute.withStoredName(name.value());
+        if (member.find(Json.class).isPresent()) attribute = attribute.withConverter(json(plain.type()));
+        for (Convert convert : member.all(Convert.class)) {
             requireFits(JavaTypes.argument(convert.value(), Converter.class), plain, convert.value());
             attribute = attribute.withConverter((Converter<?, ?>) JavaTypes.instantiate(convert.value()));
         }
-        for (Default text : slot.all(Default.class)) {
+        for (Default text : member.all(Default.class)) {
             attribute = attribute.withDefault(
                     converter -> BuiltInConverters.parseDefault(converter.storedType(), text.value()));
         }
@@ -131,10 +131,10 @@ final class AnnotationReader {
     }
 
     /** Declaration order is no basis for stored data: moving a field would change every key. */
-    private void claim(Set<String> places, String key, int order, ReflectedClass.ReflectedField slot) {
+    private void claim(Set<String> places, String key, int order, ReflectedClass.ReflectedField member) {
         if (!places.add(key + order)) {
             problems.add(
-                    slot.field().getDeclaringClass().getSimpleName() + "." + slot.name(),
+                    member.field().getDeclaringClass().getSimpleName() + "." + member.name(),
                     "another " + key + " part has order " + order + "; give each part its own");
         }
     }

@@ -38,7 +38,7 @@ public final class ObjectMapping {
     private final Reader[] readers;
     private final List<BiConsumer<Object, Entity.Builder>> writers = new ArrayList<>();
 
-    /** Where a shape lies within the mapped class. */
+    /** Where an object lies within the mapped class. */
     private record Place(String owner, String path, String storedPrefix, List<Class<?>> enclosing) {}
 
     ObjectMapping(SchemaSpec spec, KeyLayout partitionKey, KeyLayout rowKey, MappingProblems problems) {

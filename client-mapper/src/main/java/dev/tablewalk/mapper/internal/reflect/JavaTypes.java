@@ -41,12 +41,18 @@ public final class JavaTypes {
 
     private static Type argument(Type owner, Class<?> generic, int index) {
         TypeVariable<? extends Class<?>> variable = generic.getTypeParameters()[index];
-        // A raw class would have all its supertypes erased, those that it fully specifies included.
-        Type exact = owner instanceof Class<?> plain && plain.getTypeParameters().length > 0
-                ? TypeFactory.parameterizedClass(plain, (Type[]) plain.getTypeParameters())
-                : owner;
-        Type found = GenericTypeReflector.getTypeParameter(exact, variable);
+        // Above a class that is used raw, the library sees only erased types. Such a class may still bind the variable
+        // itself.
+        Type found = GenericTypeReflector.getTypeParameter(owner, variable);
+        for (Class<?> type = raw(owner); found == null && type != null; type = type.getSuperclass()) {
+            found = GenericTypeReflector.getTypeParameter(withOwnVariables(type), variable);
+        }
         return found instanceof CaptureType captured ? captured.getWildcardType() : requireNonNullElse(found, variable);
+    }
+
+    private static Type withOwnVariables(Class<?> type) {
+        Type[] variables = type.getTypeParameters();
+        return variables.length == 0 ? type : TypeFactory.parameterizedClass(type, variables);
     }
 
     /** Lets method handles reach the member, or says how to allow it. */

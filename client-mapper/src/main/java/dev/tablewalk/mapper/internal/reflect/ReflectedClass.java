@@ -61,7 +61,7 @@ public final class ReflectedClass {
         }
     }
 
-    private final List<ReflectedField> slots = new ArrayList<>();
+    private final List<ReflectedField> fields = new ArrayList<>();
     private final Class<?> type;
     private final List<Method> methods = new ArrayList<>();
 
@@ -76,19 +76,19 @@ public final class ReflectedClass {
         for (Class<?> owner : lineage) {
             for (Field field : owner.getDeclaredFields()) {
                 if (Modifier.isStatic(field.getModifiers()) || field.isSynthetic()) continue;
-                ReflectedField slot = new ReflectedField(
+                ReflectedField member = new ReflectedField(
                         field, accessor(field), related(field), JavaTypes.resolve(field.getGenericType(), generic));
-                if (slot.stored() && !names.add(slot.name())) {
-                    problems.add(where(slot), "it hides an inherited field; rename or @Ignore one");
+                if (member.stored() && !names.add(member.name())) {
+                    problems.add(where(member), "it hides an inherited field; rename or @Ignore one");
                 }
-                slots.add(slot);
+                fields.add(member);
             }
         }
         for (Method method : methods) {
             boolean annotated = Stream.of(method.getAnnotations())
                     .anyMatch(a -> a.annotationType().getPackage().equals(Ignore.class.getPackage())
                             && !(a instanceof Ignore));
-            if (annotated && slots.stream().noneMatch(slot -> slot.related.contains(method))) {
+            if (annotated && fields.stream().noneMatch(member -> member.related.contains(method))) {
                 problems.add(
                         type.getSimpleName() + "." + method.getName() + "()",
                         "it is annotated, but is not the getter of a field; annotate the field");
@@ -96,12 +96,12 @@ public final class ReflectedClass {
         }
     }
 
-    public List<ReflectedField> slots() {
-        return slots;
+    public List<ReflectedField> fields() {
+        return fields;
     }
 
-    public String where(ReflectedField slot) {
-        return type.getSimpleName() + "." + slot.name();
+    public String where(ReflectedField member) {
+        return type.getSimpleName() + "." + member.name();
     }
 
     private void addMethods(Class<?> owner) {
@@ -136,10 +136,10 @@ public final class ReflectedClass {
     }
 
     /** Gives the value without any Optional around it. */
-    public Function<Object, @Nullable Object> getter(ReflectedField slot) {
-        MethodHandle handle = unreflect(() -> slot.accessor != null
-                        ? LOOKUP.unreflect(JavaTypes.open(slot.accessor))
-                        : LOOKUP.unreflectGetter(JavaTypes.open(slot.field)))
+    public Function<Object, @Nullable Object> getter(ReflectedField member) {
+        MethodHandle handle = unreflect(() -> member.accessor != null
+                        ? LOOKUP.unreflect(JavaTypes.open(member.accessor))
+                        : LOOKUP.unreflectGetter(JavaTypes.open(member.field)))
                 .asType(MethodType.genericMethodType(1));
         return object -> {
             try {
@@ -147,7 +147,7 @@ public final class ReflectedClass {
             } catch (RuntimeException | Error e) {
                 throw e;
             } catch (Throwable e) {
-                throw new IllegalArgumentException("Cannot read " + where(slot), e);
+                throw new IllegalArgumentException("Cannot read " + where(member), e);
             }
         };
     }
@@ -155,7 +155,7 @@ public final class ReflectedClass {
     /** Takes the values of the stored slots, in order. */
     public ObjectFactory factory(MappingProblems problems) {
         List<ReflectedField> stored =
-                slots.stream().filter(ReflectedField::stored).toList();
+                fields.stream().filter(ReflectedField::stored).toList();
         Constructor<?> constructor = constructor();
         List<ReflectedField> parameters = parameters(constructor);
         MethodHandle make = unreflect(() -> LOOKUP.unreflectConstructor(JavaTypes.open(constructor)))
@@ -174,11 +174,11 @@ public final class ReflectedClass {
                 .map(c -> c.isPrimitive() ? Array.get(Array.newInstance(c, 1), 0) : null)
                 .toArray();
         List<Setter> setters = new ArrayList<>();
-        for (ReflectedField slot : stored) {
-            if (!parameters.contains(slot)) {
+        for (ReflectedField member : stored) {
+            if (!parameters.contains(member)) {
                 problems.check(
-                        where(slot),
-                        () -> setters.add(new Setter(stored.indexOf(slot), slot.optionalKind(), setter(slot))));
+                        where(member),
+                        () -> setters.add(new Setter(stored.indexOf(member), member.optionalKind(), setter(member))));
             }
         }
         return values -> {
@@ -200,19 +200,19 @@ public final class ReflectedClass {
 
     private record Setter(int source, OptionalKind optionalKind, MethodHandle handle) {}
 
-    private MethodHandle setter(ReflectedField slot) {
-        String name = "set" + Naming.Policy.PASCAL_CASE.apply(slot.name());
+    private MethodHandle setter(ReflectedField member) {
+        String name = "set" + Naming.Policy.PASCAL_CASE.apply(member.name());
         Optional<Method> method = methods.stream()
                 .filter(m -> m.getName().equals(name)
-                        && Arrays.equals(m.getParameterTypes(), new Class<?>[] {slot.field.getType()}))
+                        && Arrays.equals(m.getParameterTypes(), new Class<?>[] {member.field.getType()}))
                 .findFirst();
-        if (method.isEmpty() && Modifier.isFinal(slot.field.getModifiers())) {
+        if (method.isEmpty() && Modifier.isFinal(member.field.getModifiers())) {
             throw new IllegalArgumentException(
                     "it is final, and the constructor has no parameter of that name; add one, or @Ignore the field");
         }
         return unreflect(() -> method.isPresent()
                         ? LOOKUP.unreflect(JavaTypes.open(method.get()))
-                        : LOOKUP.unreflectSetter(JavaTypes.open(slot.field)))
+                        : LOOKUP.unreflectSetter(JavaTypes.open(member.field)))
                 .asType(MethodType.methodType(void.class, Object.class, Object.class));
     }
 
@@ -232,8 +232,9 @@ public final class ReflectedClass {
         if (!marked.isEmpty()) return marked.get(0);
         if (all.size() == 1) return all.get(0);
         boolean immutable =
-                slots.stream().anyMatch(slot -> slot.stored() && Modifier.isFinal(slot.field.getModifiers()));
-        Object[] canonical = slots.stream().map(slot -> slot.field.getType()).toArray();
+                fields.stream().anyMatch(member -> member.stored() && Modifier.isFinal(member.field.getModifiers()));
+        Object[] canonical =
+                fields.stream().map(member -> member.field.getType()).toArray();
         return all.stream()
                 .filter(c -> immutable ? Arrays.equals(c.getParameterTypes(), canonical) : c.getParameterCount() == 0)
                 .findFirst()
@@ -263,11 +264,11 @@ public final class ReflectedClass {
             Parameter parameter = parameters[matched.size()];
             Class<?> wanted =
                     JavaTypes.raw(OptionalKind.of(parameter.getType()).content(parameter.getParameterizedType()));
-            matched.add(slots.stream()
-                    .filter(slot -> slot.name().equals(name)
+            matched.add(fields.stream()
+                    .filter(member -> member.name().equals(name)
                             && JavaTypes.boxed(wanted)
                                     .isAssignableFrom(JavaTypes.boxed(
-                                            JavaTypes.raw(slot.optionalKind().content(slot.type)))))
+                                            JavaTypes.raw(member.optionalKind().content(member.type)))))
                     .findFirst()
                     .orElseThrow(() -> new IllegalArgumentException(
                             "no field has the name and type of its constructor's parameter " + name)));

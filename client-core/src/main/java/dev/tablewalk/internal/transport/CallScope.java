@@ -1,0 +1,44 @@
+package dev.tablewalk.internal.transport;
+
+import java.util.OptionalLong;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a request is part of. Immutable.
+ *
+ * @param job null for a single call
+ * @param partition the one that a job's query is believed to read, for pacing
+ * @param timeout null unless the table has one
+ * @param callEnd the end of the whole call, where its requests may run on other threads
+ */
+public record CallScope(
+        @Nullable JobControl job,
+        String partition,
+        @Nullable CallTimeout timeout,
+        OptionalLong callEnd) {
+    public static final CallScope SINGLE = new CallScope(null, "", null, OptionalLong.empty());
+
+    CallScope withJob(JobControl changed) {
+        return new CallScope(changed, partition, timeout, callEnd);
+    }
+
+    CallScope withPartition(String key) {
+        return new CallScope(job, key, timeout, callEnd);
+    }
+
+    CallScope withTimeout(CallTimeout changed) {
+        return new CallScope(job, partition, changed, callEnd);
+    }
+
+    CallScope beginningAt(long now) {
+        return timeout == null || callEnd.isPresent()
+                ? this
+                : new CallScope(job, partition, timeout, OptionalLong.of(timeout.deadline(now)));
+    }
+
+    /** The earlier of this time and the end of the whole call. A job is no one call, unless it was begun as one. */
+    long bound(long deadline, long now) {
+        long end = callEnd.orElse(timeout == null || job != null ? deadline : timeout.deadline(now));
+        return end - deadline < 0 ? end : deadline;
+    }
+}

@@ -1,0 +1,85 @@
+package dev.tablewalk.internal.transport;
+
+import dev.tablewalk.internal.concurrent.Platform;
+import dev.tablewalk.internal.concurrent.ThrottleControl;
+import dev.tablewalk.model.TableException;
+import dev.tablewalk.model.Waiting;
+import java.time.Duration;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+
+/**
+ * What the requests of one job share: one deadline, which runs only while none of them gets an answer, and one pace.
+ * Thread-safe.
+ */
+public final class JobControl {
+    /** Shorter trouble is routine, and a listener hears of longer trouble no more often than this. */
+    private static final long NOTICE_NANOS = TimeUnit.SECONDS.toNanos(1);
+
+    private record Stall(TableException cause, Duration waited, Duration remaining) implements Waiting {}
+
+    private final Platform platform;
+    private final long patienceNanos;
+    private final ThrottleControl throttle;
+    private final Consumer<Waiting> onWaiting;
+    private long lastProgress;
+    private boolean stalled;
+    private long stalledSince;
+    private long lastNotice;
+
+    /** {@code onWaiting} is called on the thread of a request that failed. */
+    public JobControl(TableApi api, Consumer<Waiting> onWaiting) {
+        this.onWaiting = onWaiting;
+        platform = api.platform();
+        patienceNanos = api.transport().patience().toNanos();
+        throttle = new ThrottleControl(platform, api.transport().retry().maxDelay());
+        lastProgress = platform.nanoTime();
+    }
+
+    public ThrottleControl throttle() {
+        return throttle;
+    }
+
+    /** When the job gives up, unless a request gets an answer before. */
+    synchronized long deadline() {
+        return (stalled ? stalledSince : platform.nanoTime()) + patienceNanos;
+    }
+
+    /** Whether the deadline has come so near that the job should end. */
+    public synchronized boolean isOutOfTime() {
+        return stalled && deadline() - platform.nanoTime() <= RetryState.lastChanceNanos(patienceNanos);
+    }
+
+    /** The service has dealt with a request, whether or not it liked it. */
+    synchronized void onProgress() {
+        lastProgress = platform.nanoTime();
+        stalled = false;
+    }
+
+    /** The job has nothing to send. Time in which it does not try must not count against it. */
+    public void onIdle() {
+        onProgress();
+    }
+
+    /** An attempt that began at this time has failed in a way that may pass. */
+    synchronized void onTrouble(long sentAt) {
+        if (stalled) return;
+        stalled = true;
+        stalledSince = sentAt - lastProgress > 0 ? sentAt : lastProgress;
+        lastNotice = stalledSince;
+    }
+
+    /** A request is about to wait and try again. */
+    void onRetry(Supplier<TableException> cause) {
+        long waited;
+        synchronized (this) {
+            long now = platform.nanoTime();
+            if (!stalled || now - lastNotice < NOTICE_NANOS) return;
+            lastNotice = now;
+            waited = now - stalledSince;
+        }
+        onWaiting.accept(new Stall(
+                cause.get(), Duration.ofNanos(waited), Duration.ofNanos(Math.max(0, patienceNanos - waited))));
+    }
+}

@@ -1,0 +1,35 @@
+package dev.tablewalk.internal.transport;
+
+import dev.tablewalk.internal.text.Text;
+import dev.tablewalk.internal.wire.ContinuationToken;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One request for a page of rows.
+ *
+ * @param filter null for all rows
+ * @param select null for all columns
+ * @param from null for the first page
+ * @param maxWeight the reply is dropped once its rows would take more memory than this; {@code Long.MAX_VALUE} if no smaller page can be asked for
+ */
+public record PageRequest(
+        String table,
+        @Nullable String filter,
+        @Nullable String select,
+        int top,
+        @Nullable ContinuationToken from,
+        long maxWeight) {
+    String target() {
+        StringBuilder target = new StringBuilder(table).append("()?$top=").append(top);
+        if (filter != null) target.append("&$filter=").append(Text.percentEncode(filter));
+        if (select != null) target.append("&$select=").append(Text.percentEncode(select));
+        if (from != null) {
+            target.append("&NextPartitionKey=").append(Text.percentEncode(from.first()));
+            // Storage answers 400 to a blank one.
+            if (from.row() != null && !from.row().isEmpty()) {
+                target.append("&NextRowKey=").append(Text.percentEncode(from.row()));
+            }
+        }
+        return target.toString();
+    }
+}

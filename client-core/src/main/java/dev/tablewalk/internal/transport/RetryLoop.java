@@ -1,0 +1,148 @@
+package dev.tablewalk.internal.transport;
+
+import dev.tablewalk.http.RequestListener;
+import dev.tablewalk.internal.auth.SigningTicket;
+import dev.tablewalk.internal.concurrent.Platform;
+import dev.tablewalk.internal.concurrent.Tasks;
+import dev.tablewalk.internal.text.Log;
+import org.jspecify.annotations.Nullable;
+
+/** Runs one operation's attempts, and sleeps between them as {@link RetryState} decides. Used once. */
+final class RetryLoop {
+    private final Transport transport;
+    private final Operation operation;
+    private final Platform platform;
+    private final @Nullable JobControl job;
+    private final String partition;
+
+    /** For a single call. A job's deadline moves with its progress. */
+    private final long ownDeadline;
+
+    private RetryState state;
+
+    /** The attempt under way, or else the last one. */
+    private @Nullable HttpAttempt latest;
+
+    RetryLoop(Transport transport, Operation operation) {
+        this.transport = transport;
+        this.operation = operation;
+        platform = transport.platform();
+        job = transport.scope().job();
+        partition = operation.keys().isEmpty()
+                ? transport.scope().partition()
+                : operation.keys().get(0).partitionKey();
+        ownDeadline = platform.nanoTime() + transport.patience().toNanos();
+        state = RetryState.first(transport.retry(), job != null, transport.patience());
+    }
+
+    <T> T run(ReplyReader<T> reader) {
+        while (true) {
+            HttpAttempt attempt = prepare();
+            AttemptFailure failure;
+            try {
+                T result = attempt.run(
+                        transport.connections(),
+                        Math.min(transport.attemptTimeout().toNanos(), nanosLeft()),
+                        transport.maxReplyBytes(),
+                        reader);
+                tellJob(attempt, null);
+                report(attempt, null, false);
+                return result;
+            } catch (AttemptFailure e) {
+                failure = e;
+            } catch (RuntimeException e) {
+                AttemptFailure unexpected = AttemptFailure.of(e);
+                report(attempt, unexpected, false);
+                throw keepingDoubt(e, attempt.mayHaveApplied(unexpected));
+            } finally {
+                transport.connections().afterCall();
+            }
+            pauseOrThrow(attempt, failure);
+        }
+    }
+
+    private long nanosLeft() {
+        long now = platform.nanoTime();
+        return transport.scope().bound(job == null ? ownDeadline : job.deadline(), now) - now;
+    }
+
+    /** Waits for the job's pace and for a token. */
+    private HttpAttempt prepare() {
+        try {
+            if (job != null) job.throttle().awaitTurn(partition, operation.rows());
+            SigningTicket ticket = transport.credentials().ticket(transport.endpoint(), nanosLeft());
+            latest = new HttpAttempt(platform, operation, state.attempt(), ticket);
+            return latest;
+        } catch (InterruptedException e) {
+            throw keepingDoubt(Tasks.interrupted(e), false);
+        } catch (RuntimeException e) {
+            throw keepingDoubt(e, false);
+        }
+    }
+
+    /** A caller's interceptor, callback or token provider threw, or the service was closed. Doubt about a write must outlive that. */
+    private RuntimeException keepingDoubt(RuntimeException thrown, boolean newDoubt) {
+        if (latest == null || !(state.inDoubt() || newDoubt)) return thrown;
+        return ExceptionFactory.of(latest, AttemptFailure.of(thrown), "", true);
+    }
+
+    private void pauseOrThrow(HttpAttempt attempt, AttemptFailure failure) {
+        tellJob(attempt, failure);
+        RetryState.Decision decision = state.after(failure, circumstance(attempt, failure), nanosLeft());
+        report(attempt, failure, decision instanceof RetryState.Retry);
+        if (decision instanceof RetryState.GiveUp end) {
+            throw ExceptionFactory.of(attempt, failure, end.note(), end.inDoubt());
+        }
+        RetryState.Retry again = (RetryState.Retry) decision;
+        state = again.next();
+        try {
+            if (job != null) job.onRetry(() -> ExceptionFactory.of(attempt, failure, "", false));
+            platform.sleep(again.delay().toNanos());
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw ExceptionFactory.of(attempt, HttpAttempt.interrupted(), "", state.inDoubt());
+        } catch (RuntimeException e) {
+            throw keepingDoubt(e, false);
+        }
+    }
+
+    private RetryState.Circumstance circumstance(HttpAttempt attempt, AttemptFailure failure) {
+        if (attempt.mayHaveApplied(failure)) return RetryState.Circumstance.MAY_HAVE_APPLIED;
+        if (failure.status == 401
+                && transport.credentials().rejected(attempt.ticket, attempt.header("WWW-Authenticate"))) {
+            return RetryState.Circumstance.TOKEN_REJECTED;
+        }
+        if (job != null && RetryRules.isThrottling(failure) && job.throttle().isPacing(partition)) {
+            return RetryState.Circumstance.PACED;
+        }
+        return attempt.metDeadConnection(failure)
+                ? RetryState.Circumstance.DEAD_CONNECTION
+                : RetryState.Circumstance.NONE;
+    }
+
+    private void tellJob(HttpAttempt attempt, @Nullable AttemptFailure failure) {
+        if (job == null) return;
+        if (failure != null && RetryRules.isTransient(failure)) {
+            job.onTrouble(attempt.started);
+            if (RetryRules.isThrottling(failure)) {
+                job.throttle().onRefusal(partition, operation.rows(), attempt.started);
+            }
+        } else if (failure == null || failure.status > 0) {
+            job.onProgress();
+            job.throttle().onSuccess(partition, operation.rows());
+        }
+    }
+
+    private void report(HttpAttempt attempt, @Nullable AttemptFailure failure, boolean willRetry) {
+        if (transport.listeners().isEmpty() && !willRetry) return;
+        RequestListener.Attempt event = attempt.event(failure, willRetry);
+        if (willRetry) Log.LOGGER.log(System.Logger.Level.DEBUG, "Retrying after {0}", event);
+        for (RequestListener listener : transport.listeners()) {
+            try {
+                listener.onAttempt(event);
+            } catch (Throwable e) {
+                Log.LOGGER.log(System.Logger.Level.WARNING, "A RequestListener threw; the request is not affected", e);
+            }
+        }
+    }
+}
