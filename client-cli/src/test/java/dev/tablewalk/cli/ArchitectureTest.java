@@ -11,7 +11,7 @@ class ArchitectureTest {
         cli.assertLayers(".terminal", ".inspect", ".option", ".command", "");
     }
 
-    /** Whatever a command does to a table or a file, a Java program can do too. */
+    /** The jobs are reached through their public API alone, so a Java program can do what these commands do. */
     @Test
     void itUsesPublicApiAndAFewHelpersForWording() {
         cli.assertUsesOnly(

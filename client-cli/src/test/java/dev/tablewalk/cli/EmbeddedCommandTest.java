@@ -6,10 +6,12 @@ import dev.tablewalk.support.Jvm;
 import dev.tablewalk.support.KeyShape;
 import dev.tablewalk.testkit.EmbeddedTableService;
 import dev.tablewalk.testkit.Faults;
+import dev.tablewalk.testkit.Outage;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -44,7 +46,7 @@ class EmbeddedCommandTest extends CommandContract {
 
     @Test
     void onlyATerminalGetsABarAndNeverAnEscape() {
-        server.faults(Faults.none().latency(Duration.ofMillis(600)));
+
         terminal = true;
         assertThat(ok("count", name).err()).contains("\rcount [").endsWith(" \r");
         assertThat(ok("query", name, "--format", "csv").out()).doesNotContain("\u001b");
@@ -78,6 +80,23 @@ class EmbeddedCommandTest extends CommandContract {
                         + IntStream.range(0, 500).mapToObj(i -> "p," + i + "\n").collect(Collectors.joining()));
         server.faults(Faults.seeded(1).lostReplies(1).atMost(2));
         assertThat(load(file).err()).isEqualTo("Read 500 rows: 500 written, 0 skipped, 0 rejected.\n");
+    }
+
+    @Test
+    void anImportIgnoresTheFlagsThatItDoesNotUse() throws IOException {
+        Path file = file("in.csv", "PartitionKey,RowKey\np,r\n");
+        assertThat(List.of(load(file, "--dry-run", "--parallelism", 2000), load(file, "--page-size", 5000)))
+                .extracting(Jvm.Result::exit)
+                .containsOnly(0);
+    }
+
+    @Test
+    void maxWaitBoundsTheWaiting() {
+        server.outage(Outage.BUSY, Duration.ofMinutes(10));
+        assertFails(run("tables", "--max-wait", "1s"), "the deadline of 1000 ms");
+        for (String bad : List.of("0s", "10", "soon", "-PT1S")) {
+            assertThat(run("tables", "--max-wait", bad).exit()).isEqualTo(2);
+        }
     }
 
     @Test

@@ -8,6 +8,7 @@ import dev.tablewalk.support.KeyShape;
 import dev.tablewalk.testkit.EmbeddedTableExtension;
 import dev.tablewalk.testkit.EmbeddedTableService;
 import dev.tablewalk.testkit.Faults;
+import dev.tablewalk.testkit.Outage;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -22,6 +23,7 @@ import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** What only a real process can show: signals, pipes and a disk that takes no more. */
 @ExtendWith(EmbeddedTableExtension.class)
@@ -119,6 +121,43 @@ class ProcessTest extends CommandTest {
         assertThat(file).hasContent("the last backup");
         ok(args);
         ok("verify", name, file);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"import", "copy", "export", "delete"})
+    void aCommandThatIsWaitingSaysSoAndObeysSigterm(String command) throws Exception {
+        Path file = folder.resolve("rows.jsonl");
+        ok("export", name, file);
+        Object[] args = switch (command) {
+            case "import" -> new Object[] {"import", "target", file, "--create", "--checkpoint", checkpoint};
+            case "copy" -> new Object[] {"copy", name, "target", "--create", "--checkpoint", checkpoint};
+            case "export" ->
+                new Object[] {
+                    "export", name, folder.resolve("again.jsonl"), "--checkpoint", checkpoint, "--page-size", 100
+                };
+            default -> new Object[] {"delete", name, "--all", "--yes"};
+        };
+        server.faults(Faults.none().latency(Duration.ofMillis(100)));
+        long before = server.requestCount();
+        Process process = process(args).start();
+        try {
+            Await.until(() -> server.requestCount() > before + 15);
+            server.outage(Outage.DISCONNECT, Duration.ofMinutes(10));
+            assertThat(process.errorReader().readLine()).startsWith("Waiting for the service (ConnectionFailed)");
+            process.toHandle().destroy();
+            assertThat(process.errorReader().lines()).endsWith("Stopped before the end.");
+            assertThat(process.waitFor()).isEqualTo(143);
+        } finally {
+            process.destroyForcibly();
+        }
+        server.outage(Outage.DISCONNECT, Duration.ZERO);
+        server.faults(Faults.none());
+        ok(args);
+        if (command.equals("delete")) {
+            assertThat(table.query().count()).isZero();
+        } else {
+            ok("verify", name, command.equals("export") ? folder.resolve("again.jsonl") : "target");
+        }
     }
 
     @Test

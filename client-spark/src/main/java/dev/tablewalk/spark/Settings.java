@@ -1,7 +1,12 @@
 package dev.tablewalk.spark;
 
 import dev.tablewalk.TableService;
+import dev.tablewalk.http.Credential;
+import dev.tablewalk.http.RetryPolicy;
+import dev.tablewalk.http.TokenProvider;
+import dev.tablewalk.internal.text.Text;
 import java.io.Serializable;
+import java.time.Duration;
 import java.util.List;
 import java.util.stream.Stream;
 import org.apache.spark.sql.util.CaseInsensitiveStringMap;
@@ -12,6 +17,8 @@ import org.apache.spark.unsafe.types.UTF8String;
  *
  * @param rowsPerSecond for the whole job; 0 for no cap
  * @param corruptColumn empty if a value of another type is to fail the job
+ * @param tokenProvider the name of a class, or empty
+ * @param tokenScope empty if the endpoint decides
  */
 record Settings(
         String connectionString,
@@ -24,7 +31,10 @@ record Settings(
         boolean create,
         List<String> guidColumns,
         boolean pushValueFilters,
-        boolean ignoreUnknownProperties)
+        boolean ignoreUnknownProperties,
+        long maxWaitSeconds,
+        String tokenProvider,
+        String tokenScope)
         implements Serializable {
     private static final List<String> NAMES = List.of(
             "connectionString",
@@ -38,7 +48,10 @@ record Settings(
             "createTable",
             "guidColumns",
             "pushValueFilters",
-            "ignoreUnknownProperties");
+            "ignoreUnknownProperties",
+            "maxWaitSeconds",
+            "tokenProvider",
+            "tokenScope");
 
     static Settings of(CaseInsensitiveStringMap options) {
         options.keySet().forEach(Settings::refuseNearMiss);
@@ -65,7 +78,11 @@ record Settings(
                         .filter(name -> !name.isEmpty())
                         .toList(),
                 options.getBoolean("pushValueFilters", true),
-                options.getBoolean("ignoreUnknownProperties", false));
+                options.getBoolean("ignoreUnknownProperties", false),
+                positive(options, "maxWaitSeconds", (int)
+                        RetryPolicy.defaults().deadline().toSeconds()),
+                options.getOrDefault("tokenProvider", ""),
+                options.getOrDefault("tokenScope", ""));
     }
 
     /** Spark adds options of its own, so only a near miss is refused. An ignored connectionString would mean another account. */
@@ -89,8 +106,35 @@ record Settings(
     }
 
     TableService connect() {
-        TableService.Builder builder = TableService.builder().connectionString(connectionString);
+        TableService.Builder builder = TableService.builder()
+                .connectionString(connectionString)
+                // A task is a job from its first request on, and so is planning.
+                .retryPolicy(RetryPolicy.defaults()
+                        .withMaxAttempts(Integer.MAX_VALUE)
+                        .withDeadline(Duration.ofSeconds(maxWaitSeconds)));
+        if (!tokenProvider.isEmpty()) {
+            builder.credential(
+                    tokenScope.isEmpty()
+                            ? Credential.bearer(newProvider())
+                            : Credential.bearer(newProvider(), tokenScope));
+        }
         return (unsorted ? builder.unsortedResults() : builder).build();
+    }
+
+    /** Spark gives each task the job's jars through the thread's class loader. */
+    private TokenProvider newProvider() {
+        try {
+            return Class.forName(tokenProvider, false, Thread.currentThread().getContextClassLoader())
+                    .asSubclass(TokenProvider.class)
+                    .getConstructor()
+                    .newInstance();
+        } catch (ReflectiveOperationException | ClassCastException e) {
+            throw new IllegalArgumentException(
+                    "The option tokenProvider must name a public class that implements " + TokenProvider.class.getName()
+                            + " and has a public constructor without arguments; " + Text.quote(tokenProvider) + " gave "
+                            + e.getClass().getSimpleName(),
+                    e);
+        }
     }
 
     @Override

@@ -90,19 +90,19 @@ final class Upserts implements org.apache.spark.sql.connector.write.Write, Batch
     private static final class Writer implements DataWriter<InternalRow> {
         private final TableService service;
         private final BulkWriter out;
-        private final TaskRate pace;
+        private final TaskRate share;
         private final List<String> corruptColumns;
         private final List<String> names;
         private final List<EdmType> types;
 
-        Writer(Writers job, TaskRate pace) {
+        Writer(Writers job, TaskRate share) {
             service = job.settings.connect();
             BulkWriter.Builder writer =
                     service.table(job.settings.table()).bulk().parallelism(8);
             long rate = job.settings.rowsPerSecond();
             // Pacing the input alone would let buffered rows leave in a burst.
             out = (rate == 0 ? writer : writer.maxRowsPerSecond((rate + job.tasks - 1) / job.tasks)).build();
-            this.pace = pace;
+            this.share = share;
             corruptColumns = Stream.of(job.schema.fields())
                     .filter(field -> Columns.isNoProperty(field) || field.name().equals(job.settings.corruptColumn()))
                     .map(StructField::name)
@@ -129,7 +129,7 @@ final class Upserts implements org.apache.spark.sql.connector.write.Write, Batch
                             key, name, "Cannot write column " + name + " of row " + key + ": " + e.getMessage(), e);
                 }
             }
-            pace.awaitRow();
+            share.awaitRow();
             out.upsert(entity.build());
         }
 

@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 public final class CopyJob extends TransferJob<CopyJob, CopyJob.Result> {
     /** What a copy did. */
     public interface Result {
-        /** The rows copied, by this run and by those that it resumed. Zero if the job was already complete. */
+        /** The rows copied, by this run and by those that it resumed. Zero if version 1.0.0 had finished the job. */
         long rows();
 
         /** Whether the checkpoint said that an earlier run had finished, so that this one did nothing. */
@@ -77,7 +77,7 @@ public final class CopyJob extends TransferJob<CopyJob, CopyJob.Result> {
 
     /** Keeps the place in this file, so that the same job resumes after any stop. */
     public CopyJob checkpoint(Path path) {
-        return new CopyJob(context(), source, target, rows, createTable, timestampName, requireNonNull(path));
+        return new CopyJob(context(), source, target, rows, createTable, timestampName, local(path));
     }
 
     @Override

@@ -63,14 +63,7 @@ public final class ExportJob extends TransferJob<ExportJob, ExportJob.Result> {
     /** The file's name ends in {@code .jsonl} or {@code .csv}, and then perhaps in {@code .gz}. */
     public static ExportJob of(Table table, Path file) {
         return new ExportJob(
-                JobContext.DEFAULTS,
-                requireNonNull(table),
-                requireNonNull(file),
-                RowBounds.ALL,
-                List.of(),
-                false,
-                false,
-                null);
+                JobContext.DEFAULTS, requireNonNull(table), local(file), RowBounds.ALL, List.of(), false, false, null);
     }
 
     /** Only these rows. */
@@ -95,7 +88,7 @@ public final class ExportJob extends TransferJob<ExportJob, ExportJob.Result> {
 
     /** Keeps the place in this file, so that the same job resumes after any stop. */
     public ExportJob checkpoint(Path path) {
-        return new ExportJob(context(), table, file, rows, select, rawCells, overwrite, requireNonNull(path));
+        return new ExportJob(context(), table, file, rows, select, rawCells, overwrite, local(path));
     }
 
     @Override

@@ -98,7 +98,7 @@ public final class ImportJob extends TransferJob<ImportJob, ImportJob.Result> {
     private static ImportJob start(Path file, @Nullable Table table, String rejectsEnding) {
         return new ImportJob(
                 JobContext.DEFAULTS,
-                file,
+                local(file),
                 table,
                 ReadOptions.defaults(),
                 ImportMode.INSERT,
@@ -125,13 +125,13 @@ public final class ImportJob extends TransferJob<ImportJob, ImportJob.Result> {
 
     /** Where bad rows go. The default is the file's name and {@code .rejects.csv}, in the working directory. */
     public ImportJob rejects(Path path) {
-        return new ImportJob(context(), file, table, options, mode, createTable, requireNonNull(path), checkpoint);
+        return new ImportJob(context(), file, table, options, mode, createTable, local(path), checkpoint);
     }
 
     /** Keeps the place in this file, so that the same job resumes after any stop. A dry run takes none. */
     public ImportJob checkpoint(Path path) {
         if (table == null) throw new IllegalArgumentException("A dry run keeps no checkpoint");
-        return new ImportJob(context(), file, table, options, mode, createTable, rejects, requireNonNull(path));
+        return new ImportJob(context(), file, table, options, mode, createTable, rejects, local(path));
     }
 
     @Override

@@ -7,8 +7,8 @@ import dev.tablewalk.model.Filter;
 import dev.tablewalk.transfer.internal.job.RowBounds;
 
 /**
- * Which rows of a table a job takes. Immutable; each method returns a changed copy, and replaces what the same method was
- * given before. A row must meet all the conditions. Unlike a query, a selection can be applied to two tables.
+ * Which rows of a table a job takes. Immutable; each method returns a changed copy. A row must meet all the conditions.
+ * Filters add up, and a bound on a key replaces the same bound given before. Unlike a query, a selection can be applied to two tables.
  */
 public final class RowSelection {
     private static final RowSelection ALL = new RowSelection(RowBounds.ALL);

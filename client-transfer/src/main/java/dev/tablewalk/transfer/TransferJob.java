@@ -5,10 +5,13 @@ import static java.util.Objects.requireNonNull;
 import dev.tablewalk.internal.concurrent.Tasks;
 import dev.tablewalk.internal.limits.Arguments;
 import dev.tablewalk.internal.limits.ServiceLimits;
+import dev.tablewalk.model.BulkWriteException;
 import dev.tablewalk.model.TableException;
 import dev.tablewalk.transfer.internal.io.JobProblem;
 import dev.tablewalk.transfer.internal.job.JobContext;
 import java.io.IOException;
+import java.nio.file.FileSystems;
+import java.nio.file.Path;
 import java.util.concurrent.CancellationException;
 import java.util.function.BooleanSupplier;
 
@@ -30,14 +33,21 @@ public abstract class TransferJob<J extends TransferJob<J, R>, R> {
 
     abstract R execute() throws IOException;
 
+    /** Jobs sync, lock and rename their files, which other file systems cannot be relied on for. */
+    static Path local(Path path) {
+        if (!path.getFileSystem().equals(FileSystems.getDefault())) {
+            throw new IllegalArgumentException(path + " is not on the default file system; copy it there");
+        }
+        return path;
+    }
+
     final JobContext context() {
         return context;
     }
 
     /** The most requests in flight. The default is 32. */
     public final J parallelism(int requests) {
-        return with(context.with(
-                context.throughput().withParallelism(Arguments.inRange("parallelism", requests, 1, 1024))));
+        return with(context.with(context.throughput().withParallelism(Arguments.parallelism(requests))));
     }
 
     /** Reads and writes at most this many rows a second, to leave capacity for other programs. Unlimited by default. */
@@ -46,7 +56,7 @@ public abstract class TransferJob<J extends TransferJob<J, R>, R> {
                 .withRowsPerSecond(Arguments.inRange("maxRowsPerSecond", rows, 1, Long.MAX_VALUE))));
     }
 
-    /** The most rows in one reply, when a table is read. The default is 1,000, which is also the most. */
+    /** The most rows in one reply, when a table is read. The default is 1,000, which is also the most. Pages of large rows shrink by themselves. */
     public final J pageSize(int rows) {
         return with(context.with(context.throughput()
                 .withPageSize(Arguments.inRange("pageSize", rows, 1, ServiceLimits.MAX_PAGE_ROWS))));
@@ -57,7 +67,7 @@ public abstract class TransferJob<J extends TransferJob<J, R>, R> {
         return with(context.with(requireNonNull(listener)));
     }
 
-    /** Is asked often while the job runs. Once it says yes, the job saves its checkpoint and throws {@link CancellationException}. */
+    /** Is asked often while the job runs. Once it says yes, the job saves its checkpoint and throws {@link CancellationException}. If the service is not taking its writes just then, the earlier checkpoint stands. */
     public final J cancelWhen(BooleanSupplier condition) {
         return with(context.cancelledBy(requireNonNull(condition)));
     }
@@ -73,6 +83,10 @@ public abstract class TransferJob<J extends TransferJob<J, R>, R> {
         try {
             return execute();
         } catch (IOException | RuntimeException e) {
+            if (e instanceof BulkWriteException && context.cancelled().getAsBoolean()) {
+                // The writer was waiting for the service, and gave up because of the cancellation.
+                throw (CancellationException) new CancellationException("The job was cancelled").initCause(e);
+            }
             JobProblem problem = JobProblem.behind(e);
             if (problem == null) throw Tasks.rethrow(e);
             throw new TransferException(problem.reason(), context.describe(problem), problem.getCause());

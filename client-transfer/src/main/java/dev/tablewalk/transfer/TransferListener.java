@@ -1,5 +1,6 @@
 package dev.tablewalk.transfer;
 
+import dev.tablewalk.model.Waiting;
 import java.util.OptionalDouble;
 
 /** Hears how a job is going. Calls may come from the job's own threads. What a method throws ends the job. */
@@ -30,6 +31,9 @@ public interface TransferListener {
 
     /** Called for every page of a table, and every few hundred rows of a file. */
     default void onProgress(Progress progress) {}
+
+    /** Called about once a second while the job waits out trouble with the service. */
+    default void onWaiting(Waiting waiting) {}
 
     /** Something that a person should know and that does not stop the job, such as an assumption about the file. */
     default void onNotice(TransferReason reason, String message) {}

@@ -66,7 +66,7 @@ public final class VerifyJob extends TransferJob<VerifyJob, VerifyJob.Result> {
 
     /** Compares a table with a file. A row of the file that cannot be read ends the job. */
     public static VerifyJob of(Table source, Path file) {
-        return start(source, null, requireNonNull(file));
+        return start(source, null, local(file));
     }
 
     private static VerifyJob start(Table source, @Nullable Table target, @Nullable Path file) {

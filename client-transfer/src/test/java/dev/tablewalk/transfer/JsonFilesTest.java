@@ -55,7 +55,9 @@ class JsonFilesTest {
                 "{'x':{'y':[{},{}]}}",
                 "{'x':'a\nb'}",
                 "{'x':01,'y':{'z':1}}",
-                "{}"
+                "{}",
+                "{'x':oops,'y':[{'a':1},{'PartitionKey':'ghost','RowKey':'g'},{}]}",
+                "{'x':'d:\\dir {1}, {2}'}"
             })
     void oneBadObjectSpoilsNoOther(String bad) throws IOException {
         ImportJob.Result result = check("[A,\n" + bad + ",\nB,C," + bad + "]");
@@ -71,6 +73,7 @@ class JsonFilesTest {
             value = {
                 "[A,B|line 3: the array is not closed",
                 "[A,{'x':1|line 2: the object is not closed",
+                "[A,{'x':1,B]|line 2: the object is not closed",
                 "[A,5]|line 2: expected an object"
             })
     void aBrokenFileNamesItsLine(String layout, String message) {

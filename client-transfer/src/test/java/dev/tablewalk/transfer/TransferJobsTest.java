@@ -1,6 +1,7 @@
 package dev.tablewalk.transfer;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
@@ -9,16 +10,22 @@ import dev.tablewalk.TableService;
 import dev.tablewalk.model.EdmType;
 import dev.tablewalk.model.Entity;
 import dev.tablewalk.model.Filter;
+import dev.tablewalk.model.Waiting;
 import dev.tablewalk.testkit.EmbeddedTableExtension;
 import dev.tablewalk.testkit.EmbeddedTableService;
 import dev.tablewalk.testkit.Faults;
+import dev.tablewalk.testkit.Outage;
 import java.io.IOException;
 import java.nio.charset.Charset;
+import java.nio.file.FileSystem;
+import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -127,16 +134,62 @@ class TransferJobsTest {
                         TransferListener.Step.READ_FILE,
                         TransferReason.TIME_ZONE_ASSUMED,
                         1L,
+                        1L,
                         TransferListener.Step.READ_TABLE,
                         4L,
                         TransferListener.Step.COMPARE);
     }
 
     @Test
+    void aFinishedCopyRemembersItsRows() {
+        CopyJob job = CopyJob.of(source, target).createTable(true).checkpoint(folder.resolve("checkpoint"));
+        job.run();
+        assertThat(job.run())
+                .extracting(CopyJob.Result::rows, CopyJob.Result::alreadyComplete)
+                .containsExactly(4L, true);
+    }
+
+    @Test
+    void aPathOfAnotherFileSystemIsRefusedAtOnce() throws IOException {
+        try (FileSystem zip = FileSystems.newFileSystem(folder.resolve("a.zip"), Map.of("create", true))) {
+            assertThatIllegalArgumentException()
+                    .isThrownBy(() -> ExportJob.of(source, zip.getPath("rows.csv")))
+                    .withMessageContaining("default file system");
+        }
+    }
+
+    @Test
+    void anImportWhoseServiceIsGoneSaysThatItWaitsAndAccountsForItsRows() throws IOException {
+        List<String> heard = new CopyOnWriteArrayList<>();
+        TransferListener listener = new TransferListener() {
+            @Override
+            public void onStep(Step step) {
+                server.outage(Outage.BUSY, Duration.ofMinutes(5));
+            }
+
+            @Override
+            public void onWaiting(Waiting waiting) {
+                heard.add(waiting.cause().code());
+            }
+
+            @Override
+            public void onNotice(TransferReason reason, String message) {
+                heard.add(message);
+            }
+        };
+        Path file = Files.writeString(folder.resolve("rows.csv"), "PartitionKey,RowKey\nq,1\nq,2\n");
+        ImportJob job = ImportJob.of(file, source).listener(listener).cancelWhen(() -> !heard.isEmpty());
+        assertThatThrownBy(job::run).isInstanceOf(CancellationException.class);
+        assertThat(heard)
+                .startsWith("ServerBusy")
+                .endsWith("Read 2 rows: 0 written, 0 skipped, 0 rejected, 2 not known to be written");
+    }
+
+    @Test
     void differencesAreValues() {
         CopyJob.of(source, target)
                 .createTable(true)
-                .rows(RowSelection.all().filter(Filter.eq("Flag", true)))
+                .rows(RowSelection.all().filter(Filter.eq("Flag", true)).filter("PartitionKey eq 'a'"))
                 .run();
         target.upsertMerge(Entity.builder("a", " 007 ").set("Mixed", 5).build());
         List<RowDifference> differences = new ArrayList<>();

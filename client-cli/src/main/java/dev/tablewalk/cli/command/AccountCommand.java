@@ -40,12 +40,12 @@ abstract class AccountCommand implements Callable<Integer> {
     }
 
     final TableService service() {
-        return closedAtTheEnd(account.connect(terminal().environment()));
+        return closedAtTheEnd(account.connect(terminal()));
     }
 
     /** The second account of a copy or a comparison, which is the first unless one is named. */
     final TableService target(@Nullable String connectionString) {
-        return closedAtTheEnd(account.connectTarget(connectionString, terminal().environment()));
+        return closedAtTheEnd(account.connectTarget(connectionString, terminal()));
     }
 
     private TableService closedAtTheEnd(TableService service) {

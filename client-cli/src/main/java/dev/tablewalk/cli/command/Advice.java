@@ -1,5 +1,6 @@
 package dev.tablewalk.cli.command;
 
+import dev.tablewalk.cli.option.TokenCommand;
 import dev.tablewalk.internal.wire.AdvisedException;
 import dev.tablewalk.internal.wire.ErrorCodes;
 import dev.tablewalk.model.BulkWriteException;
@@ -45,6 +46,9 @@ public final class Advice {
         }
         if (e instanceof OutOfMemoryError) {
             return "Out of memory; lower --parallelism or --page-size, or give java a larger -Xmx";
+        }
+        for (Throwable attached : e.getSuppressed()) {
+            if (attached instanceof TokenCommand.Failure) return Display.ofFailure(attached);
         }
         if (e instanceof AdvisedException advised) {
             return advised.messageWith(

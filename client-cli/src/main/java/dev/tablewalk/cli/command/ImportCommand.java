@@ -62,7 +62,7 @@ final class ImportCommand extends TableCommand {
                 .createTable(create);
         if (rejectsPath != null) job = job.rejects(rejectsPath);
         if (checkpoint != null) job = job.checkpoint(checkpoint);
-        ImportJob.Result result = CommandListener.run(throughput.apply(job), terminal, "import");
+        ImportJob.Result result = CommandListener.run(dryRun ? job : throughput.applyToWrites(job), terminal, "import");
         terminal.note(summary(result));
         if (result.rejected() == 0) return 0;
         if (!result.alreadyComplete()) {

@@ -1,11 +1,17 @@
 package dev.tablewalk.cli.option;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.tablewalk.TableService;
+import dev.tablewalk.cli.terminal.Terminal;
+import dev.tablewalk.cli.terminal.WaitNotices;
 import dev.tablewalk.http.Credential;
+import dev.tablewalk.http.RetryPolicy;
 import dev.tablewalk.http.TokenProvider;
 import dev.tablewalk.internal.auth.ConnectionString;
+import dev.tablewalk.internal.concurrent.Platform;
+import java.time.Duration;
 import java.time.Instant;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -13,6 +19,7 @@ import picocli.CommandLine.Option;
 public final class AccountOptions {
     static final String VARIABLE = "AZURE_STORAGE_CONNECTION_STRING";
     static final String TOKEN_VARIABLE = "TABLEWALK_BEARER_TOKEN";
+    static final String TOKEN_COMMAND_VARIABLE = "TABLEWALK_TOKEN_COMMAND";
     public static final String TARGET_VARIABLE = "TABLEWALK_TARGET_CONNECTION_STRING";
 
     @Option(
@@ -28,25 +35,63 @@ public final class AccountOptions {
             description = "The endpoint returns rows in no order. Cosmos DB is recognised without this.")
     private boolean unsorted;
 
-    public TableService connect(Map<String, String> environment) {
-        String text = connectionString != null ? connectionString : environment.getOrDefault(VARIABLE, "");
+    @Option(
+            names = "--max-wait",
+            paramLabel = "TIME",
+            order = 92,
+            converter = DurationConverter.class,
+            description = "How long to wait out an outage or throttling without progress, like 90s or 2h. Default: 3m.")
+    private Duration maxWait = RetryPolicy.defaults().deadline();
+
+    @Option(
+            names = "--token-command",
+            paramLabel = "COMMAND",
+            order = 93,
+            description =
+                    "A shell command that prints a Microsoft Entra token. It runs again before the token expires. Or set "
+                            + TOKEN_COMMAND_VARIABLE + ".")
+    private @Nullable String tokenCommand;
+
+    @Option(
+            names = "--token-scope",
+            paramLabel = "SCOPE",
+            order = 94,
+            description = "The scope that the token command is asked for. By default the endpoint decides.")
+    private @Nullable String tokenScope;
+
+    public TableService connect(Terminal terminal) {
+        String text = connectionString != null
+                ? connectionString
+                : terminal.environment().getOrDefault(VARIABLE, "");
         if (text.isBlank()) {
             throw new IllegalArgumentException("No account: set " + VARIABLE
                     + ", or give --connection-string. 'tablewalk serve' starts one to try");
         }
-        return connect(text, environment);
+        return connect(text, terminal);
     }
 
-    public TableService connectTarget(@Nullable String given, Map<String, String> environment) {
-        String text = given != null ? given : environment.getOrDefault(TARGET_VARIABLE, "");
-        return given == null && text.isBlank() ? connect(environment) : connect(text, environment);
+    public TableService connectTarget(@Nullable String given, Terminal terminal) {
+        String text = given != null ? given : terminal.environment().getOrDefault(TARGET_VARIABLE, "");
+        return given == null && text.isBlank() ? connect(terminal) : connect(text, terminal);
     }
 
-    private TableService connect(String text, Map<String, String> environment) {
-        TableService.Builder builder = TableService.builder();
-        String token = environment.getOrDefault(TOKEN_VARIABLE, "").strip().replaceFirst("^Bearer ", "");
-        if (!token.isEmpty()) {
-            // A key or a signature in the connection string replaces this.
+    private TableService connect(String text, Terminal terminal) {
+        TableService.Builder builder = TableService.builder()
+                // Nobody else will try a command's request again, so even a single one waits as a job does.
+                .retryPolicy(RetryPolicy.defaults()
+                        .withMaxAttempts(Integer.MAX_VALUE)
+                        .withDeadline(maxWait))
+                .listener(new WaitNotices(terminal, Platform.SYSTEM, maxWait));
+        String command =
+                requireNonNullElse(tokenCommand, terminal.environment().getOrDefault(TOKEN_COMMAND_VARIABLE, ""));
+        String token =
+                terminal.environment().getOrDefault(TOKEN_VARIABLE, "").strip().replaceFirst("^Bearer ", "");
+        // A key or a signature in the connection string replaces either kind of token.
+        if (!command.isBlank()) {
+            TokenProvider provider = new TokenCommand(command);
+            builder.credential(
+                    tokenScope == null ? Credential.bearer(provider) : Credential.bearer(provider, tokenScope));
+        } else if (!token.isEmpty()) {
             TokenProvider.Token fixed = new TokenProvider.Token(token, Instant.parse("9999-01-01T00:00:00Z"));
             builder.credential(Credential.bearer((scope, tenant) -> fixed));
         } else if (ConnectionString.parse(text).credential() == null) {

@@ -21,7 +21,7 @@ public final class ThroughputOptions {
             names = "--max-rows-per-second",
             converter = Positive.class,
             paramLabel = "N",
-            description = "Spares a live account.")
+            description = "At most this many rows a second, to leave capacity for other programs.")
     private @Nullable Integer rowsPerSecond;
 
     @Option(
@@ -29,12 +29,17 @@ public final class ThroughputOptions {
             converter = Positive.class,
             paramLabel = "N",
             description =
-                    "Rows in a reply, when a table is read. Lower it if large rows fill the memory. Default: ${DEFAULT-VALUE}.")
+                    "Rows in a reply, when a table is read. Pages of large rows shrink by themselves. Default: ${DEFAULT-VALUE}.")
     private int pageSize = 1000;
 
     /** The job at this pace. */
     public <J extends TransferJob<J, ?>> J apply(J job) {
-        J paced = job.parallelism(parallelism).pageSize(pageSize);
+        return applyToWrites(job).pageSize(pageSize);
+    }
+
+    /** The same for a job that reads no table, and so ignores the page size whatever it is. */
+    public <J extends TransferJob<J, ?>> J applyToWrites(J job) {
+        J paced = job.parallelism(parallelism);
         return rowsPerSecond == null ? paced : paced.maxRowsPerSecond(rowsPerSecond);
     }
 

@@ -38,20 +38,20 @@ public final class CopyRun {
         return state.done();
     }
 
-    /** Copies what is left, and returns the rows of all runs; or zero, if nothing was left. */
+    /** Copies what is left, and returns the rows of all runs. */
     public long finish() {
-        if (state.done()) return 0;
+        if (state.done()) return state.rows();
         // A missing source must fail before a target is made for it.
         job.source.query().select().pages().iterator().next();
         JobContext.requireTable(job.target, job.createTable);
         long rows;
-        try (BulkWriter out = context.throughput().writer(job.target).build()) {
+        try (BulkWriter out = context.writer(job.target).build()) {
             Scan<Entity> scan = context.startScan(job.rows.query(job.source));
             rows = checkpoint
-                    .resuming(scan, state.scan(), place -> save(new CopyState(place, false)))
+                    .resuming(scan, state.scan(), place -> save(new CopyState(place, 0, false)))
                     .copyTo(out, this::transform);
         }
-        save(new CopyState(state.scan(), true));
+        save(new CopyState(state.scan(), rows, true));
         return rows;
     }
 

@@ -159,6 +159,7 @@ public final class ExportRun {
                 context.rowDone(done, () -> (double) done / state.rows());
                 context.throwIfCancelled();
             }
+            context.lastRowDone(count);
             out.sync();
         }
     }
@@ -169,7 +170,7 @@ public final class ExportRun {
     }
 
     private void requireNameFree() {
-        if (Files.isDirectory(file)) throw new IllegalArgumentException(file + " is a folder");
+        if (Files.isDirectory(file)) throw new JobProblem(TransferReason.BAD_FILE, file + " is a folder");
         if (!job.overwrite && Files.exists(file)) throw new JobProblem(TransferReason.FILE_EXISTS, file + " exists");
     }
 

@@ -53,8 +53,7 @@ public final class ImportRun {
             if (start.done()) return new Outcome(start, Optional.empty(), true);
             JobContext.requireTable(job.table, job.createTable);
             try (RejectsFile rejects = new RejectsFile(context, job.rejects, start.rejectsLength(), start.rejected());
-                    RowLoader loader =
-                            new RowLoader(context.throughput(), job.table, job.mode, start.inDoubtUntil(), rejects)) {
+                    RowLoader loader = new RowLoader(context, job.table, job.mode, start.inDoubtUntil(), rejects)) {
                 ImportState end = new ImportRun(context, checkpoint, start, rejects, loader).run(text, reader);
                 return new Outcome(end, rejects.example(), false);
             }
@@ -77,6 +76,7 @@ public final class ImportRun {
                     context.rowDone(++read, text::fractionRead);
                     context.throwIfCancelled();
                 }
+                context.lastRowDone(read);
                 ImportState totals = new ImportState(read, read - rejects.count(), 0, rejects.count(), 0, 0, true);
                 return new Outcome(totals, rejects.example(), false);
             }
@@ -84,6 +84,21 @@ public final class ImportRun {
     }
 
     private ImportState run(TextFile text, RowReader reader) throws IOException {
+        try {
+            return loadRest(text, reader);
+        } catch (RuntimeException e) {
+            long written = start.written() + loader.written();
+            long skipped = start.skipped() + loader.skipped();
+            long open = read - written - skipped - rejects.count();
+            context.notice(
+                    TransferReason.STOPPED_EARLY,
+                    Display.importTotals(read, written, skipped, rejects.count())
+                            + (open == 0 ? "" : ", " + Display.count(open) + " not known to be written"));
+            throw e;
+        }
+    }
+
+    private ImportState loadRest(TextFile text, RowReader reader) throws IOException {
         // Read again rather than sought past: a CSV row may inherit its types from earlier ones.
         while (read < start.read() && reader.next() != null) read++;
         context.listener().onStep(TransferListener.Step.READ_FILE);
@@ -96,19 +111,18 @@ public final class ImportRun {
             loader.add(row, ++read);
             context.rowDone(read, text::fractionRead);
         }
-        return save(0, true);
+        ImportState end = save(0, true);
+        context.lastRowDone(read);
+        return end;
     }
 
-    /** If the reading cannot go on, the rows before are still finished, saved and reported. */
+    /** If the reading cannot go on, the rows before are still finished and saved. */
     private @Nullable ParsedRow next(RowReader reader) throws IOException {
         try {
             context.throwIfCancelled();
             return reader.next();
         } catch (IllegalArgumentException | CancellationException e) {
-            ImportState end = save(0, false);
-            context.notice(
-                    TransferReason.STOPPED_EARLY,
-                    Display.importTotals(end.read(), end.written(), end.skipped(), end.rejected()));
+            save(0, false);
             throw e;
         }
     }

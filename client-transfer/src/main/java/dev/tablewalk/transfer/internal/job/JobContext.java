@@ -1,12 +1,19 @@
 package dev.tablewalk.transfer.internal.job;
 
+import dev.tablewalk.BulkWriter;
 import dev.tablewalk.Query;
 import dev.tablewalk.Scan;
 import dev.tablewalk.Table;
+import dev.tablewalk.keys.KeyRange;
+import dev.tablewalk.model.Entity;
+import dev.tablewalk.model.EntityKey;
 import dev.tablewalk.transfer.TransferListener;
 import dev.tablewalk.transfer.TransferReason;
 import dev.tablewalk.transfer.internal.io.JobProblem;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.concurrent.CancellationException;
 import java.util.function.BooleanSupplier;
@@ -54,9 +61,32 @@ public record JobContext(Throughput throughput, TransferListener listener, Boole
         listener.onStep(TransferListener.Step.READ_TABLE);
         return throughput
                 .scan(query)
-                .onProgress(progress -> listener.onProgress(new Counts(progress.rows(), OptionalDouble.empty())))
+                .onProgress(progress -> progress.waiting()
+                        .ifPresentOrElse(
+                                listener::onWaiting,
+                                () -> listener.onProgress(new Counts(progress.rows(), OptionalDouble.empty()))))
                 .cancelWhen(cancelled)
                 .checkpointEvery(CHECKPOINT_INTERVAL);
+    }
+
+    BulkWriter.Builder writer(Table table) {
+        return throughput
+                .writer(table)
+                .onProgress(progress -> progress.waiting().ifPresent(listener::onWaiting))
+                .cancelWhen(cancelled);
+    }
+
+    /** Reads one row as a scan, since a plain get would give up during an outage that the job should wait out. */
+    Optional<Entity> read(Table table, EntityKey key) {
+        List<Entity> found = new ArrayList<>();
+        table.query()
+                .partition(key.partitionKey())
+                .rowKeys(KeyRange.equalTo(key.rowKey()))
+                .scan()
+                .onProgress(progress -> progress.waiting().ifPresent(listener::onWaiting))
+                .cancelWhen(cancelled)
+                .forEach(found::add);
+        return found.stream().findFirst();
     }
 
     /** Called after each row of a step whose total is known. The listener hears of some of them. */
@@ -64,6 +94,10 @@ public record JobContext(Throughput throughput, TransferListener listener, Boole
         if (rows % ROWS_PER_REPORT == 1) {
             listener.onProgress(new Counts(rows, OptionalDouble.of(Math.min(1, fraction.getAsDouble()))));
         }
+    }
+
+    void lastRowDone(long rows) {
+        listener.onProgress(new Counts(rows, OptionalDouble.of(1)));
     }
 
     void throwIfCancelled() {

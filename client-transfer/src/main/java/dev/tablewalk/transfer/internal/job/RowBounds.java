@@ -28,7 +28,9 @@ public record RowBounds(@Nullable Filter filter, @Nullable String filterText, Ma
     }
 
     public RowBounds withFilter(Filter changed, String text) {
-        return new RowBounds(changed, text, keys);
+        return filter == null
+                ? new RowBounds(changed, text, keys)
+                : new RowBounds(filter.and(changed), filter.and(changed).toOData(), keys);
     }
 
     public RowBounds with(Bound bound, String key) {

@@ -35,12 +35,14 @@ import java.util.concurrent.atomic.AtomicLong;
  * row is in doubt until it has been read back: if it is just what the file says, it counts as written.
  */
 final class RowLoader implements AutoCloseable {
+    private static final long MAX_IN_DOUBT_BYTES = 16L * 1024 * 1024;
+
     /** A row's number among the file's records, and its line. */
     private record Origin(long number, long line) {}
 
     private final Table table;
     private final ImportMode mode;
-    private final int parallelism;
+    private final JobContext context;
     private final long inDoubtUntil;
     private final RejectsFile rejects;
     private final BulkWriter out;
@@ -49,16 +51,17 @@ final class RowLoader implements AutoCloseable {
     private final Map<Write, Origin> origins = Collections.synchronizedMap(new WeakHashMap<>());
 
     private final Queue<ParsedRow.Good> inDoubt = new ConcurrentLinkedQueue<>();
+    private final AtomicLong inDoubtBytes = new AtomicLong();
     private final AtomicLong skipped = new AtomicLong();
     private final AtomicLong foundWritten = new AtomicLong();
 
-    RowLoader(Throughput throughput, Table table, ImportMode mode, long inDoubtUntil, RejectsFile rejects) {
+    RowLoader(JobContext context, Table table, ImportMode mode, long inDoubtUntil, RejectsFile rejects) {
         this.table = table;
         this.mode = mode;
         this.inDoubtUntil = inDoubtUntil;
         this.rejects = rejects;
-        parallelism = throughput.parallelism();
-        out = throughput.writer(table).onFailure(this::refused).build();
+        this.context = context;
+        out = context.writer(table).onFailure(this::refused).build();
     }
 
     void add(ParsedRow row, long number) {
@@ -73,6 +76,7 @@ final class RowLoader implements AutoCloseable {
         };
         origins.put(write, new Origin(number, row.line()));
         out.write(write);
+        if (inDoubtBytes.get() > MAX_IN_DOUBT_BYTES) settle();
     }
 
     boolean hasRowsInDoubt() {
@@ -82,13 +86,15 @@ final class RowLoader implements AutoCloseable {
     /** Waits until every row added so far is written, skipped or rejected. */
     void settle() {
         out.flush();
-        ExecutorService pool = Platform.SYSTEM.pool("tablewalk-import", parallelism);
+        ExecutorService pool =
+                Platform.SYSTEM.pool("tablewalk-import", context.throughput().parallelism());
         try {
             List<Future<?>> checks = inDoubt.stream()
                     .<Future<?>>map(row -> pool.submit(() -> readBack(row)))
                     .toList();
             checks.forEach(Tasks::await);
             inDoubt.clear();
+            inDoubtBytes.set(0);
         } finally {
             pool.shutdownNow();
         }
@@ -115,6 +121,7 @@ final class RowLoader implements AutoCloseable {
                 cause instanceof OutcomeUnknownException && cause.getCause() instanceof EntityExistsException;
         if (afterLostReply || (cause instanceof EntityExistsException && origin.number <= inDoubtUntil)) {
             inDoubt.add(row);
+            inDoubtBytes.addAndGet(row.entity().size());
         } else if (cause instanceof EntityExistsException) {
             existed(row);
         } else if (cause.status() == 400 || cause.status() == 413) {
@@ -127,9 +134,7 @@ final class RowLoader implements AutoCloseable {
 
     private void readBack(ParsedRow.Good row) {
         Entity wanted = row.entity();
-        if (table.get(wanted.partitionKey(), wanted.rowKey())
-                .filter(wanted::equals)
-                .isPresent()) {
+        if (context.read(table, wanted.key()).filter(wanted::equals).isPresent()) {
             foundWritten.incrementAndGet();
         } else {
             existed(row);

@@ -68,6 +68,7 @@ public final class VerifyRun implements Closeable {
                 context.rowDone(++count, text::fractionRead);
                 context.throwIfCancelled();
             }
+            context.lastRowDone(count);
         }
     }
 

@@ -12,9 +12,6 @@ import dev.tablewalk.transfer.internal.io.TextFile;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.Reader;
-import java.nio.CharBuffer;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.apache.commons.io.IOUtils;
 import org.apache.commons.io.input.BoundedReader;
 import org.jspecify.annotations.Nullable;
@@ -34,10 +31,6 @@ final class JsonObjects {
             .disable(JsonFactory.Feature.CANONICALIZE_FIELD_NAMES)
             .disable(StreamReadFeature.AUTO_CLOSE_SOURCE)
             .build();
-
-    /** Where an object with broken syntax ends: at a brace that the next row, or the end of the array or the file, follows. */
-    private static final Pattern END_OF_ROW =
-            Pattern.compile("\\}(?=[\\s,]*+(\\{\\s*+[\"'\\w}]|(\\]\\s*+)?(\\[\\s*+\\{|\\z)))");
 
     record Found(long line, String text) {}
 
@@ -85,24 +78,28 @@ final class JsonObjects {
             parser.skipChildren();
             return (int) parser.currentLocation().getCharOffset();
         } catch (JsonProcessingException e) {
-            return lengthOfBrokenObject(
-                    e.getLocation() == null ? 0 : e.getLocation().getCharOffset());
+            return lengthOfBrokenObject();
         }
     }
 
-    /** Lets one row with a typing mistake be rejected, and the rest of the file be read. */
-    private int lengthOfBrokenObject(long mistakeAt) throws IOException {
-        for (int window = 1 << 12; ; window *= 4) {
-            char[] chars = new char[Math.min(window, TextFile.MAX_RECORD_CHARS)];
-            int read = IOUtils.read(fromMark(), chars);
-            boolean toTheEnd = read < chars.length;
-            Matcher end = END_OF_ROW.matcher(CharBuffer.wrap(chars, 0, read));
-            if (end.find((int) Math.min(read, Math.max(0, mistakeAt - 1))) && (toTheEnd || !end.hitEnd())) {
-                return end.end();
-            }
-            if (toTheEnd) throw broken("the object is not closed; is the file cut short?");
-            if (read == TextFile.MAX_RECORD_CHARS) throw file.tooLong(line);
+    /**
+     * Jackson cannot go on after a typing mistake, so such an object reaches to its matching brace, and is rejected alone. A
+     * checkpoint counts records, so this rule must stay as it is.
+     */
+    private int lengthOfBrokenObject() throws IOException {
+        in.reset();
+        boolean quoted = false;
+        boolean escaped = false;
+        int depth = 0;
+        for (int length = 1; length <= TextFile.MAX_RECORD_CHARS; length++) {
+            int c = in.read();
+            if (c < 0) throw broken("the object is not closed; is the file cut short?");
+            if (c == '"' && !escaped) quoted = !quoted;
+            if (!quoted && c == '{') depth++;
+            if (!quoted && c == '}' && --depth == 0) return length;
+            escaped = quoted && c == '\\' && !escaped;
         }
+        throw file.tooLong(line);
     }
 
     private Reader fromMark() throws IOException {
