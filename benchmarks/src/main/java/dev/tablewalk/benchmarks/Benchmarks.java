@@ -1,5 +1,8 @@
 package dev.tablewalk.benchmarks;
 
+import static dev.tablewalk.benchmarks.Report.header;
+import static dev.tablewalk.benchmarks.Report.number;
+import static dev.tablewalk.benchmarks.Report.row;
 import static dev.tablewalk.benchmarks.Rig.Side.DATA_TABLES;
 import static dev.tablewalk.benchmarks.Rig.Side.LEGACY;
 import static dev.tablewalk.benchmarks.Rig.Side.TABLEWALK;
@@ -19,13 +22,14 @@ import java.util.Arrays;
 import java.util.EnumMap;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.LongSummaryStatistics;
 import java.util.Map;
 import java.util.function.ToDoubleFunction;
 
 /** Runs the benchmarks that its argument names, or "all", and prints Markdown tables. */
 public final class Benchmarks {
+    private static final String ALL =
+            "read,cold,scan,split,load,growth,command,export,single,capacityScan,capacityLoad,sharing,capped,large";
     private static final int ROWS = 500_000;
     private static final String HEAP = "256m";
 
@@ -38,8 +42,8 @@ public final class Benchmarks {
     public static void main(String[] args) throws IOException, InterruptedException {
         try (Rig rig = new Rig()) {
             Benchmarks run = new Benchmarks(rig);
-            for (String name : args[0].replace("all", "read,cold,scan,split,load,growth,command,export")
-                    .split(",", -1)) {
+            LiveBenchmarks live = new LiveBenchmarks(rig);
+            for (String name : args[0].replace("all", ALL).split(",", -1)) {
                 switch (name) {
                     case "read" -> run.read();
                     case "cold" -> run.cold();
@@ -49,9 +53,15 @@ public final class Benchmarks {
                     case "split" -> run.split();
                     case "export" -> run.export();
                     case "command" -> run.command();
+                    case "single" -> live.single();
+                    case "capacityScan" -> live.scanUnderCapacity();
+                    case "capacityLoad" -> live.loadUnderCapacity();
+                    case "sharing" -> live.sharing();
+                    case "capped" -> live.besidePointReads();
+                    case "large" -> live.largeRows();
                     default ->
-                        throw new IllegalArgumentException("Unknown benchmark " + name
-                                + "; there are read, cold, scan, split, load, growth, command, export and all");
+                        throw new IllegalArgumentException(
+                                "Unknown benchmark " + name + "; there are " + ALL + " and all");
                 }
             }
         }
@@ -118,7 +128,7 @@ public final class Benchmarks {
                         "1.00");
             }
             Result scan = rig.run(TABLEWALK, HEAP, "scan", ROWS, 0, 1).agreeing(sequential);
-            String name = title(shape);
+            String name = Report.title(shape);
             bars.put(name, peer.seconds() / scan.seconds());
             row(
                     name,
@@ -132,11 +142,6 @@ public final class Benchmarks {
                 Chart.bars("Scan speed, in times azure-data-tables (simulated latency)", bars, 10));
     }
 
-    private static String title(KeyShape shape) {
-        return shape.name().charAt(0)
-                + shape.name().substring(1).toLowerCase(Locale.ROOT).replace('_', ' ');
-    }
-
     /** No timing here, so it runs in this process. */
     private void split() throws IOException {
         header("Pieces", "8: largest over mean", "Probes", "32: largest over mean", "Probes");
@@ -144,7 +149,7 @@ public final class Benchmarks {
             Query<Entity> query = service.table("rows").query();
             for (KeyShape shape : KeyShape.values()) {
                 rig.tell("keys " + shape + " " + ROWS);
-                List<String> cells = new ArrayList<>(List.of(title(shape)));
+                List<String> cells = new ArrayList<>(List.of(Report.title(shape)));
                 for (int count : new int[] {8, 32}) {
                     long before = rig.tell("count");
                     List<Piece> pieces = query.split(count);
@@ -244,19 +249,5 @@ public final class Benchmarks {
                     number("%.1f s", exports[f][1]),
                     number("%.2f", exports[f][1] / bare[1]));
         }
-    }
-
-    private static void header(String... titles) {
-        System.out.println();
-        row(titles);
-        System.out.println("|---" + "|--:".repeat(titles.length - 1) + "|");
-    }
-
-    private static void row(String... cells) {
-        System.out.println("| " + String.join(" | ", cells) + " |");
-    }
-
-    private static String number(String format, double value) {
-        return String.format(Locale.ROOT, format, value);
     }
 }

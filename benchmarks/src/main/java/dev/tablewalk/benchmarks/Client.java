@@ -5,11 +5,18 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Random;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.function.IntToLongFunction;
 import java.util.stream.IntStream;
 
 /** A client under measurement, in its own process. It prints: seconds, CPU seconds, rows, digest, and peak live heap in MiB. */
 abstract class Client {
     static final int LOAD_PARTITIONS = 200;
+    static final int TRANSACTION_ROWS = 30;
+    static final int CAPPED_SECONDS = 20;
+    static final String LONG_TEXT = "x".repeat(12_000);
 
     long rows;
     long digest;
@@ -62,6 +69,21 @@ abstract class Client {
     final void add(long rowDigest) {
         rows++;
         digest += rowDigest;
+    }
+
+    /** Runs eight clients at once, each of which returns its rows. */
+    final void eightTimes(IntToLongFunction client) {
+        ExecutorService pool = Executors.newFixedThreadPool(8);
+        try {
+            rows += IntStream.range(0, 8)
+                    .mapToObj(i -> CompletableFuture.supplyAsync(() -> client.applyAsLong(i), pool))
+                    .toList()
+                    .stream()
+                    .mapToLong(CompletableFuture::join)
+                    .sum();
+        } finally {
+            pool.shutdownNow();
+        }
     }
 
     /** The numbers of the rows to load, shuffled. */

@@ -4,6 +4,7 @@ import com.azure.data.tables.TableClient;
 import com.azure.data.tables.TableClientBuilder;
 import com.azure.data.tables.models.ListEntitiesOptions;
 import com.azure.data.tables.models.TableEntity;
+import com.azure.data.tables.models.TableEntityUpdateMode;
 import com.azure.data.tables.models.TableTransactionAction;
 import com.azure.data.tables.models.TableTransactionActionType;
 import java.time.Instant;
@@ -14,6 +15,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** The side of azure-data-tables, with its defaults. */
@@ -28,12 +30,7 @@ public final class DataTablesClient extends Client {
 
     @Override
     void run(String job, String connectionString, int size) {
-        if (table == null) {
-            table = new TableClientBuilder()
-                    .connectionString(connectionString)
-                    .tableName("rows")
-                    .buildClient();
-        }
+        if (table == null) table = connect(connectionString);
         switch (job) {
             case "first" ->
                 read(table.listEntities(new ListEntitiesOptions().setTop(1), null, null)
@@ -41,18 +38,63 @@ public final class DataTablesClient extends Client {
                         .next());
             case "read" -> table.listEntities().forEach(this::read);
             case "load" -> load(table, size);
+            case "get" -> {
+                table.upsertEntity(entity("p", "r", 1));
+                for (int i = 0; i < size; i++) read(table.getEntity("p", "r"));
+            }
+            case "upsert" -> {
+                for (int i = 0; i < size; i++, rows++) {
+                    table.upsertEntityWithResponse(
+                            new TableEntity("p", "r").addProperty("Text", LONG_TEXT),
+                            TableEntityUpdateMode.REPLACE,
+                            null,
+                            null);
+                }
+            }
+            case "transact" -> {
+                for (int i = 0; i < size; i++) rows += transact(table, "p", "r", TRANSACTION_ROWS);
+            }
+            case "fill8" ->
+                eightTimes(client -> {
+                    TableClient own = connect(connectionString);
+                    return IntStream.range(0, size / 8 / 100)
+                            .map(batch -> transact(own, "one", client + "r" + batch + "r", 100))
+                            .sum();
+                });
+            case "readLarge" -> table.listEntities().forEach(row -> add(Rows.digestOfLarge(row.getProperties())));
             default -> throw new IllegalArgumentException(job);
         }
+    }
+
+    private static TableClient connect(String connectionString) {
+        return new TableClientBuilder()
+                .connectionString(connectionString)
+                .tableName("rows")
+                .buildClient();
+    }
+
+    private static TableEntity entity(String partition, String row, int n) {
+        TableEntity entity = new TableEntity(partition, row);
+        Rows.properties(n)
+                .forEach((name, value) -> entity.addProperty(
+                        name, value instanceof Instant time ? time.atOffset(ZoneOffset.UTC) : value));
+        return entity;
+    }
+
+    private static int transact(TableClient table, String partition, String prefix, int count) {
+        return table.submitTransaction(IntStream.range(0, count)
+                        .mapToObj(n -> new TableTransactionAction(
+                                TableTransactionActionType.UPSERT_REPLACE, entity(partition, prefix + n, n)))
+                        .toList())
+                .getTransactionActionResponses()
+                .size();
     }
 
     /** The best that a loop can do: it sorts rows by partition itself, so that every transaction is full. */
     private void load(TableClient target, int size) {
         Map<Integer, List<TableTransactionAction>> batches = new HashMap<>();
         for (int n : shuffled(size)) {
-            TableEntity row = new TableEntity("load" + n % LOAD_PARTITIONS, Integer.toString(n));
-            Rows.properties(n)
-                    .forEach((name, value) -> row.addProperty(
-                            name, value instanceof Instant time ? time.atOffset(ZoneOffset.UTC) : value));
+            TableEntity row = entity("load" + n % LOAD_PARTITIONS, Integer.toString(n), n);
             List<TableTransactionAction> batch =
                     batches.computeIfAbsent(n % LOAD_PARTITIONS, partition -> new ArrayList<>());
             batch.add(new TableTransactionAction(TableTransactionActionType.UPSERT_REPLACE, row));

@@ -10,6 +10,7 @@ import java.time.Duration;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /** The service's process, and the means to run a client against it. */
 final class Rig implements AutoCloseable {
@@ -93,12 +94,20 @@ final class Rig implements AutoCloseable {
 
     Result run(Side side, String heap, String job, int size, int warmUps, int passes)
             throws IOException, InterruptedException {
+        return tryRun(side, heap, job, size, warmUps, passes)
+                .orElseThrow(() -> new IOException(side + " failed at " + job + "; see benchmarks/target/client.log"));
+    }
+
+    /** Empty if the client failed. */
+    Optional<Result> tryRun(Side side, String heap, String job, int size, int warmUps, int passes)
+            throws IOException, InterruptedException {
         long requests = tell("count");
         Duration serviceCpu = service.info().totalCpuDuration().orElseThrow();
         long start = System.nanoTime();
         Process client = new ProcessBuilder(
                         Jvm.launcher(),
                         "-Xmx" + heap,
+                        "-XX:+ExitOnOutOfMemoryError",
                         "-cp",
                         classPaths.get(side),
                         "dev.tablewalk.benchmarks." + side.main,
@@ -112,12 +121,10 @@ final class Rig implements AutoCloseable {
                 .start();
         String line = client.inputReader().readLine();
         double untilOutput = (System.nanoTime() - start) / 1e9;
-        if (client.waitFor() != 0) {
-            throw new IOException(side + " failed at " + job + "; see benchmarks/target/client.log");
-        }
+        if (client.waitFor() != 0) return Optional.empty();
         String[] fields = line.split(" ", -1);
         int all = warmUps + passes;
-        return new Result(
+        return Optional.of(new Result(
                 Double.parseDouble(fields[0]),
                 Double.parseDouble(fields[1]),
                 Long.parseLong(fields[2]),
@@ -131,7 +138,7 @@ final class Rig implements AutoCloseable {
                                 .minus(serviceCpu)
                                 .toNanos()
                         / 1e9
-                        / all);
+                        / all));
     }
 
     @Override

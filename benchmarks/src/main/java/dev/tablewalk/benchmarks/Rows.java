@@ -1,8 +1,10 @@
 package dev.tablewalk.benchmarks;
 
 import java.time.Instant;
+import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Random;
 import java.util.UUID;
 
 /** The row that every benchmark uses: eight properties, of seven types. */
@@ -20,6 +22,24 @@ final class Rows {
         row.put("Created", Instant.ofEpochSecond(1_600_000_000L + n, n % 1000 * 1_000_000L));
         row.put("Id", new UUID(n * 0x9E3779B97F4A7C15L, n));
         return row;
+    }
+
+    /** Random bytes, in properties of up to 60 KB. */
+    static Map<String, Object> large(int n, int kilobytes) {
+        Map<String, Object> row = new LinkedHashMap<>();
+        Random random = new Random(n);
+        for (int left = kilobytes; left > 0; left -= 60) {
+            byte[] bytes = new byte[1000 * Math.min(left, 60)];
+            random.nextBytes(bytes);
+            row.put("B" + left, bytes);
+        }
+        return row;
+    }
+
+    static long digestOfLarge(Map<String, Object> properties) {
+        return properties.values().stream()
+                .mapToLong(value -> value instanceof byte[] bytes ? Arrays.hashCode(bytes) : 0)
+                .sum();
     }
 
     /** Touches every value. All clients must reach the same sum, so none can skip work or get a value wrong. */

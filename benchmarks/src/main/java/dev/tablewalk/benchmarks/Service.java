@@ -14,6 +14,8 @@ import java.util.concurrent.atomic.AtomicInteger;
 
 /** The embedded service as a process, steered by lines on standard input. It answers each with one line. */
 public final class Service {
+    static final long SEED = 2024;
+
     private Service() {}
 
     public static void main(String[] args) throws IOException {
@@ -29,7 +31,7 @@ public final class Service {
                     KeyShape.valueOf(words[1])
                             .generate(
                                     Integer.parseInt(words[2]),
-                                    2024,
+                                    SEED,
                                     (partition, row) -> server.put(
                                             "rows",
                                             partition,
@@ -39,8 +41,15 @@ public final class Service {
                     System.gc();
                 } else if (words[0].equals("latency")) {
                     server.faults(Faults.none().latency(Duration.ofMillis(Long.parseLong(words[1]))));
+                } else if (words[0].equals("capacity")) {
+                    server.faults(Faults.none().azureCapacity().latency(Duration.ofMillis(Long.parseLong(words[1]))));
+                } else if (words[0].equals("large")) {
+                    server.reset();
+                    for (int n = 0; n < Integer.parseInt(words[2]); n++) {
+                        server.put("rows", "p" + n % 10, "r" + n, Rows.large(n, Integer.parseInt(words[1])));
+                    }
                 }
-                System.out.println(server.requestCount());
+                System.out.println(words[0].equals("throttled") ? server.throttledCount() : server.requestCount());
             }
         }
     }

@@ -7,8 +7,14 @@ import dev.tablewalk.mapper.MappedTable;
 import dev.tablewalk.mapper.PartitionKey;
 import dev.tablewalk.mapper.RowKey;
 import dev.tablewalk.model.Entity;
+import dev.tablewalk.model.EntityKey;
+import dev.tablewalk.model.Write;
+import dev.tablewalk.support.KeyShape;
 import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.UUID;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Tablewalk's side of each benchmark. */
@@ -37,7 +43,7 @@ public final class TablewalkClient extends Client {
     void run(String job, String connectionString, int size) {
         if (service == null) service = TableService.fromConnectionString(connectionString);
         Table table = service.table("rows");
-        switch (job) {
+        switch (job.split(":", -1)[0]) {
             case "first" -> read(table.query().first().orElseThrow());
             case "read" -> table.query().forEach(this::read);
             case "mapped" -> MappedTable.of(table, Customer.class).query().forEach(this::read);
@@ -50,15 +56,79 @@ public final class TablewalkClient extends Client {
             case "load" -> {
                 try (BulkWriter out = table.bulk().build()) {
                     for (int n : shuffled(size)) {
-                        Entity.Builder row = Entity.builder("load" + n % LOAD_PARTITIONS, Integer.toString(n));
-                        Rows.properties(n).forEach(row::set);
-                        out.upsert(row.build());
+                        out.upsert(entity("load" + n % LOAD_PARTITIONS, Integer.toString(n), n));
                     }
                     out.flush();
                     rows = out.written();
                 }
             }
+            case "get" -> {
+                table.upsert(entity("p", "r", 1));
+                for (int i = 0; i < size; i++) read(table.get("p", "r").orElseThrow());
+            }
+            case "upsert" -> {
+                for (int i = 0; i < size; i++, rows++) {
+                    table.upsert(Entity.builder("p", "r").set("Text", LONG_TEXT).build());
+                }
+            }
+            case "transact" -> {
+                for (int i = 0; i < size; i++) {
+                    rows += table.transact(IntStream.range(0, TRANSACTION_ROWS)
+                                    .mapToObj(n -> Write.upsert(entity("p", "r" + n, n)))
+                                    .toList())
+                            .size();
+                }
+            }
+            case "fill" -> rows = fill(table, "r", size);
+            case "fill8" ->
+                eightTimes(client -> fill(
+                        TableService.fromConnectionString(connectionString).table("rows"), client + "r", size / 8));
+            case "scan8" ->
+                eightTimes(client -> TableService.fromConnectionString(connectionString)
+                        .table("rows")
+                        .query()
+                        .scan()
+                        .forEach(row -> {}));
+            case "scanBesideReads", "loadBesideReads" -> besideReads(table, connectionString, job, size);
+            case "readLarge" -> table.query().forEach(row -> add(Rows.digestOfLarge(row.properties())));
+            case "scanLarge" ->
+                table.query().scan().parallelism(32).forEach(row -> add(Rows.digestOfLarge(row.properties())));
             default -> throw new IllegalArgumentException(job);
+        }
+    }
+
+    private static Entity entity(String partition, String row, int n) {
+        Entity.Builder entity = Entity.builder(partition, row);
+        Rows.properties(n).forEach(entity::set);
+        return entity.build();
+    }
+
+    private static long fill(Table table, String prefix, int size) {
+        try (BulkWriter out = table.bulk().build()) {
+            for (int n = 0; n < size; n++) out.upsert(entity("one", prefix + n, n));
+            out.flush();
+            return out.written();
+        }
+    }
+
+    /** Scans or rewrites the table at this rate. The job's name ends in the table's key shape. */
+    private void besideReads(Table table, String connectionString, String job, int rate) {
+        List<EntityKey> keys = new ArrayList<>();
+        KeyShape.valueOf(job.split(":", -1)[1])
+                .generate(
+                        rate * CAPPED_SECONDS,
+                        Service.SEED,
+                        (partition, row) -> keys.add(new EntityKey(partition, row)));
+        try (PointReads readers = new PointReads(connectionString, keys);
+                BulkWriter out = table.bulk().maxRowsPerSecond(rate).build()) {
+            if (job.startsWith("scan")) {
+                table.query().scan().maxRowsPerSecond(rate).forEach(row -> {});
+            } else {
+                keys.forEach(key -> out.upsert(entity(key.partitionKey(), key.rowKey(), 1)));
+                out.flush();
+            }
+            rows = readers.reads.get();
+            digest = readers.refused.get();
         }
     }
 
