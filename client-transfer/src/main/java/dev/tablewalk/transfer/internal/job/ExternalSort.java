@@ -17,7 +17,7 @@ final class ExternalSort implements Closeable {
     /** A row without its timestamp. */
     record Row(EntityKey key, String json) {}
 
-    private record Head(Row row, SortedRun rest) {}
+    private record Head(EntityKey key, SortedRun rest) {}
 
     private final long maxBufferedChars;
     private final List<Row> buffer = new ArrayList<>();
@@ -71,25 +71,26 @@ final class ExternalSort implements Closeable {
     }
 
     private static PriorityQueue<Head> open(List<SortedRun> runs) throws IOException {
-        PriorityQueue<Head> heads = new PriorityQueue<>(Comparator.comparing(head -> head.row.key));
+        PriorityQueue<Head> heads = new PriorityQueue<>(Comparator.comparing(Head::key));
         for (SortedRun run : runs) advance(run, heads);
         return heads;
     }
 
     private static void advance(SortedRun run, PriorityQueue<Head> heads) throws IOException {
-        Row row = run.read();
-        if (row == null) {
+        EntityKey key = run.readKey();
+        if (key == null) {
             run.close();
         } else {
-            heads.add(new Head(row, run));
+            heads.add(new Head(key, run));
         }
     }
 
     private static @Nullable Row take(PriorityQueue<Head> heads) throws IOException {
         Head head = heads.poll();
         if (head == null) return null;
+        Row row = new Row(head.key, head.rest.readJson());
         advance(head.rest, heads);
-        return head.row;
+        return row;
     }
 
     @Override

@@ -1,6 +1,7 @@
 package dev.tablewalk.transfer.internal.job;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import dev.tablewalk.model.EntityKey;
 import dev.tablewalk.transfer.internal.io.TempFile;
@@ -29,12 +30,18 @@ final class SortedRun implements Closeable {
         left++;
     }
 
-    /** The next row, or null after the last. */
-    ExternalSort.@Nullable Row read() throws IOException {
+    /** The next row's key, or null after the last. Its text stays on disk until it is read, since many runs are open at once. */
+    @Nullable
+    EntityKey readKey() throws IOException {
         if (left == 0) return null;
         if (in == null) in = file.input();
         left--;
-        return new ExternalSort.Row(new EntityKey(readText(in), readText(in)), readText(in));
+        return new EntityKey(readText(in), readText(in));
+    }
+
+    /** The row of the key that was just read. */
+    String readJson() throws IOException {
+        return readText(requireNonNull(in));
     }
 
     private static String readText(DataInputStream in) throws IOException {
