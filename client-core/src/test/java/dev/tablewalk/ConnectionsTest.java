@@ -3,6 +3,7 @@ package dev.tablewalk;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
+import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import dev.tablewalk.http.RetryPolicy;
 import dev.tablewalk.internal.concurrent.Platform;
@@ -106,6 +107,19 @@ class ConnectionsTest {
             Await.until(() -> front.openConnections() == 0);
         }
         assertThat(table.query().count()).isEqualTo(1);
+    }
+
+    @Test
+    @Timeout(30)
+    void aCertificateThatIsNotTrustedIsNoOutageToWaitOut() {
+        Table table = TableService.builder()
+                .connectionString(server.connectionString())
+                .endpoint("https://127.0.0.1:" + front.port() + "/devstoreaccount1")
+                .build()
+                .table("rows");
+        assertThat(catchThrowableOfType(TableException.class, table.query().scan()::count)
+                        .attempts())
+                .isEqualTo(1);
     }
 
     @Test

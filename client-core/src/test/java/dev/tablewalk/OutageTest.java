@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
+import dev.tablewalk.http.Credential;
 import dev.tablewalk.http.RetryPolicy;
 import dev.tablewalk.internal.concurrent.Tasks;
 import dev.tablewalk.model.BulkWriteException;
@@ -14,6 +15,7 @@ import dev.tablewalk.model.ThrottledException;
 import dev.tablewalk.model.Waiting;
 import dev.tablewalk.model.WriteFailure;
 import dev.tablewalk.support.Await;
+import dev.tablewalk.support.Azurite;
 import dev.tablewalk.testkit.EmbeddedTableExtension;
 import dev.tablewalk.testkit.EmbeddedTableService;
 import dev.tablewalk.testkit.Outage;
@@ -138,6 +140,26 @@ class OutageTest {
         server.outage(Outage.BUSY, Duration.ofMinutes(5));
         assertThatThrownBy(pages::next).isInstanceOf(ThrottledException.class);
         assertThat(pages.next().rows()).hasSize(500);
+    }
+
+    @Test
+    void aLoopsDeadlineRunsOnlyWhileItsReaderWaits() {
+        // The third page is read ahead, and fails for longer than the deadline while the reader is busy with the
+        // second.
+        AtomicInteger sent = new AtomicInteger();
+        Table failing = client().credential(() -> {
+                    if (sent.incrementAndGet() == 3) server.outage(Outage.BUSY, Duration.ofMinutes(5));
+                    return Credential.sharedKey("devstoreaccount1", Azurite.KEY);
+                })
+                .build()
+                .table("rows");
+        int rows = 0;
+        for (Page<Entity> page :
+                failing.query().partition("p00000").pageSize(10).pages()) {
+            rows += page.rows().size();
+            time.pause(Duration.ofMinutes(10));
+        }
+        assertThat(rows).isEqualTo(100);
     }
 
     @Test

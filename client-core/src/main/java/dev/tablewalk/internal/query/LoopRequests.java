@@ -1,9 +1,8 @@
 package dev.tablewalk.internal.query;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.tablewalk.internal.transport.JobControl;
 import dev.tablewalk.internal.transport.TableApi;
+import dev.tablewalk.model.TableException;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -15,7 +14,8 @@ final class LoopRequests {
     private final TableApi single;
     private final boolean becomesJob;
     private boolean pastFirstPage;
-    private @Nullable TableApi job;
+    private boolean lastStepFailed;
+    private @Nullable JobControl job;
 
     /** A call that returns one page, such as {@code first()}, never becomes a job. */
     LoopRequests(TableApi api, boolean becomesJob) {
@@ -23,18 +23,28 @@ final class LoopRequests {
         this.becomesJob = becomesJob;
     }
 
-    /** Takes the loop one page further. After a failure, asking again has the whole deadline anew. */
+    /** Takes the loop one page further. The deadline runs from now, since the reader may have been away for any time. */
     <T> T step(Function<TableApi, T> fetch) {
         if (pastFirstPage && becomesJob && job == null && !single.isInJob()) {
-            job = single.inJob(new JobControl(single, waiting -> {}));
+            job = new JobControl(single, waiting -> {});
         }
-        try {
-            T result = fetch.apply(requireNonNullElse(job, single));
+        if (job == null) {
+            T result = fetch.apply(single);
             pastFirstPage = true;
             return result;
-        } catch (RuntimeException e) {
-            job = null;
-            throw e;
         }
+        boolean readAheadGaveUp = job.isOutOfTime() && !lastStepFailed;
+        job.onIdle();
+        lastStepFailed = true;
+        T result;
+        try {
+            result = fetch.apply(single.inJob(job));
+        } catch (TableException e) {
+            if (!readAheadGaveUp) throw e;
+            // That failure is old news.
+            return step(fetch);
+        }
+        lastStepFailed = false;
+        return result;
     }
 }

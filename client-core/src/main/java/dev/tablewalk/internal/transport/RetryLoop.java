@@ -36,9 +36,14 @@ final class RetryLoop {
     }
 
     <T> T run(ReplyReader<T> reader) {
+        AttemptFailure failure = null;
         while (true) {
+            HttpAttempt previous = latest;
             HttpAttempt attempt = prepare();
-            AttemptFailure failure;
+            // Waiting its turn may have used up the time. The last failure says more than a time-out would.
+            if (previous != null && failure != null && nanosLeft() <= 0) {
+                throw ExceptionFactory.of(previous, failure, state.outOfTime(), state.inDoubt());
+            }
             try {
                 T result = attempt.run(
                         transport.connections(),

@@ -1,6 +1,10 @@
 package dev.tablewalk.internal.transport;
 
 import dev.tablewalk.internal.wire.ErrorCodes;
+import java.security.cert.CertificateException;
+import javax.net.ssl.SSLHandshakeException;
+import javax.net.ssl.SSLPeerUnverifiedException;
+import org.jspecify.annotations.Nullable;
 
 /** What a failure means: whether it may pass, and whether a write may have been applied. A new retry rule goes here. */
 final class RetryRules {
@@ -11,6 +15,7 @@ final class RetryRules {
         if (failure.answered) {
             return leavesOutcomeOpen(failure.status) || failure.status == 503 || failure.status == 429;
         }
+        if (isUntrustedCertificate(failure.getCause())) return false;
         return failure.code.equals(ErrorCodes.CONNECTION_FAILED) || failure.code.equals(ErrorCodes.TIMED_OUT);
     }
 
@@ -34,6 +39,11 @@ final class RetryRules {
         if (sends > 1) return true;
         // The status line of a refusal is proof enough, even if its body was cut off.
         return sends == 1 && (failure.status < 300 || leavesOutcomeOpen(failure.status));
+    }
+
+    private static boolean isUntrustedCertificate(@Nullable Throwable cause) {
+        return cause instanceof SSLPeerUnverifiedException
+                || (cause instanceof SSLHandshakeException && cause.getCause() instanceof CertificateException);
     }
 
     private static boolean leavesOutcomeOpen(int status) {

@@ -73,10 +73,14 @@ record RetryState(
         Duration delay = Collections.max(
                 List.of(inJob ? Collections.min(List.of(backoff, usable)) : backoff, failure.retryAfter));
         if (delay.compareTo(usable) > 0 || usable.compareTo(Duration.ZERO) <= 0) {
-            return new GiveUp(doubt, "; the deadline of " + patience.toMillis() + " ms leaves no time to retry");
+            return new GiveUp(doubt, outOfTime());
         }
         if (attempt >= (inJob ? policy.maxJobAttempts() : policy.maxAttempts())) return new GiveUp(doubt, "");
         // A token may expire during a long wait, and then earns another renewal.
         return new Retry(delay, new RetryState(policy, inJob, patience, attempt + 1, doubt, false, deadConnections));
+    }
+
+    String outOfTime() {
+        return "; the deadline of " + patience.toMillis() + " ms leaves no time to retry";
     }
 }
