@@ -8,8 +8,10 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.spi.ToolProvider;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class ArchitectureTest {
     final Architecture core = new Architecture("dev.tablewalk", Table.class);
@@ -53,17 +55,18 @@ class ArchitectureTest {
     }
 
     @Test
-    void theCoreStaysWithinEightJarsAndFiveMegabytes() throws IOException {
+    void theCoreStaysWithinEightJarsAndFiveMegabytes(@TempDir Path folder) throws IOException {
         List<File> jars = Stream.of(
                         Files.readString(Path.of("target/runtime.classpath")).split(File.pathSeparator))
                 .map(File::new)
                 .toList();
-        try (Stream<Path> own = Files.walk(Path.of("target/classes"))) {
-            assertThat(jars.size() + 1).isBetween(4, 8);
-            assertThat(Stream.concat(jars.stream(), own.map(Path::toFile).filter(File::isFile))
-                            .mapToLong(File::length)
-                            .sum())
-                    .isLessThan(5_000_000);
-        }
+        // The build makes the core's jar only after the tests.
+        File own = folder.resolve("core.jar").toFile();
+        int exit = ToolProvider.findFirst("jar")
+                .orElseThrow()
+                .run(System.out, System.err, "cf", own.toString(), "-C", "target/classes", ".");
+        assertThat(exit).isZero();
+        assertThat(jars.size() + 1).isBetween(4, 8);
+        assertThat(own.length() + jars.stream().mapToLong(File::length).sum()).isLessThan(5_000_000);
     }
 }
