@@ -123,6 +123,19 @@ class ProcessTest extends CommandTest {
         ok("verify", name, file);
     }
 
+    @Test
+    void aCommandSaysThatItWaitsForASilentServer() throws Exception {
+        server.outage(Outage.SILENCE, Duration.ofMinutes(10));
+        Process process = process("export", name, folder.resolve("rows.jsonl"), "--max-wait", "40s")
+                .start();
+        try {
+            assertThat(process.errorReader().readLine()).startsWith("Waiting for the service (no reply)");
+        } finally {
+            process.destroyForcibly();
+            server.outage(Outage.SILENCE, Duration.ZERO);
+        }
+    }
+
     @ParameterizedTest
     @ValueSource(strings = {"import", "copy", "export", "delete"})
     void aCommandThatIsWaitingSaysSoAndObeysSigterm(String command) throws Exception {

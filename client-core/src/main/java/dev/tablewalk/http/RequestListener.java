@@ -11,6 +11,9 @@ public interface RequestListener {
     /** Called once for each attempt, failed or not. */
     void onAttempt(Attempt attempt);
 
+    /** Called just before each attempt, on the thread that will call {@link #onAttempt}. It lets you count the requests in flight. */
+    default void onAttemptStart(String operation, String table) {}
+
     /** One request and its reply. Immutable. It holds no secret, key or value. */
     interface Attempt {
         /** Such as {@code query}, {@code insert} or {@code transact}; docs/observability.md lists them. */
