@@ -174,7 +174,7 @@ public final class BulkWriter implements AutoCloseable {
             return this;
         }
 
-        /** Hears of every batch that ends, and about once a second of trouble that is being waited out. Calls come one at a time, and must be quick. If it throws, the writer gives up. */
+        /** Hears of every batch that ends, and about once a second of trouble that is being waited out. Calls come one at a time and hold up the writer, so they must be quick, and must not wait for a lock that is held around calls to the writer. If it throws, the writer gives up. */
         public Builder onProgress(Consumer<Progress> listener) {
             requireNonNull(listener);
             settings = settings.withProgress(

@@ -9,6 +9,7 @@ import dev.tablewalk.http.RetryPolicy;
 import dev.tablewalk.internal.concurrent.Platform;
 import dev.tablewalk.internal.concurrent.Tasks;
 import dev.tablewalk.model.TableException;
+import dev.tablewalk.model.TableTimeoutException;
 import dev.tablewalk.support.Await;
 import dev.tablewalk.support.TcpRelay;
 import dev.tablewalk.testkit.EmbeddedTableExtension;
@@ -120,6 +121,24 @@ class ConnectionsTest {
         assertThat(catchThrowableOfType(TableException.class, table.query().scan()::count)
                         .attempts())
                 .isEqualTo(1);
+    }
+
+    @Test
+    void aShortTimeoutLeavesThePoolAlone() throws InterruptedException {
+        ConnectionPool pool = new ConnectionPool(64, 5, TimeUnit.MINUTES);
+        Table table = Fixtures.connect(server)
+                .httpClient(new OkHttpClient.Builder().connectionPool(pool).build())
+                .build()
+                .table("rows");
+        server.faults(Faults.none().latency(Duration.ofSeconds(1)));
+        Platform.SYSTEM
+                .pool("test", 10)
+                .invokeAll(Collections.<Callable<Object>>nCopies(10, () -> table.get("p", "r")))
+                .forEach(Tasks::await);
+        int open = pool.connectionCount();
+        assertThatThrownBy(() -> table.withTimeout(Duration.ofMillis(200)).get("p", "r"))
+                .isInstanceOf(TableTimeoutException.class);
+        assertThat(pool.connectionCount()).isPositive().isGreaterThanOrEqualTo(open - 1);
     }
 
     @Test

@@ -71,6 +71,24 @@ class LargeRowsTest {
         assertThat(inSmallHeap(server, how, partitions)).isEqualTo("" + partitions * rowsEach);
     }
 
+    /** Each short string takes about 58 bytes of heap, and the heap may need twice the bound. */
+    @Test
+    void rowsOfManySmallPropertiesWeighMoreThanTheirText(EmbeddedTableService server) {
+        Map<String, Object> properties = new HashMap<>();
+        for (int i = 0; i < 252; i++) properties.put("C" + i, "v" + i);
+        for (int i = 0; i < 600; i++) server.put("rows", "p", "%06d".formatted(i), properties);
+        List<Integer> pageSizes = new ArrayList<>();
+        Fixtures.connect(server)
+                .listener(attempt -> pageSizes.add(attempt.rows()))
+                .build()
+                .table("rows")
+                .query()
+                .readAhead(false)
+                .maxBufferedBytes(2_000_000)
+                .forEach(row -> {});
+        assertThat(pageSizes).allSatisfy(rows -> assertThat(rows * 252 * 58).isLessThan(2_000_000));
+    }
+
     @Test
     void failuresThatNoHandlerTakesAreBoundedInBytes(EmbeddedTableService server) throws Exception {
         server.put("rows", "p", "taken", Map.of());

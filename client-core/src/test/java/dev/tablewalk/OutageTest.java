@@ -297,6 +297,42 @@ class OutageTest {
     }
 
     @Test
+    void anInterruptEndsACopyWhoseTargetIsDown() {
+        Thread caller = Thread.currentThread();
+        try (EmbeddedTableService down = EmbeddedTableService.start()) {
+            down.outage(Outage.BUSY, FOR_EVER);
+            BulkWriter out = Fixtures.connect(down, time, Duration.ZERO)
+                    .build()
+                    .table("rows")
+                    .bulk()
+                    .build();
+            AtomicInteger rows = new AtomicInteger();
+            Scan<Entity> scan = Fixtures.connect(server, time, Duration.ofMillis(200))
+                    .build()
+                    .table("rows")
+                    .query()
+                    .pageSize(10)
+                    .scan()
+                    .checkpoint(new ScanTest.Memory())
+                    .cancelWhen(() -> {
+                        if (rows.getAndUpdate(count -> count > 20 ? Integer.MIN_VALUE : count) > 20) caller.interrupt();
+                        return false;
+                    });
+            TableException thrown = catchThrowableOfType(
+                    TableException.class,
+                    () -> scan.copyTo(out, row -> {
+                        rows.incrementAndGet();
+                        return row;
+                    }));
+            assertThat(Thread.currentThread().isInterrupted()).isTrue();
+            assertThatThrownBy(out::close).isInstanceOf(TableException.class);
+            Thread.interrupted();
+            assertThat(thrown.code()).isEqualTo("Interrupted");
+            assertThat(time.elapsed()).isLessThan(Duration.ofSeconds(30));
+        }
+    }
+
+    @Test
     void writesToOneRowWaitOnlyOnce() {
         try (BulkWriter out = table.bulk().build()) {
             for (int i = 0; i < 10; i++) out.upsert(Fixtures.row("p", "r", "N", i));

@@ -1,11 +1,15 @@
 package dev.tablewalk;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tablewalk.internal.concurrent.Tasks;
+import dev.tablewalk.model.Entity;
+import dev.tablewalk.model.TableException;
 import dev.tablewalk.testkit.EmbeddedTableExtension;
 import dev.tablewalk.testkit.EmbeddedTableService;
 import dev.tablewalk.testkit.Faults;
+import dev.tablewalk.testkit.Outage;
 import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.ExecutorService;
@@ -99,6 +103,37 @@ class ThrottlingTest {
     void aLoadFindsTheAccountsLimit() {
         load("r", 200_000, 200);
         assertReached(0.8, 200_000, 20_000, 0.15);
+    }
+
+    @Test
+    void anOutageDuringATrickleDoesNotSlowALaterFlood() {
+        server.faults(Faults.none());
+        try (BulkWriter out = client().bulk().build()) {
+            for (int i = 0; i < 150; i++) {
+                out.upsert(Fixtures.row("p", "trickle" + i));
+                time.pause(Duration.ofMillis(20));
+            }
+            server.outage(Outage.BUSY, Duration.ofSeconds(3));
+            out.upsert(Fixtures.row("p", "last"));
+            out.flush();
+            double start = seconds();
+            for (int i = 0; i < 10_000; i++) out.upsert(Fixtures.row("p", "flood" + i));
+            out.flush();
+            assertThat(seconds() - start).isLessThan(8);
+        }
+    }
+
+    @Test
+    void pacingEndsWithTheCallsTimeout() {
+        seed(50_000, 1);
+        server.faults(Faults.none().capacity(20_000, 300));
+        for (int limit = 8; limit < 20; limit++) {
+            double start = seconds();
+            Query<Entity> query =
+                    client().withTimeout(Duration.ofSeconds(limit)).query();
+            assertThatThrownBy(query::count).isInstanceOf(TableException.class);
+            assertThat(seconds() - start).isLessThan(limit + 0.2);
+        }
     }
 
     @Test

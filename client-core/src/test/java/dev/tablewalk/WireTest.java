@@ -170,6 +170,16 @@ class WireTest extends MockedService {
                 .doesNotHaveDuplicates();
     }
 
+    @Test
+    void aRetryAfterBeyondTheDeadlineEndsAWriterAsAWhole() {
+        reply(error(503, "ServerBusy").withHeader("Retry-After", "3600"));
+        BulkWriter out = table.bulk().parallelism(1).build();
+        for (int i = 0; i < 5; i++) out.upsert(Fixtures.row("p" + i, ""));
+        assertThat(catchThrowableOfType(BulkWriteException.class, out::close).failures())
+                .extracting(failure -> failure.cause().code())
+                .containsExactlyInAnyOrder("ServerBusy", "NotSent", "NotSent", "NotSent", "NotSent");
+    }
+
     @ParameterizedTest
     @ValueSource(strings = {"3600", "99999999999999999999999", "Fri, 01 Jan 2100 00:00:00 GMT"})
     void aRetryAfterBeyondTheDeadlineFailsAtOnce(String header) {

@@ -52,6 +52,12 @@ final class AdaptiveRate {
     /** Refusals with no success between them may be an outage, so together they cut no deeper than this. */
     private static final double DEEPEST_CUT = 1 / 3.0;
 
+    /** A limit that began amid this long without a success was set by an outage, and says nothing about capacity. */
+    private static final long OUTAGE_NANOS = 2_000_000_000L;
+
+    /** After an outage, each success multiplies the rate by this. */
+    private static final double RECOVERY_FACTOR = 4;
+
     private static final double NO_LIMIT = Double.POSITIVE_INFINITY;
 
     /** Rows a second. */
@@ -62,6 +68,9 @@ final class AdaptiveRate {
     private long lastRefusal;
     private long expectsCrowdUntil;
     private boolean crowded;
+
+    /** Whether the rate is recovering from an outage, which it does until the next refusal. */
+    private boolean recovering;
 
     /** The latest outcomes, newest in the lowest bit; 1 is a refusal. */
     private int history;
@@ -102,6 +111,7 @@ final class AdaptiveRate {
         history <<= 1;
         streak++;
         tolerated *= 0.997;
+        if (isLimited() && limitedSince - acceptedAsOf >= 0 && now - acceptedAsOf >= OUTAGE_NANOS) recovering = true;
         accepted = accepted(now) + rows / MEMORY_SECONDS;
         acceptedAsOf = now;
         if (!isLimited()) return;
@@ -110,7 +120,7 @@ final class AdaptiveRate {
         double calm = (now - lastRefusal) / 1e9 / (crowded ? CALM_SECONDS_IF_CROWDED : CALM_SECONDS);
         double byCount = step(rows) * share * (1 + overdue * overdue);
         double byTime = seconds(rows) * 0.2 * calm * calm * calm;
-        rate *= 1 + Math.min(0.5, byCount + byTime);
+        rate *= recovering ? RECOVERY_FACTOR : 1 + Math.min(0.5, byCount + byTime);
         rateAtLastSuccess = rate;
         trial.successes++;
         // Something else sets the pace by now.
@@ -120,6 +130,7 @@ final class AdaptiveRate {
     void onRefusal(int rows, long sentAt, long now) {
         history = history << 1 | 1;
         streak = 0;
+        recovering = false;
         lastRefusal = now;
         if (Integer.bitCount(history) >= 16) expectsCrowdUntil = now + CROWD_MEMORY_NANOS;
         crowded = Integer.bitCount(history) >= 8 || expectsCrowdUntil - now > 0;

@@ -33,10 +33,10 @@ public final class ThrottleControl {
         job = new Gate();
     }
 
-    /** Waits until a request for this many rows may leave. */
-    public void awaitTurn(String partition, int rows) throws InterruptedException {
-        gate(partition).pass(rows);
-        job.pass(rows);
+    /** Waits until a request for this many rows may leave, but not past the time {@code latest}. */
+    public void awaitTurn(String partition, int rows, long latest) throws InterruptedException {
+        gate(partition).pass(rows, latest);
+        job.pass(rows, latest);
     }
 
     /** Whether this partition is being slowed, so that more requests for it would only queue up. */
@@ -94,12 +94,12 @@ public final class ThrottleControl {
         final ReentrantLock turn = new ReentrantLock(true);
         long freeAt = platform.nanoTime();
 
-        void pass(int rows) throws InterruptedException {
+        void pass(int rows, long latest) throws InterruptedException {
             if (slot(rows) == 0 && !turn.isLocked()) return;
             turn.lockInterruptibly();
             try {
                 long now = platform.nanoTime();
-                long wait = Math.max(0, freeAt - now);
+                long wait = Math.max(0, Math.min(freeAt - now, latest - now));
                 platform.sleep(wait);
                 freeAt = now + wait + slot(rows);
             } finally {

@@ -21,6 +21,7 @@ import java.util.Set;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.Condition;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReadWriteLock;
@@ -38,6 +39,9 @@ import org.jspecify.annotations.Nullable;
 public final class ScanRun<T> {
     /** How often the caller's condition for cancelling is asked. */
     private static final long POLL_MILLIS = 50;
+
+    /** After an interrupt, the last save gets this long, since it may flush a writer that is waiting out an outage. */
+    private static final long LAST_SAVE_NANOS = TimeUnit.SECONDS.toNanos(5);
 
     private final ScanSettings settings;
     private final Function<Entity, @Nullable T> mapper;
@@ -106,13 +110,23 @@ public final class ScanRun<T> {
         boolean interrupted = supervise();
         pool.shutdown();
         Throwable thrown = failure;
+        Thread caller = Thread.currentThread();
+        AtomicBoolean saving = new AtomicBoolean(true);
+        if (interrupted) {
+            platform.schedule(
+                    LAST_SAVE_NANOS,
+                    () -> locked(() -> {
+                        if (saving.get()) caller.interrupt();
+                    }));
+        }
         try {
             save();
         } catch (RuntimeException e) {
             if (thrown == null) throw e;
             if (!e.equals(thrown)) thrown.addSuppressed(e);
         } finally {
-            if (interrupted) Thread.currentThread().interrupt();
+            locked(() -> saving.set(false));
+            if (interrupted) caller.interrupt();
         }
         if (thrown != null) throw Tasks.rethrow(thrown);
         return scheduler.rows();

@@ -26,6 +26,9 @@ import org.jspecify.annotations.Nullable;
 final class HttpAttempt {
     private static final int MAX_ERROR_BYTES = 64 * 1024;
 
+    /** A healthy server may be silent for less than this, so a caller's shorter timeout says nothing about the connections. */
+    private static final long TELLING_SILENCE_NANOS = TimeUnit.SECONDS.toNanos(2);
+
     final Operation operation;
     final int number;
     final SigningTicket ticket;
@@ -44,15 +47,18 @@ final class HttpAttempt {
         body = operation.writes() ? new OneShotBody(operation.body()) : null;
     }
 
-    <T> T run(HttpConnections connections, long timeoutNanos, long maxReplyBytes, ReplyReader<T> reader)
-            throws AttemptFailure {
+    /** {@code leftNanos} is the time until the deadline. */
+    <T> T run(Transport transport, long leftNanos, ReplyReader<T> reader) throws AttemptFailure {
+        HttpConnections connections = transport.connections();
+        long attemptNanos = transport.attemptTimeout().toNanos();
+        long timeoutNanos = Math.min(attemptNanos, leftNanos);
         if (Thread.currentThread().isInterrupted()) throw interrupted();
         if (timeoutNanos <= 0) throw AttemptFailure.local(0, ErrorCodes.TIMED_OUT, "no time was left to send it", null);
         Call call = connections.http().newCall(request());
         call.timeout().timeout(timeoutNanos, TimeUnit.NANOSECONDS);
         InterruptWatch.add(call);
         try (Response response = call.execute()) {
-            ReplyStream received = new ReplyStream(response, maxReplyBytes);
+            ReplyStream received = new ReplyStream(response, transport.maxReplyBytes());
             reply = received;
             if (response.isSuccessful()) return reader.read(received);
             throw AttemptFailure.answered(
@@ -61,8 +67,12 @@ final class HttpAttempt {
             throw failure;
         } catch (IOException e) {
             AttemptFailure failure = explain(e, call);
-            if (failure.code.equals(ErrorCodes.TIMED_OUT) && reply == null) connection.closeIfSilent();
-            if (connection.wasReused() && reply == null && RetryRules.isTransient(failure)) connections.dropIdle();
+            boolean timedOut = failure.code.equals(ErrorCodes.TIMED_OUT);
+            if (reply != null || (timedOut && timeoutNanos < Math.min(attemptNanos, TELLING_SILENCE_NANOS))) {
+                throw failure;
+            }
+            if (timedOut) connection.closeIfSilent();
+            if (connection.wasReused() && RetryRules.isTransient(failure)) connections.dropIdle();
             throw failure;
         } catch (LinkageError e) {
             throw DependencyCheck.explain(e);

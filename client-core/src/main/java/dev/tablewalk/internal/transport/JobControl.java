@@ -25,6 +25,7 @@ public final class JobControl {
     private final Consumer<Waiting> onWaiting;
     private long lastProgress;
     private boolean stalled;
+    private boolean outOfTime;
     private long stalledSince;
     private long lastNotice;
 
@@ -48,13 +49,19 @@ public final class JobControl {
 
     /** Whether the deadline has come so near that the job should end. */
     public synchronized boolean isOutOfTime() {
-        return stalled && deadline() - platform.nanoTime() <= RetryState.lastChanceNanos(patienceNanos);
+        return stalled && (outOfTime || deadline() - platform.nanoTime() <= RetryState.lastChanceNanos(patienceNanos));
+    }
+
+    /** A request has no time left to retry. That can be long before the deadline, if the service asked for a longer pause. */
+    synchronized void onOutOfTime() {
+        outOfTime = stalled;
     }
 
     /** The service has dealt with a request, whether or not it liked it. */
     synchronized void onProgress() {
         lastProgress = platform.nanoTime();
         stalled = false;
+        outOfTime = false;
     }
 
     /** The job has nothing to send. Time in which it does not try must not count against it. */

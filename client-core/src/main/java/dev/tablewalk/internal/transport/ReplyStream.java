@@ -1,5 +1,6 @@
 package dev.tablewalk.internal.transport;
 
+import dev.tablewalk.model.Entity;
 import java.io.FilterInputStream;
 import java.io.IOException;
 import okhttp3.Headers;
@@ -22,6 +23,7 @@ final class ReplyStream extends FilterInputStream {
     }
 
     private static final int ROW_OVERHEAD = 200;
+    private static final int PROPERTY_OVERHEAD = 48;
 
     final int status;
     final Headers headers;
@@ -31,6 +33,7 @@ final class ReplyStream extends FilterInputStream {
     private long limit;
     private long maxWeight = Long.MAX_VALUE;
     private long count;
+    private long properties;
     private boolean ended;
 
     ReplyStream(Response response, long limit) {
@@ -67,9 +70,17 @@ final class ReplyStream extends FilterInputStream {
         maxWeight = bytes;
     }
 
-    /** About what the rows read so far take in memory: their text, and the objects around each. */
+    void countRow(Entity row) {
+        rows++;
+        properties += row.names().size();
+    }
+
+    /**
+     * About what the rows read so far take in memory: their text, and the objects around each. The heap may need twice this,
+     * so rows of many small properties, whose objects outweigh their text, count for more.
+     */
     long weight() {
-        return count + (long) ROW_OVERHEAD * rows;
+        return Math.max(count + (long) ROW_OVERHEAD * rows, (count + PROPERTY_OVERHEAD * properties) / 2);
     }
 
     /** For bodies that are parsed in one piece, and are small when sound. */

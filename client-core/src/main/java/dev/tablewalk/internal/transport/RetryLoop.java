@@ -5,6 +5,7 @@ import dev.tablewalk.internal.auth.SigningTicket;
 import dev.tablewalk.internal.concurrent.Platform;
 import dev.tablewalk.internal.concurrent.Tasks;
 import dev.tablewalk.internal.text.Log;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Runs one operation's attempts, and sleeps between them as {@link RetryState} decides. Used once. */
@@ -44,12 +45,9 @@ final class RetryLoop {
             if (previous != null && failure != null && nanosLeft() <= 0) {
                 throw ExceptionFactory.of(previous, failure, state.outOfTime(), state.inDoubt());
             }
+            tellListeners(listener -> listener.onAttemptStart(operation.name(), operation.table()));
             try {
-                T result = attempt.run(
-                        transport.connections(),
-                        Math.min(transport.attemptTimeout().toNanos(), nanosLeft()),
-                        transport.maxReplyBytes(),
-                        reader);
+                T result = attempt.run(transport, nanosLeft(), reader);
                 tellJob(attempt, null);
                 report(attempt, null, false);
                 return result;
@@ -74,7 +72,14 @@ final class RetryLoop {
     /** Waits for the job's pace and for a token. */
     private HttpAttempt prepare() {
         try {
-            if (job != null) job.throttle().awaitTurn(partition, operation.rows());
+            if (job != null) {
+                // Only the end of a whole call cuts the wait short. A job's own deadline moves while its requests
+                // queue.
+                long now = platform.nanoTime();
+                job.throttle()
+                        .awaitTurn(
+                                partition, operation.rows(), transport.scope().bound(now + Long.MAX_VALUE / 2, now));
+            }
             SigningTicket ticket = transport.credentials().ticket(transport.endpoint(), nanosLeft());
             latest = new HttpAttempt(platform, operation, state.attempt(), ticket);
             return latest;
@@ -96,6 +101,7 @@ final class RetryLoop {
         RetryState.Decision decision = state.after(failure, circumstance(attempt, failure), nanosLeft());
         report(attempt, failure, decision instanceof RetryState.Retry);
         if (decision instanceof RetryState.GiveUp end) {
+            if (job != null && end.isOutOfTime()) job.onOutOfTime();
             throw ExceptionFactory.of(attempt, failure, end.note(), end.inDoubt());
         }
         RetryState.Retry again = (RetryState.Retry) decision;
@@ -142,9 +148,13 @@ final class RetryLoop {
         if (transport.listeners().isEmpty() && !willRetry) return;
         RequestListener.Attempt event = attempt.event(failure, willRetry);
         if (willRetry) Log.LOGGER.log(System.Logger.Level.DEBUG, "Retrying after {0}", event);
+        tellListeners(listener -> listener.onAttempt(event));
+    }
+
+    private void tellListeners(Consumer<RequestListener> call) {
         for (RequestListener listener : transport.listeners()) {
             try {
-                listener.onAttempt(event);
+                call.accept(listener);
             } catch (Throwable e) {
                 Log.LOGGER.log(System.Logger.Level.WARNING, "A RequestListener threw; the request is not affected", e);
             }

@@ -43,8 +43,12 @@ record RetryState(
 
     record Retry(Duration delay, RetryState next) implements Decision {}
 
-    /** The note completes the exception's message, and may be empty. */
-    record GiveUp(boolean inDoubt, String note) implements Decision {}
+    /** The note completes the exception's message, and is empty unless the deadline is the reason. */
+    record GiveUp(boolean inDoubt, String note) implements Decision {
+        boolean isOutOfTime() {
+            return !note.isEmpty();
+        }
+    }
 
     static RetryState first(RetryPolicy policy, boolean inJob, Duration patience) {
         return new RetryState(policy, inJob, patience, 1, false, false, 0);

@@ -159,8 +159,7 @@ public record TableApi(Transport transport, Dialect dialect, boolean sorted) {
                     boolean smallest = request.maxWeight() == Long.MAX_VALUE;
                     reply.allowWeight(smallest ? MAX_SMALL_REPLY : request.maxWeight());
                     try {
-                        List<Entity> rows =
-                                new EntityReader(request.select() != null).readPage(reply, () -> reply.rows++);
+                        List<Entity> rows = new EntityReader(request.select() != null).readPage(reply, reply::countRow);
                         return new WeighedPage(new ReplyPage<>(rows, next), reply.rows, reply.weight());
                     } catch (ReplyStream.Overweight e) {
                         if (smallest) {

@@ -18,6 +18,7 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -78,13 +79,13 @@ public final class EntityReader {
     }
 
     public List<Entity> readPage(InputStream body) throws IOException {
-        return readPage(body, () -> {});
+        return readPage(body, row -> {});
     }
 
-    public List<Entity> readPage(InputStream body, Runnable afterEachRow) throws IOException {
+    public List<Entity> readPage(InputStream body, Consumer<Entity> afterEachRow) throws IOException {
         return JsonSyntax.readList(body, in -> {
             Entity entity = read(in, null, null);
-            afterEachRow.run();
+            afterEachRow.accept(entity);
             return entity;
         });
     }
