@@ -11,6 +11,8 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 
 /** The service's process, and the means to run a client against it. */
 final class Rig implements AutoCloseable {
@@ -98,7 +100,7 @@ final class Rig implements AutoCloseable {
                 .orElseThrow(() -> new IOException(side + " failed at " + job + "; see benchmarks/target/client.log"));
     }
 
-    /** Empty if the client failed. */
+    /** Empty if the client failed, or had no result after five minutes. */
     Optional<Result> tryRun(Side side, String heap, String job, int size, int warmUps, int passes)
             throws IOException, InterruptedException {
         long requests = tell("count");
@@ -119,6 +121,8 @@ final class Rig implements AutoCloseable {
                 .redirectError(
                         Project.root().resolve("benchmarks/target/client.log").toFile())
                 .start();
+        // A client that runs out of direct memory may hang instead of exiting.
+        CompletableFuture.delayedExecutor(5, TimeUnit.MINUTES).execute(client::destroyForcibly);
         String line = client.inputReader().readLine();
         double untilOutput = (System.nanoTime() - start) / 1e9;
         if (client.waitFor() != 0) return Optional.empty();
