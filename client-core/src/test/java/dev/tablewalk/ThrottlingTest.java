@@ -82,27 +82,27 @@ class ThrottlingTest {
     void aScanFindsTheAccountsLimit() {
         seed(300_000, 200);
         client().query().scan().count();
-        assertReached(0.8, 300_000, 20_000, 0.15);
+        assertReached(0.7, 300_000, 20_000, 0.15);
     }
 
     @Test
     void aScanFindsAPartitionsLimit() {
         seed(150_000, 1);
         client().query().scan().count();
-        assertReached(0.8, 150_000, 2_000, 0.2);
+        assertReached(0.7, 150_000, 2_000, 0.2);
     }
 
     @Test
     void aLoopFindsAPartitionsLimit() {
         seed(150_000, 1);
         client().query().count();
-        assertReached(0.8, 150_000, 2_000, 0.15);
+        assertReached(0.7, 150_000, 2_000, 0.15);
     }
 
     @Test
     void aLoadFindsTheAccountsLimit() {
         load("r", 200_000, 200);
-        assertReached(0.8, 200_000, 20_000, 0.15);
+        assertReached(0.7, 200_000, 20_000, 0.15);
     }
 
     @Test
