@@ -332,6 +332,9 @@
                 <excludes>
                   <exclude>dev.tablewalk.internal</exclude>
                   <exclude>dev.tablewalk.*.internal</exclude>
+                  <!-- These interfaces of 1.0.0 were package-private. Their nested types are marked public, yet no program could name them. -->
+                  <exclude>dev.tablewalk.RowSource</exclude>
+                  <exclude>dev.tablewalk.testkit.Condition</exclude>
                 </excludes>
                 <skipPomModules>true</skipPomModules>
                 <onlyModified>true</onlyModified>
