@@ -336,6 +336,10 @@
                   <exclude>dev.tablewalk.RowSource</exclude>
                   <exclude>dev.tablewalk.testkit.Condition</exclude>
                 </excludes>
+                <!-- Supertypes are looked up in this tree, which lacks the release's private ones. A removed public type still fails. -->
+                <ignoreMissingClassesByRegularExpressions>
+                  <ignoreMissingClassesByRegularExpression>dev\.tablewalk\..*</ignoreMissingClassesByRegularExpression>
+                </ignoreMissingClassesByRegularExpressions>
                 <skipPomModules>true</skipPomModules>
                 <onlyModified>true</onlyModified>
                 <breakBuildOnBinaryIncompatibleModifications>true</breakBuildOnBinaryIncompatibleModifications>
