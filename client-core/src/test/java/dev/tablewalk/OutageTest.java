@@ -29,6 +29,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.stream.IntStream;
 import org.assertj.core.api.ThrowableAssert;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
@@ -131,6 +132,21 @@ class OutageTest {
             items.forEachRemaining(item -> count.incrementAndGet());
             assertThat(count).hasValue(size);
         });
+    }
+
+    @Test
+    void aMergeWaitsOnceAnyPartitionHasAnswered() {
+        AtomicInteger answers = new AtomicInteger();
+        Table watched = client().listener(attempt -> {
+                    if (answers.incrementAndGet() == 1) server.outage(Outage.DISCONNECT, NEARLY_TOO_LONG);
+                })
+                .build()
+                .table("rows");
+        List<String> partitions =
+                IntStream.range(0, 10).mapToObj(i -> "p0000" + i).toList();
+
+        assertThat(watched.query().mergePartitions(partitions, 2).stream().count())
+                .isEqualTo(1000);
     }
 
     @Test
@@ -255,6 +271,8 @@ class OutageTest {
 
     @Test
     void cancellingEndsADeleteThatIsWaiting() {
+        // Its batch is not full, so it cannot leave before the outage begins.
+        server.put("rows", "last", "", Map.of());
         AtomicBoolean waiting = new AtomicBoolean();
         Scan<Entity> all = table.query().scan().cancelWhen(waiting::get).onProgress(progress -> {
             if (progress.waiting().isPresent()) waiting.set(true);

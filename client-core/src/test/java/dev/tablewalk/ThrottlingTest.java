@@ -82,27 +82,34 @@ class ThrottlingTest {
     void aScanFindsTheAccountsLimit() {
         seed(300_000, 200);
         client().query().scan().count();
-        assertReached(0.7, 300_000, 20_000, 0.15);
+        assertReached(0.85, 300_000, 20_000, 0.15);
+    }
+
+    @Test
+    void aScanKeepsManyLargePartitionsGoingToTheEnd() {
+        seed(400_000, 25);
+        client().query().scan().count();
+        assertReached(0.8, 400_000, 20_000, 0.15);
     }
 
     @Test
     void aScanFindsAPartitionsLimit() {
         seed(150_000, 1);
         client().query().scan().count();
-        assertReached(0.7, 150_000, 2_000, 0.2);
+        assertReached(0.85, 150_000, 2_000, 0.13);
     }
 
     @Test
     void aLoopFindsAPartitionsLimit() {
         seed(150_000, 1);
         client().query().count();
-        assertReached(0.7, 150_000, 2_000, 0.15);
+        assertReached(0.85, 150_000, 2_000, 0.15);
     }
 
     @Test
     void aLoadFindsTheAccountsLimit() {
         load("r", 200_000, 200);
-        assertReached(0.7, 200_000, 20_000, 0.15);
+        assertReached(0.85, 200_000, 20_000, 0.15);
     }
 
     @Test
@@ -131,7 +138,9 @@ class ThrottlingTest {
             double start = seconds();
             Query<Entity> query =
                     client().withTimeout(Duration.ofSeconds(limit)).query();
-            assertThatThrownBy(query::count).isInstanceOf(TableException.class);
+            assertThatThrownBy(query::count)
+                    .isInstanceOf(TableException.class)
+                    .hasMessageMatching(".*(throttling|ServerBusy).*");
             assertThat(seconds() - start).isLessThan(limit + 0.2);
         }
     }

@@ -7,6 +7,7 @@ import dev.tablewalk.Table;
 import dev.tablewalk.TableService;
 import dev.tablewalk.cli.terminal.Terminal;
 import dev.tablewalk.support.Jvm;
+import dev.tablewalk.testkit.EmbeddedTableService;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -33,6 +34,13 @@ abstract class CommandTest {
         account = connectionString;
         table = table(name);
         table.create();
+    }
+
+    /** The table that the golden files were made from. */
+    void seedGolden(EmbeddedTableService server) {
+        name = "golden";
+        connect(server.connectionString());
+        CommandContract.ROWS.forEach(table::insert);
     }
 
     Table table(String tableName) {

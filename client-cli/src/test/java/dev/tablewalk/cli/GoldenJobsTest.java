@@ -47,9 +47,7 @@ class GoldenJobsTest extends CommandTest {
     @BeforeEach
     void seed(EmbeddedTableService server) {
         this.server = server;
-        name = "golden";
-        connect(server.connectionString());
-        CommandContract.ROWS.forEach(table::insert);
+        seedGolden(server);
     }
 
     /** A no-break space stands for a space within an argument, and ./ for the test's folder. */

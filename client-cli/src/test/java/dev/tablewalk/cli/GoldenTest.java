@@ -32,9 +32,7 @@ class GoldenTest extends CommandTest {
     @BeforeEach
     void seed(EmbeddedTableService server) {
         this.server = server;
-        name = "golden";
-        connect(server.connectionString());
-        CommandContract.ROWS.forEach(table::insert);
+        seedGolden(server);
     }
 
     Path copy(Path golden) throws IOException {

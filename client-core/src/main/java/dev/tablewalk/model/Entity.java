@@ -111,7 +111,7 @@ public final class Entity {
 
     /** The names of the properties, in the order in which they were set or received. */
     public List<String> names() {
-        return List.of(names);
+        return Collections.unmodifiableList(Arrays.asList(names));
     }
 
     /** The properties, in a new unmodifiable map. */

@@ -139,11 +139,22 @@ final class AdaptiveRate {
             if (sentAt - limitedSince >= 0) cut(rows);
         } else if ((Integer.bitCount(history & 0xFF) >= 3 || Integer.bitCount(history) >= 5)
                 && accepted(now) > rows / 4.0) {
-            rate = accepted(now);
-            rateAtLastSuccess = rate;
-            limitedSince = now;
-            trial.restart(rate, 0);
+            // What was accepted includes the capacity that the service had saved up, which a request or two used.
+            double lately = accepted(now);
+            limitTo(Math.max(lately - rows / MEMORY_SECONDS, Math.min(lately, 2 * rows / MEMORY_SECONDS)), now);
         }
+    }
+
+    /** Takes over another's limit, if more than that was being accepted here. */
+    void adoptIfLower(AdaptiveRate other, long now) {
+        if (other.rate < accepted(now)) limitTo(other.rate, now);
+    }
+
+    private void limitTo(double rowsPerSecond, long now) {
+        rate = rowsPerSecond;
+        rateAtLastSuccess = rate;
+        limitedSince = now;
+        trial.restart(rate, 0);
     }
 
     private void cut(int rows) {
@@ -168,7 +179,7 @@ final class AdaptiveRate {
     }
 
     /** Rows a second, lately. */
-    private double accepted(long now) {
+    double accepted(long now) {
         return accepted * Math.exp((acceptedAsOf - now) / 1e9 / MEMORY_SECONDS);
     }
 

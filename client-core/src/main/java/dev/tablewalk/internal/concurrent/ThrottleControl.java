@@ -6,6 +6,7 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Paces one job's requests, retries included, by what the service refuses. Thread-safe.
@@ -20,11 +21,20 @@ public final class ThrottleControl {
     private static final int MAX_PARTITIONS = 4096;
 
     private static final int HOT_QUEUE = 2;
+    private static final long LATELY_NANOS = 2_000_000_000L;
+
+    /** A partition is rated for a tenth of an account, so one with less of a throttled job's rows is not to blame. */
+    private static final double BYSTANDER_SHARE = 1 / 12.0;
 
     private final Platform platform;
     private final long maxPauseNanos;
     private final Gate job;
     private final Map<String, Gate> partitions = new LinkedHashMap<>(16, 0.75f, true);
+
+    /** The partition whose refusal the job last heard of. */
+    private String lastRefused = "";
+
+    private @Nullable AdaptiveRate lastHot;
 
     /** {@code maxPause} is the longest that it leaves between two requests. */
     public ThrottleControl(Platform platform, Duration maxPause) {
@@ -43,6 +53,16 @@ public final class ThrottleControl {
     public synchronized boolean isHot(String partition) {
         Gate gate = partitions.get(partition);
         return gate != null && gate.rate.isLimited();
+    }
+
+    /** Whether requests are queuing for the whole job's pace, so that more of them at once would gain nothing. */
+    public boolean isBacklogged() {
+        return job.turn.getQueueLength() > 0;
+    }
+
+    /** Whether requests for this partition are being spaced out, for its own sake or the account's. */
+    public synchronized boolean isSlowing(String partition) {
+        return job.rate.isLimited() || isHot(partition);
     }
 
     /** Whether a refused request can simply queue up again, since this partition is paced and is still taking requests. */
@@ -73,9 +93,26 @@ public final class ThrottleControl {
 
     public synchronized void onRefusal(String partition, int rows, long sentAt) {
         long now = platform.nanoTime();
-        AdaptiveRate own = gate(partition).rate;
-        if (!own.isLimited() && !own.wasRefusedLately()) job.rate.onRefusal(rows, sentAt, now);
+        Gate gate = gate(partition);
+        AdaptiveRate own = gate.rate;
+        boolean bystander = isBystander(partition, gate, now);
+        if (bystander || (!own.isLimited() && !own.wasRefusedLately())) {
+            job.rate.onRefusal(rows, sentAt, now);
+            lastRefused = partition;
+        }
+        if (bystander) return;
         own.onRefusal(rows, sentAt, now);
+        // Partitions tend to have the same limit, so the second need not find it by being refused as often.
+        if (!own.isLimited() && lastHot != null) own.adoptIfLower(lastHot, now);
+        if (own.isLimited()) lastHot = own;
+    }
+
+    /** Whether a refusal is more likely the account's doing than this partition's. */
+    private boolean isBystander(String partition, Gate gate, long now) {
+        boolean accountIsFull = job.rate.wasRefusedLately() || job.heldBackLately(now);
+        if (partition.equals(lastRefused) || !accountIsFull) return false;
+        return gate.rate.accepted(now) < BYSTANDER_SHARE * job.rate.accepted(now)
+                || (gate.rate.isLimited() && !gate.heldBackLately(now));
     }
 
     private synchronized Gate gate(String partition) {
@@ -93,6 +130,11 @@ public final class ThrottleControl {
 
         final ReentrantLock turn = new ReentrantLock(true);
         long freeAt = platform.nanoTime();
+        volatile long lastHeldBack = freeAt - LATELY_NANOS;
+
+        boolean heldBackLately(long now) {
+            return now - lastHeldBack < LATELY_NANOS;
+        }
 
         void pass(int rows, long latest) throws InterruptedException {
             if (slot(rows) == 0 && !turn.isLocked()) return;
@@ -100,6 +142,7 @@ public final class ThrottleControl {
             try {
                 long now = platform.nanoTime();
                 long wait = Math.max(0, Math.min(freeAt - now, latest - now));
+                if (wait > 0) lastHeldBack = now + wait;
                 platform.sleep(wait);
                 freeAt = now + wait + slot(rows);
             } finally {

@@ -93,7 +93,8 @@ final class PartitionReader {
         PreparedQuery asked = query;
         Pager.Position from = pager.position();
         pending = pool.submit(() -> {
-            PageSizer.Fetched fetched = sizer.fetch(api, asked, from, wanted, next -> {});
+            PageSizer.Fetched fetched = sizer.fetch(
+                    api.readingPartition(selection.partitions().lower().orElse("")), asked, from, wanted, next -> {});
             List<Entity> found = fetched.page().items();
             long excess = found.isEmpty() ? 0 : Math.max(0, fetched.weight() - sizer.share());
             if (spare.addAndGet(-excess) >= 0 || excess == 0 || itsTurn) {

@@ -71,14 +71,14 @@ final class RangeScheduler {
 
     /** A range to read one page of, or null if none is waiting or there is no room. {@code admits} is asked about its partition. */
     @Nullable
-    ScanRange take(Predicate<String> admits) {
+    ScanRange take(Predicate<String> admits, boolean backlogged) {
         slotsIdle = false;
         if (reading.size() >= parallelism) return null;
         for (Iterator<ScanRange> ranges = waiting.iterator(); ranges.hasNext(); ) {
             ScanRange range = ranges.next();
             long weight = range.sizer().nextWeight();
             if (!reading.isEmpty() && weight > budget - reserved) return null;
-            if (!admits.test(range.partition())) continue;
+            if ((backlogged && isBeingRead(range.partition())) || !admits.test(range.partition())) continue;
             ranges.remove();
             reading.put(range, weight);
             reserved += weight;
@@ -88,6 +88,10 @@ final class RangeScheduler {
         return null;
     }
 
+    private boolean isBeingRead(String partition) {
+        return reading.keySet().stream().anyMatch(range -> range.partition().equals(partition));
+    }
+
     /**
      * Takes a range back after its page was delivered.
      *
@@ -95,21 +99,25 @@ final class RangeScheduler {
      * @param delivered those of them that the mapper kept
      * @param hot whether its partition is being throttled, so that more ranges inside it would gain nothing
      */
-    void advance(ScanRange range, int fetched, int delivered, boolean hot) {
+    void advance(ScanRange range, int fetched, int delivered, boolean hot, boolean backlogged) {
         reserved -= requireNonNull(reading.remove(range));
         rows += delivered;
         pages++;
         if (fetched == 0) emptyPages++;
         boolean wanted = (unfinished.size() < parallelism || slotsIdle)
                 && !(hot && range.bounds().inOnePartition());
-        List<ScanRange> pieces = range.advance(wanted && emptyPages < FREE_MISSES + pages / 4);
+        List<ScanRange> pieces = range.advance(
+                wanted && !backlogged && emptyPages < FREE_MISSES + pages / 4,
+                (backlogged || hot) && unfinished.size() < 4 * parallelism);
         if (range.unread().isEmpty()) {
             unfinished.remove(range);
         } else {
-            waiting.addFirst(range);
+            if (backlogged) waiting.addLast(range);
+            else waiting.addFirst(range);
         }
         unfinished.addAll(pieces);
-        waiting.addAll(pieces);
+        if (backlogged) pieces.forEach(waiting::addFirst);
+        else waiting.addAll(pieces);
     }
 
     boolean isFinished() {

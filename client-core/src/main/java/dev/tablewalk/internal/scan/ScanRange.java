@@ -104,7 +104,7 @@ final class ScanRange {
     }
 
     /** Moves past the page last accepted, and returns the ranges that it gives away, if it may. */
-    List<ScanRange> advance(boolean maySplit) {
+    List<ScanRange> advance(boolean maySplit, boolean mayDetach) {
         List<EntityKey> page = keys;
         keys = List.of();
         if (!page.isEmpty()) splitter.advance(page);
@@ -120,7 +120,9 @@ final class ScanRange {
             return List.of();
         }
         KeyBounds before = bounds();
-        List<RangeSplitter> pieces = maySplit && !page.isEmpty() ? splitter.split(page) : List.of();
+        List<RangeSplitter> pieces = page.isEmpty()
+                ? List.of()
+                : maySplit ? splitter.split(page) : mayDetach ? splitter.detach(page) : List.of();
         if (!bounds().equals(before)) {
             // A token holds only for the filter that it came with.
             query = selection.within(bounds()).prepare();

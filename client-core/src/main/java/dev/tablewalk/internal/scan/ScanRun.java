@@ -175,7 +175,7 @@ public final class ScanRun<T> {
     private void dispatch() {
         Predicate<String> admits = throttle.admissions();
         while (failure == null) {
-            ScanRange range = scheduler.take(admits);
+            ScanRange range = scheduler.take(admits, throttle.isBacklogged());
             if (range == null) return;
             pool.execute(() -> step(range));
             running++;
@@ -219,7 +219,8 @@ public final class ScanRun<T> {
             if (failure != null) return;
             if (!mapped.isEmpty()) consumer.accept(Collections.unmodifiableList(mapped));
             locked(() -> {
-                scheduler.advance(range, page.size(), mapped.size(), throttle.isHot(range.partition()));
+                scheduler.advance(
+                        range, page.size(), mapped.size(), throttle.isHot(range.partition()), throttle.isBacklogged());
                 report(Optional.empty());
             });
         } catch (Throwable e) {

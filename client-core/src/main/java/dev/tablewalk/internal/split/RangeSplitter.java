@@ -124,7 +124,18 @@ public final class RangeSplitter {
             bounds = bounds.narrow(KeyRange.from(at.partitionKey()));
             return pieces;
         }
-        // Across partitions first; this one is split inside only if it goes on.
+        return keepPartition(own, pieces);
+    }
+
+    /** If the page just noted lies in one partition, gives away the partitions after that one. It needs no guess. */
+    public List<RangeSplitter> detach(List<EntityKey> page) {
+        boolean whole = page.get(0).partitionKey().equals(requireNonNull(last).partitionKey());
+        return whole && !bounds.inOnePartition() ? keepPartition(page, new ArrayList<>()) : List.of();
+    }
+
+    /** Across partitions first; this one is split inside only if it goes on. {@code own} is its part of the latest page. */
+    private List<RangeSplitter> keepPartition(List<EntityKey> own, List<RangeSplitter> pieces) {
+        EntityKey at = requireNonNull(last);
         KeyBounds later = bounds.narrow(KeyRange.after(at.partitionKey()));
         if (!later.partitions().isEmpty()) {
             RangeSplitter rest = new RangeSplitter(later);

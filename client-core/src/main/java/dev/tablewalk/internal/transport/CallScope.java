@@ -36,6 +36,11 @@ public record CallScope(
                 : new CallScope(job, partition, timeout, OptionalLong.of(timeout.deadline(now)));
     }
 
+    /** The end of the whole call, or a time that never comes. */
+    long end(long now) {
+        return bound(now + Long.MAX_VALUE / 2, now);
+    }
+
     /** The earlier of this time and the end of the whole call. A job is no one call, unless it was begun as one. */
     long bound(long deadline, long now) {
         long end = callEnd.orElse(timeout == null || job != null ? deadline : timeout.deadline(now));

@@ -23,6 +23,8 @@ public final class JobControl {
     private final long patienceNanos;
     private final ThrottleControl throttle;
     private final Consumer<Waiting> onWaiting;
+    private final boolean waitsFromTheStart;
+    private boolean answered;
     private long lastProgress;
     private boolean stalled;
     private boolean outOfTime;
@@ -31,11 +33,30 @@ public final class JobControl {
 
     /** {@code onWaiting} is called on the thread of a request that failed. */
     public JobControl(TableApi api, Consumer<Waiting> onWaiting) {
+        this(api, onWaiting, true);
+    }
+
+    private JobControl(TableApi api, Consumer<Waiting> onWaiting, boolean waitsFromTheStart) {
+        this.waitsFromTheStart = waitsFromTheStart;
         this.onWaiting = onWaiting;
         platform = api.platform();
         patienceNanos = api.transport().patience().toNanos();
         throttle = new ThrottleControl(platform, api.transport().retry().maxDelay());
         lastProgress = platform.nanoTime();
+    }
+
+    /** A job whose requests give up as single calls do, until one of them is answered. */
+    public static JobControl onceAnswered(TableApi api) {
+        return new JobControl(api, waiting -> {}, false);
+    }
+
+    /** Whether its requests go on past a single call's limit on attempts. */
+    synchronized boolean waitsOutTrouble() {
+        return waitsFromTheStart || answered;
+    }
+
+    synchronized boolean wasAnswered() {
+        return answered;
     }
 
     public ThrottleControl throttle() {
@@ -58,15 +79,16 @@ public final class JobControl {
     }
 
     /** The service has dealt with a request, whether or not it liked it. */
-    synchronized void onProgress() {
-        lastProgress = platform.nanoTime();
-        stalled = false;
-        outOfTime = false;
+    synchronized void onAnswer() {
+        answered = true;
+        onIdle();
     }
 
     /** The job has nothing to send. Time in which it does not try must not count against it. */
-    public void onIdle() {
-        onProgress();
+    public synchronized void onIdle() {
+        lastProgress = platform.nanoTime();
+        stalled = false;
+        outOfTime = false;
     }
 
     /** An attempt that began at this time has failed in a way that may pass. */

@@ -5,6 +5,8 @@ import dev.tablewalk.internal.auth.SigningTicket;
 import dev.tablewalk.internal.concurrent.Platform;
 import dev.tablewalk.internal.concurrent.Tasks;
 import dev.tablewalk.internal.text.Log;
+import dev.tablewalk.internal.wire.ErrorCodes;
+import dev.tablewalk.model.AuthenticationException;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -33,7 +35,7 @@ final class RetryLoop {
                 ? transport.scope().partition()
                 : operation.keys().get(0).partitionKey();
         ownDeadline = platform.nanoTime() + transport.patience().toNanos();
-        state = RetryState.first(transport.retry(), job != null, transport.patience());
+        state = RetryState.first(transport.retry(), transport.patience());
     }
 
     <T> T run(ReplyReader<T> reader) {
@@ -43,7 +45,7 @@ final class RetryLoop {
             HttpAttempt attempt = prepare();
             // Waiting its turn may have used up the time. The last failure says more than a time-out would.
             if (previous != null && failure != null && nanosLeft() <= 0) {
-                throw ExceptionFactory.of(previous, failure, state.outOfTime(), state.inDoubt());
+                throw ExceptionFactory.of(previous, failure, note(failure, true), state.inDoubt());
             }
             tellListeners(listener -> listener.onAttemptStart(operation.name(), operation.table()));
             try {
@@ -75,12 +77,11 @@ final class RetryLoop {
             if (job != null) {
                 // Only the end of a whole call cuts the wait short. A job's own deadline moves while its requests
                 // queue.
-                long now = platform.nanoTime();
                 job.throttle()
                         .awaitTurn(
-                                partition, operation.rows(), transport.scope().bound(now + Long.MAX_VALUE / 2, now));
+                                partition, operation.rows(), transport.scope().end(platform.nanoTime()));
             }
-            SigningTicket ticket = transport.credentials().ticket(transport.endpoint(), nanosLeft());
+            SigningTicket ticket = awaitTicket();
             latest = new HttpAttempt(platform, operation, state.attempt(), ticket);
             return latest;
         } catch (InterruptedException e) {
@@ -88,6 +89,42 @@ final class RetryLoop {
         } catch (RuntimeException e) {
             throw keepingDoubt(e, false);
         }
+    }
+
+    /** A provider that fails in a job that has had an answer did work before, so that is an outage like any other. */
+    private SigningTicket awaitTicket() throws InterruptedException {
+        while (true) {
+            long asked = platform.nanoTime();
+            try {
+                return transport.credentials().ticket(transport.endpoint(), nanosLeft());
+            } catch (AuthenticationException e) {
+                if (job == null || !job.wasAnswered()) throw e;
+                job.onTrouble(asked);
+                if (!(decide(AttemptFailure.of(e), RetryState.Circumstance.NO_TOKEN)
+                        instanceof RetryState.Retry again)) {
+                    throw e;
+                }
+                state = again.next();
+                job.onRetry(() -> e);
+                platform.sleep(again.delay().toNanos());
+            }
+        }
+    }
+
+    private RetryState.Decision decide(AttemptFailure failure, RetryState.Circumstance circumstance) {
+        if (job != null && job.waitsOutTrouble()) state = state.asPartOfJob();
+        RetryState.Decision decision = state.after(failure, circumstance, nanosLeft());
+        if (job != null && decision instanceof RetryState.GiveUp end && end.outOfTime()) job.onOutOfTime();
+        return decision;
+    }
+
+    /** Completes the last failure's message. */
+    private String note(AttemptFailure failure, boolean outOfTime) {
+        boolean paced = job != null
+                && failure.code.equals(ErrorCodes.TIMED_OUT)
+                && job.throttle().isSlowing(partition);
+        return (paced ? "; requests were being spaced out, since the service is throttling" : "")
+                + (outOfTime ? state.deadlineNote() : "");
     }
 
     /** A caller's interceptor, callback or token provider threw, or the service was closed. Doubt about a write must outlive that. */
@@ -98,11 +135,10 @@ final class RetryLoop {
 
     private void pauseOrThrow(HttpAttempt attempt, AttemptFailure failure) {
         tellJob(attempt, failure);
-        RetryState.Decision decision = state.after(failure, circumstance(attempt, failure), nanosLeft());
+        RetryState.Decision decision = decide(failure, circumstance(attempt, failure));
         report(attempt, failure, decision instanceof RetryState.Retry);
         if (decision instanceof RetryState.GiveUp end) {
-            if (job != null && end.isOutOfTime()) job.onOutOfTime();
-            throw ExceptionFactory.of(attempt, failure, end.note(), end.inDoubt());
+            throw ExceptionFactory.of(attempt, failure, note(failure, end.outOfTime()), end.inDoubt());
         }
         RetryState.Retry again = (RetryState.Retry) decision;
         state = again.next();
@@ -139,7 +175,7 @@ final class RetryLoop {
                 job.throttle().onRefusal(partition, operation.rows(), attempt.started);
             }
         } else if (failure == null || failure.status > 0) {
-            job.onProgress();
+            job.onAnswer();
             job.throttle().onSuccess(partition, operation.rows());
         }
     }

@@ -35,6 +35,8 @@ record RetryState(
         PACED,
         /** A bearer token got a 401, which earns one try with a new token. */
         TOKEN_REJECTED,
+        /** It was not sent, since the token provider of a job failed after it had worked. */
+        NO_TOKEN,
         /** It went out on a pooled connection that had died, and changed nothing. */
         DEAD_CONNECTION
     }
@@ -43,15 +45,16 @@ record RetryState(
 
     record Retry(Duration delay, RetryState next) implements Decision {}
 
-    /** The note completes the exception's message, and is empty unless the deadline is the reason. */
-    record GiveUp(boolean inDoubt, String note) implements Decision {
-        boolean isOutOfTime() {
-            return !note.isEmpty();
-        }
+    /** {@code outOfTime} says that the deadline is the reason. */
+    record GiveUp(boolean inDoubt, boolean outOfTime) implements Decision {}
+
+    static RetryState first(RetryPolicy policy, Duration patience) {
+        return new RetryState(policy, false, patience, 1, false, false, 0);
     }
 
-    static RetryState first(RetryPolicy policy, boolean inJob, Duration patience) {
-        return new RetryState(policy, inJob, patience, 1, false, false, 0);
+    /** A loop becomes a job with its first answer, which may come while this request is under way. */
+    RetryState asPartOfJob() {
+        return new RetryState(policy, true, patience, attempt, inDoubt, tokenRenewed, deadConnections);
     }
 
     /** A job makes its last attempt this long before its deadline, so that an outage which ends just in time is survived. */
@@ -71,20 +74,21 @@ record RetryState(
                     Duration.ZERO,
                     new RetryState(policy, inJob, patience, attempt, doubt, tokenRenewed, deadConnections + 1));
         }
-        if (!RetryRules.isTransient(failure)) return new GiveUp(doubt, "");
+        if (!RetryRules.isTransient(failure) && circumstance != Circumstance.NO_TOKEN) return new GiveUp(doubt, false);
         Duration usable = Duration.ofNanos(leftNanos - (inJob ? lastChanceNanos(patience.toNanos()) : 0));
         Duration backoff = policy.delayAfter(circumstance == Circumstance.PACED ? 1 : attempt);
         Duration delay = Collections.max(
                 List.of(inJob ? Collections.min(List.of(backoff, usable)) : backoff, failure.retryAfter));
         if (delay.compareTo(usable) > 0 || usable.compareTo(Duration.ZERO) <= 0) {
-            return new GiveUp(doubt, outOfTime());
+            return new GiveUp(doubt, true);
         }
-        if (attempt >= (inJob ? policy.maxJobAttempts() : policy.maxAttempts())) return new GiveUp(doubt, "");
+        if (attempt >= (inJob ? policy.maxJobAttempts() : policy.maxAttempts())) return new GiveUp(doubt, false);
         // A token may expire during a long wait, and then earns another renewal.
         return new Retry(delay, new RetryState(policy, inJob, patience, attempt + 1, doubt, false, deadConnections));
     }
 
-    String outOfTime() {
+    /** Completes the message of a request that ran out of time. */
+    String deadlineNote() {
         return "; the deadline of " + patience.toMillis() + " ms leaves no time to retry";
     }
 }

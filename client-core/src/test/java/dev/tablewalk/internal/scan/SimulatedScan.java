@@ -32,9 +32,9 @@ final class SimulatedScan {
                 parallelism,
                 PageSizer.DEFAULT_BUDGET);
         while (!scheduler.isFinished()) {
-            for (ScanRange range = scheduler.take(partition -> true);
+            for (ScanRange range = scheduler.take(partition -> true, false);
                     range != null;
-                    range = scheduler.take(partition -> true)) {
+                    range = scheduler.take(partition -> true, false)) {
                 requests++;
                 inFlight.add(new Reply(
                         rounds + 0.9 + 0.2 * random.nextDouble(),
@@ -45,7 +45,7 @@ final class SimulatedScan {
             rounds = reply.at;
             List<Entity> rows = reply.range.accept(reply.page);
             rows.forEach(row -> delivered.add(row.key()));
-            scheduler.advance(reply.range, rows.size(), rows.size(), false);
+            scheduler.advance(reply.range, rows.size(), rows.size(), false, false);
         }
     }
 }

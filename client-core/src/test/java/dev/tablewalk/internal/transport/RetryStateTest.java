@@ -12,7 +12,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 class RetryStateTest {
     static final long SECOND = 1_000_000_000;
-    final RetryState first = RetryState.first(RetryPolicy.defaults(), false, Duration.ofMinutes(3));
+    final RetryState first = RetryState.first(RetryPolicy.defaults(), Duration.ofMinutes(3));
 
     static AttemptFailure answer(int status, Map<String, String> headers) {
         return AttemptFailure.answered(status, headers::get, new byte[0], Instant.EPOCH);
@@ -46,7 +46,7 @@ class RetryStateTest {
             decision = retry.next().after(answer(503, Map.of()), RetryState.Circumstance.NONE, 180 * SECOND);
         }
         assertThat(attempts).isEqualTo(8);
-        assertThat(decision).isEqualTo(new RetryState.GiveUp(true, ""));
+        assertThat(decision).isEqualTo(new RetryState.GiveUp(true, false));
     }
 
     @Test
@@ -56,8 +56,7 @@ class RetryStateTest {
                 .extracting("delay")
                 .isEqualTo(Duration.ofSeconds(60));
         assertThat(first.after(busy, RetryState.Circumstance.NONE, 59 * SECOND))
-                .asString()
-                .contains("leaves no time");
+                .isEqualTo(new RetryState.GiveUp(false, true));
     }
 
     @Test

@@ -18,6 +18,12 @@ import org.jspecify.annotations.Nullable;
 public final class TempFile implements Closeable {
     private static final int BUFFER_BYTES = 1 << 15;
 
+    /**
+     * Bytes move in slices that are smaller than the buffer. A larger array would reach the channel's stream, which
+     * keeps the last one that it was given, and so every open file would hold a row.
+     */
+    private static final int SLICE_BYTES = BUFFER_BYTES / 4;
+
     private final FileChannel file;
     private @Nullable DataOutputStream out;
 
@@ -27,7 +33,14 @@ public final class TempFile implements Closeable {
                 StandardOpenOption.READ,
                 StandardOpenOption.WRITE,
                 StandardOpenOption.DELETE_ON_CLOSE);
-        out = new DataOutputStream(new BufferedOutputStream(Channels.newOutputStream(file), BUFFER_BYTES));
+        out = new DataOutputStream(new BufferedOutputStream(Channels.newOutputStream(file), BUFFER_BYTES) {
+            @Override
+            public synchronized void write(byte[] bytes, int offset, int length) throws IOException {
+                for (int at = 0; at < length; at += SLICE_BYTES) {
+                    super.write(bytes, offset + at, Math.min(SLICE_BYTES, length - at));
+                }
+            }
+        });
     }
 
     public DataOutputStream output() {
@@ -38,7 +51,12 @@ public final class TempFile implements Closeable {
     public DataInputStream input() throws IOException {
         output().flush();
         out = null;
-        return new DataInputStream(new BufferedInputStream(Channels.newInputStream(file.position(0)), BUFFER_BYTES));
+        return new DataInputStream(new BufferedInputStream(Channels.newInputStream(file.position(0)), BUFFER_BYTES) {
+            @Override
+            public synchronized int read(byte[] bytes, int offset, int length) throws IOException {
+                return super.read(bytes, offset, Math.min(SLICE_BYTES, length));
+            }
+        });
     }
 
     @Override

@@ -13,12 +13,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Rows in key order in a temporary file: written, and then read once. */
 final class SortedRun implements Closeable {
-    /**
-     * Text moves in slices that are smaller than the file's buffer. A larger array would reach the channel's stream, which
-     * keeps the last one that it was given, and so every run would hold a row.
-     */
-    private static final int SLICE_BYTES = 8192;
-
     private final TempFile file;
     private @Nullable DataInputStream in;
     private long left;
@@ -31,9 +25,7 @@ final class SortedRun implements Closeable {
         for (String text : List.of(row.key().partitionKey(), row.key().rowKey(), row.json())) {
             byte[] bytes = text.getBytes(UTF_8);
             file.output().writeInt(bytes.length);
-            for (int at = 0; at < bytes.length; at += SLICE_BYTES) {
-                file.output().write(bytes, at, Math.min(SLICE_BYTES, bytes.length - at));
-            }
+            file.output().write(bytes);
         }
         left++;
     }
@@ -54,9 +46,7 @@ final class SortedRun implements Closeable {
 
     private static String readText(DataInputStream in) throws IOException {
         byte[] bytes = new byte[in.readInt()];
-        for (int at = 0; at < bytes.length; at += SLICE_BYTES) {
-            in.readFully(bytes, at, Math.min(SLICE_BYTES, bytes.length - at));
-        }
+        in.readFully(bytes);
         return new String(bytes, UTF_8);
     }
 
