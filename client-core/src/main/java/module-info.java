@@ -18,6 +18,9 @@ module dev.tablewalk {
     exports dev.tablewalk.internal.concurrent to
             dev.tablewalk.mapper,
             dev.tablewalk.transfer;
+    exports dev.tablewalk.internal.filter to
+            dev.tablewalk.mapper,
+            dev.tablewalk.transfer;
     exports dev.tablewalk.internal.limits to
             dev.tablewalk.mapper,
             dev.tablewalk.transfer;

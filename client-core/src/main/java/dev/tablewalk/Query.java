@@ -7,7 +7,10 @@ import dev.tablewalk.internal.limits.ServiceLimits;
 import dev.tablewalk.internal.query.Paging;
 import dev.tablewalk.internal.query.QueryRun;
 import dev.tablewalk.internal.query.QuerySpec;
+import dev.tablewalk.internal.query.RowSource;
+import dev.tablewalk.internal.query.RowSubscription;
 import dev.tablewalk.internal.query.Selection;
+import dev.tablewalk.internal.scan.ParallelSource;
 import dev.tablewalk.internal.scan.PieceProber;
 import dev.tablewalk.internal.scan.ScanSettings;
 import dev.tablewalk.keys.KeyRange;
@@ -22,7 +25,10 @@ import java.util.Collection;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.Executor;
+import java.util.concurrent.Flow;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /**
@@ -48,38 +54,38 @@ public final class Query<T> implements Iterable<T> {
         TABLE_SCAN
     }
 
-    private static final RowMapper<Entity> RAW = row -> row;
-
     private final QuerySpec spec;
-    private final RowMapper<T> mapper;
+    private final RowView<T> view;
 
-    private Query(QuerySpec spec, RowMapper<T> mapper) {
+    private Query(QuerySpec spec, RowView<T> view) {
         this.spec = spec;
-        this.mapper = mapper;
+        this.view = view;
     }
 
     static Query<Entity> of(QuerySpec spec) {
-        return new Query<>(spec, RAW);
+        return new Query<>(spec, RowView.RAW);
     }
 
     QuerySpec spec() {
         return spec;
     }
 
-    RowMapper<T> mapper() {
-        return mapper;
+    RowView<T> view() {
+        return view;
     }
 
-    boolean isRaw() {
-        return mapper.equals(RAW);
+    /** The same rows with as little of each as it takes to tell that it is one of them. */
+    Query<Entity> keys() {
+        RowView<Entity> tested = new RowView<Entity>(view.source(), row -> view.keeps(row) ? row : null, true, true);
+        return view.tested() ? new Query<>(spec, tested) : of(spec.keysOnly());
     }
 
     private Query<T> with(Selection changed) {
-        return new Query<>(spec.with(changed), mapper);
+        return new Query<>(spec.with(changed), view);
     }
 
     private Query<T> with(Paging changed) {
-        return new Query<>(spec.with(changed), mapper);
+        return new Query<>(spec.with(changed), view);
     }
 
     /** Only this partition, given by its stored key. */
@@ -114,17 +120,26 @@ public final class Query<T> implements Iterable<T> {
                     "Merging by RowKey needs sorted results, and this endpoint has none;"
                             + " read each partition whole and sort the rows yourself");
         }
-        return new Query<>(spec.merging(partitionKeys, Arguments.inRange("concurrency", concurrency, 1, 1024)), mapper);
+        return new Query<>(spec.merging(partitionKeys, Arguments.inRange("concurrency", concurrency, 1, 1024)), view);
     }
 
     /** Only the rows that also meet this condition. Only the keys are indexed; see {@link #plan()}. */
     public Query<T> where(Filter filter) {
-        return with(spec.selection().where(mapper.filter(filter)));
+        return with(view.narrow(spec.selection(), filter));
+    }
+
+    /**
+     * Only the rows that pass a test in your own code, for what {@link #where} cannot say. The service still sends all the
+     * others. Limits, pages and counts go by the rows that pass. The test sees only the columns that are selected, a scan calls
+     * it from several threads, and cursors and checkpoints cannot tell one test from another.
+     */
+    public Query<T> filter(Predicate<? super T> test) {
+        return new Query<>(spec, view.filter(requireNonNull(test)));
     }
 
     /** Only these properties, besides the keys, timestamp and ETag. It replaces an earlier selection. Rows become partial. */
     public Query<T> select(String... properties) {
-        return with(spec.selection().columns(Selection.select(mapper.select(List.of(properties)))));
+        return with(spec.selection().columns(Selection.select(view.source().select(List.of(properties)))));
     }
 
     /** At most this many rows in all, over all pages and cursors. Of two limits the lower holds. */
@@ -146,6 +161,17 @@ public final class Query<T> implements Iterable<T> {
                 spec.paging().withMaxBufferedBytes(Arguments.inRange("maxBufferedBytes", bytes, 1, Long.MAX_VALUE)));
     }
 
+    /**
+     * Lets {@code for}, {@link #stream()}, {@link #count()} and {@link #publisher} keep up to this many requests in flight. The
+     * rows and their order stay the same. Reading starts with one request, widens as the reader keeps up, and stops at
+     * {@link #maxBufferedBytes}. The default is 1.
+     *
+     * <p>It has no effect on {@link #page}, {@link #pages()} and {@link #first()}, on a merge, or on an endpoint without order.
+     */
+    public Query<T> parallelism(int requests) {
+        return with(spec.paging().withParallelism(Arguments.parallelism(requests)));
+    }
+
     /** Whether a reader that has gone past its first page fetches the next one in the background. On by default. */
     public Query<T> readAhead(boolean on) {
         return with(spec.paging().withReadAhead(on));
@@ -158,12 +184,12 @@ public final class Query<T> implements Iterable<T> {
 
     /** The same rows, each passed through a function, a page at a time. The function must not return null. */
     public <R> Query<R> map(Function<? super T, ? extends R> function) {
-        return as(new TransformingMapper<T, R>(mapper, function));
+        return new Query<>(spec, view.<R>map(requireNonNull(function)));
     }
 
-    /** The same stored rows through another mapper, in place of any earlier mapping. */
+    /** The same stored rows through another mapper, in place of any earlier mapping. An earlier {@link #filter} still holds. */
     public <R> Query<R> as(RowMapper<R> rowMapper) {
-        return new Query<>(spec, requireNonNull(rowMapper));
+        return new Query<>(spec, view.replacedBy(requireNonNull(rowMapper)));
     }
 
     /** How the service will find the rows; for merged partitions, those of each. Raw filters are not looked into. Sends nothing. */
@@ -174,39 +200,65 @@ public final class Query<T> implements Iterable<T> {
         return selection.rows().equals(KeyRange.all()) ? Plan.PARTITION_SCAN : Plan.RANGE;
     }
 
+    /**
+     * The other half of the {@link #plan()}: whether rows are read only to be left out. That is so with any condition that is
+     * not a bound on the keys, and with row keys that are bounded across several partitions. The service charges for every
+     * row that it reads. Sends nothing.
+     */
+    public boolean readsMoreThanItReturns() {
+        return view.tested()
+                || (spec.merge() == null
+                        ? spec.selection().examinesExtraRows()
+                        : !spec.selection().conditions().isEmpty());
+    }
+
     @Override
     public Iterator<T> iterator() {
         return open().rows();
     }
 
-    /** The rows as a lazy, sequential stream. Closing it is optional, and cancels a page fetched ahead. */
+    /** The rows as a lazy, sequential stream. Closing it is optional, and cancels the pages that are being fetched ahead. */
     public Stream<T> stream() {
         return open().stream();
     }
 
+    /**
+     * The rows for a reactive subscriber, each of which gets a run of its own. Its methods are called on the executor, which
+     * never waits for the service. Pages are asked for as the subscriber demands rows, and cancelling ends the requests.
+     */
+    public Flow.Publisher<T> publisher(Executor executor) {
+        requireNonNull(executor);
+        return subscriber -> RowSubscription.<T>start(
+                this::open, subscriber, executor, spec.api().platform());
+    }
+
     /** The pages as the service cuts them, lazily. Any of them may be short or empty. */
     public Iterable<Page<T>> pages() {
-        return () -> open().pages();
+        return () ->
+                QueryRun.<T>loop(spec, view.function(), RowSource::withCursors).pages();
     }
 
     /** The first {@code size} rows, fewer only if the query ends, in as many requests as that takes. */
     public Page<T> page(int size) {
         Arguments.inRange("The size of a page", size, 1, Integer.MAX_VALUE);
-        try (QueryRun<T> run = QueryRun.<T>oneCall(spec, mapper::map)) {
-            return run.page(run.take(size));
+        try (QueryRun<T> run = QueryRun.<T>oneCall(spec, view.function())) {
+            return run.page(size);
         }
     }
 
-    /** The first row, if there is one. It asks for one row alone. */
+    /** The first row, if there is one. It asks for one row alone, and for more only if that is left out. */
     public Optional<T> first() {
-        try (QueryRun<T> run = QueryRun.<T>oneCall(spec, mapper::map)) {
-            return run.take(1).stream().findFirst();
+        try (QueryRun<T> run = QueryRun.<T>oneCall(spec, view.function())) {
+            return run.first();
         }
     }
 
-    /** Counts the rows by reading their keys, since the service cannot count: a request for each thousand. Rows are not mapped. */
+    /** Counts the rows by reading their keys, since the service cannot count: a request for each thousand. Rows are mapped only for a {@link #filter}. */
     public long count() {
-        return QueryRun.count(spec);
+        Query<Entity> keys = keys();
+        try (QueryRun<Entity> run = new Query<>(keys.spec.with(spec.api().beginCall()), keys.view).open()) {
+            return run.count();
+        }
     }
 
     /**
@@ -216,7 +268,8 @@ public final class Query<T> implements Iterable<T> {
      */
     public Scan<T> scan() {
         spec.requireUnpaged();
-        return new Scan<>(this, ScanSettings.DEFAULTS);
+        int requests = spec.paging().parallelism();
+        return new Scan<>(this, requests > 1 ? ScanSettings.DEFAULTS.withParallelism(requests) : ScanSettings.DEFAULTS);
     }
 
     /**
@@ -252,7 +305,7 @@ public final class Query<T> implements Iterable<T> {
     }
 
     private QueryRun<T> open() {
-        return QueryRun.<T>loop(spec, mapper::map);
+        return QueryRun.<T>loop(spec, view.function(), ParallelSource::open);
     }
 
     @Override

@@ -69,7 +69,7 @@ public final class Scan<T> {
         return settings;
     }
 
-    /** The most requests in flight. The default is 16. Requests are spaced out while the service throttles. */
+    /** The most requests in flight. The default is the query's if that is over 1, and else 16. Requests are spaced out while the service throttles. */
     public Scan<T> parallelism(int requests) {
         return with(settings.withParallelism(Arguments.parallelism(requests)));
     }
@@ -137,12 +137,12 @@ public final class Scan<T> {
 
     /** The same, a page at a time. No page is empty. */
     public long forEachPage(Consumer<? super List<T>> consumer) {
-        return ScanRun.<T>run(query.spec(), settings, query.mapper()::map, consumer);
+        return ScanRun.<T>run(query.spec(), settings, query.view().function(), consumer);
     }
 
-    /** Counts the rows by reading their keys alone. Rows are not mapped. */
+    /** Counts the rows by reading their keys alone. Rows are mapped only for a {@link Query#filter}. */
     public long count() {
-        return ScanRun.<Entity>run(query.spec().keysOnly(), settings, row -> row, page -> {});
+        return new Scan<>(query.keys(), settings).forEachPage(page -> {});
     }
 
     /**

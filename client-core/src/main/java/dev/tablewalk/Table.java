@@ -7,14 +7,15 @@ import dev.tablewalk.admin.TableSas;
 import dev.tablewalk.internal.bulk.BulkDelete;
 import dev.tablewalk.internal.concurrent.StaleRetry;
 import dev.tablewalk.internal.limits.Arguments;
-import dev.tablewalk.internal.limits.ServiceLimits;
 import dev.tablewalk.internal.query.PartitionLister;
+import dev.tablewalk.internal.query.PointReads;
 import dev.tablewalk.internal.query.QuerySpec;
 import dev.tablewalk.internal.query.Selection;
 import dev.tablewalk.internal.transport.AdminApi;
 import dev.tablewalk.internal.transport.PageRequest;
 import dev.tablewalk.internal.transport.TableApi;
 import dev.tablewalk.internal.transport.TransactionEncoder;
+import dev.tablewalk.internal.wire.TableName;
 import dev.tablewalk.keys.Keys;
 import dev.tablewalk.model.BulkWriteException;
 import dev.tablewalk.model.Entity;
@@ -31,8 +32,10 @@ import dev.tablewalk.model.TableTimeoutException;
 import dev.tablewalk.model.Write;
 import java.net.URI;
 import java.time.Duration;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
@@ -48,7 +51,7 @@ public final class Table {
     private final String name;
 
     Table(TableApi api, String name) {
-        ServiceLimits.checkTableName(name);
+        TableName.check(name, api.dialect());
         this.api = api;
         this.name = name;
     }
@@ -70,7 +73,7 @@ public final class Table {
 
     /** The table's URL, without any signature. */
     public URI uri() {
-        return URI.create(api.transport().endpoint() + name);
+        return URI.create(api.transport().endpoint() + TableName.inPath(name));
     }
 
     /** Whether queries return rows in key order. They do not on Cosmos DB. Sends nothing. */
@@ -137,16 +140,23 @@ public final class Table {
 
     /** The row, or empty if there is none. With property names, only those are read, and the entity is partial. */
     public Optional<Entity> get(String partitionKey, String rowKey, String... select) {
-        try {
-            return Optional.of(
-                    read(partitionKey, rowKey, select.length == 0 ? null : Selection.select(List.of(select))));
-        } catch (EntityNotFoundException e) {
-            return Optional.empty();
-        }
+        return api.find(name, key(partitionKey, rowKey), columns(select));
     }
 
-    private Entity read(String partitionKey, String rowKey, @Nullable String select) {
-        return api.get(name, new EntityKey(Keys.requireLegal(partitionKey), Keys.requireLegal(rowKey)), select);
+    /**
+     * The rows with these keys, in the order given and without those that do not exist. It makes a request for each key, 32
+     * at a time. Once one is answered, it waits out throttling and outages as a loop does; {@link #withTimeout} bounds that.
+     */
+    public Map<EntityKey, Entity> getAll(Collection<EntityKey> keys, String... select) {
+        return PointReads.getAll(api, name, keys, columns(select));
+    }
+
+    private static @Nullable String columns(String... select) {
+        return select.length == 0 ? null : Selection.select(List.of(select));
+    }
+
+    private static EntityKey key(String partitionKey, String rowKey) {
+        return new EntityKey(Keys.requireLegal(partitionKey), Keys.requireLegal(rowKey));
     }
 
     /**
@@ -213,7 +223,7 @@ public final class Table {
      */
     public Entity update(String partitionKey, String rowKey, UnaryOperator<Entity> change) {
         return retryWhileStale(() -> {
-            Entity stored = read(partitionKey, rowKey, null);
+            Entity stored = api.get(name, key(partitionKey, rowKey), null);
             Entity changed = StaleRetry.callersStep(
                     () -> requireNonNull(change.apply(stored), "The function given to update returned null"));
             if (!changed.key().equals(stored.key())) {
@@ -260,16 +270,17 @@ public final class Table {
      */
     public long deleteAll(Scan<Entity> rows) {
         QuerySpec spec = rows.query().spec();
-        if (!spec.selection().table().equalsIgnoreCase(name)
+        if (!TableName.same(spec.selection().table(), name, api.dialect())
                 || !spec.api().transport().endpoint().equals(api.transport().endpoint())) {
             throw new IllegalArgumentException(
                     "Cannot delete from " + this + " by a scan of another table: " + rows.query());
         }
-        if (!rows.query().isRaw()) {
+        if (!rows.query().view().raw()) {
             throw new IllegalArgumentException(
-                    "deleteAll goes by the query's filter alone, so it takes no query that was mapped with map or as");
+                    "deleteAll goes by the query's filters alone, so it takes no query that was mapped with map or as");
         }
-        return BulkDelete.run(api, name, spec, rows.settings());
+        Query<Entity> keys = rows.query().keys();
+        return BulkDelete.run(api, name, keys.spec(), keys.view().function(), rows.settings());
     }
 
     /** All rows, as a query to narrow down or to read. Sends nothing. */

@@ -9,6 +9,7 @@ import dev.tablewalk.http.Credential;
 import dev.tablewalk.http.Dialect;
 import dev.tablewalk.http.RequestListener;
 import dev.tablewalk.http.RetryPolicy;
+import dev.tablewalk.internal.auth.AccountUrl;
 import dev.tablewalk.internal.auth.ConnectionString;
 import dev.tablewalk.internal.auth.CredentialSource;
 import dev.tablewalk.internal.concurrent.Platform;
@@ -143,7 +144,7 @@ public final class TableService implements AutoCloseable {
 
         private Builder() {}
 
-        /** Takes the endpoint and, if it has one, the credential. Stray quotes, spaces and letter case do no harm. */
+        /** Takes the endpoint and, if it has one, the credential. Stray quotes, spaces and letter case do no harm. A URL with a shared access signature serves too. */
         public Builder connectionString(String connectionString) {
             ConnectionString parsed =
                     ConnectionString.parse(requireNonNull(connectionString, "The connection string is null"));
@@ -153,9 +154,11 @@ public final class TableService implements AutoCloseable {
             return this;
         }
 
-        /** The base URL, like {@code https://account.table.core.windows.net}. */
+        /** The base URL, like {@code https://account.table.core.windows.net}, or a table's URL. A signature in it becomes the credential. */
         public Builder endpoint(String url) {
-            endpoint = Endpoint.parse(url);
+            AccountUrl parsed = AccountUrl.parse(url);
+            endpoint = parsed.endpoint();
+            if (parsed.signature() != null) credential(parsed.signature());
             secondary = null;
             return this;
         }

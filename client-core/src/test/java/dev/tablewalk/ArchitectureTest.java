@@ -30,6 +30,7 @@ class ArchitectureTest {
                 ".internal.concurrent",
                 ".internal.auth",
                 ".internal.transport",
+                ".internal.filter",
                 ".internal.split",
                 ".internal.query",
                 ".internal.scan",

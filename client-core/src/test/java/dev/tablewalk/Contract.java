@@ -9,6 +9,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
+import dev.tablewalk.admin.TableSas;
 import dev.tablewalk.http.RequestListener;
 import dev.tablewalk.keys.KeyRange;
 import dev.tablewalk.keys.Keys;
@@ -16,6 +17,7 @@ import dev.tablewalk.model.AuthenticationException;
 import dev.tablewalk.model.Cursor;
 import dev.tablewalk.model.Entity;
 import dev.tablewalk.model.EntityExistsException;
+import dev.tablewalk.model.EntityKey;
 import dev.tablewalk.model.EntityNotFoundException;
 import dev.tablewalk.model.Filter;
 import dev.tablewalk.model.Page;
@@ -30,6 +32,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -279,6 +282,87 @@ abstract class Contract {
                 .containsExactly(row);
         assertThat(table.query().partition("q").where(Filter.raw("Flag eq true or Int lt 0")))
                 .isEmpty();
+    }
+
+    /** Azurite coerces texts and fails on some pairs, so this has numbers alone, within the range of an Int32. */
+    @Test
+    void numbersCompareByValueAcrossTheirTypes() {
+        List<Object> numbers = List.of(-3, 0, 5, 9, -3L, 0L, 5L, 7L, -3.0, 0.0, 5.0, 5.5);
+        table.transact(IntStream.range(0, numbers.size())
+                .mapToObj(i -> Write.insert(row("p", "r" + i, "N", numbers.get(i))))
+                .toList());
+        table.insert(row("p", "bare"));
+        List<Entity> all = table.query().stream().toList();
+        for (Object literal : List.of(5, 5L, 5.0, 5.5, 0L)) {
+            for (Filter.Operator operator : Filter.Operator.values()) {
+                Filter test = Filter.compare("N", operator, literal);
+                for (Filter filter :
+                        List.of(test, Filter.not(test), test.and(test.or(Filter.in("M", List.of(1, 2, 3)))))) {
+                    assertThat(table.query().where(filter))
+                            .as(filter.toString())
+                            .containsExactlyElementsOf(
+                                    all.stream().filter(filter::matches).toList());
+                }
+            }
+        }
+        assertThat(table.query().where(Filter.lt("N", 5_000_000_000L)).count()).isEqualTo(numbers.size());
+        assertThat(table.query().where(Filter.gt("N", 5_000_000_000L)).count()).isZero();
+    }
+
+    @Test
+    void aListOfAnyLengthIsAFilter() {
+        Fixtures.load(table, "p", 60);
+        assertThat(Fixtures.numbers(table.query().where(Filter.in("N", Fixtures.range(20, 44)))))
+                .isEqualTo(Fixtures.range(20, 44));
+        assertThat(table.query().where(Filter.in("N", List.of()))).isEmpty();
+        assertThat(table.query().where(Filter.not(Filter.in("N", List.of()))).count())
+                .isEqualTo(60);
+    }
+
+    @Test
+    void anEtagThatTheServiceNeverGaveOutIsStale() {
+        table.insert(row("p", "r"));
+        for (String etag : List.of("\"abc\"", "abc", "W/\"abc\"")) {
+            Entity foreign = row("p", "r").withEtag(etag);
+            assertThatThrownBy(() -> table.replace(foreign)).isInstanceOf(StaleEntityException.class);
+            assertThatThrownBy(() -> table.delete(foreign)).isInstanceOf(StaleEntityException.class);
+            assertThatThrownBy(() -> table.transact(List.of(Write.insert(row("p", "s")), Write.merge(foreign))))
+                    .isInstanceOf(StaleEntityException.class);
+        }
+    }
+
+    @Test
+    void aTablesSignedUrlOpensIt() {
+        table.insert(row("p", "r"));
+        String url =
+                table.uri() + "?" + table.sas(TableSas.of("r", Instant.now().plusSeconds(600)));
+        assertThat(TableService.fromConnectionString(url).table(table.name()).query())
+                .hasSize(1);
+        assertThat(TableService.builder()
+                        .endpoint(url)
+                        .build()
+                        .table(table.name())
+                        .query())
+                .hasSize(1);
+    }
+
+    @Test
+    void getAllFindsWhatIsThereInTheOrderAsked() {
+        Fixtures.load(table, "p", 100);
+        List<EntityKey> keys = Stream.of("00070", "none", "00003", "00070")
+                .map(row -> new EntityKey("p", row))
+                .toList();
+        assertThat(Fixtures.numbers(table.getAll(keys).values())).containsExactly(70, 3);
+        assertThat(table.getAll(keys, "Other").values()).allMatch(row -> row.isPartial() && !row.has("N"));
+        assertThat(table.getAll(List.of())).isEmpty();
+        assertThatThrownBy(() -> service.table("missing" + table.name()).getAll(keys))
+                .isInstanceOf(TableNotFoundException.class);
+    }
+
+    @Test
+    void aParallelLoopGivesTheSameRows() {
+        for (String partition : List.of("a", "b", "c")) Fixtures.load(table, partition, 200);
+        assertThat(table.query().pageSize(20).parallelism(8)).containsExactlyElementsOf(table.query());
     }
 
     @Test

@@ -1,14 +1,18 @@
 package dev.tablewalk;
 
+import static com.github.tomakehurst.wiremock.client.WireMock.okJson;
 import static dev.tablewalk.Fixtures.row;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import dev.tablewalk.http.Credential;
 import dev.tablewalk.http.Dialect;
 import dev.tablewalk.http.TokenProvider;
+import dev.tablewalk.model.Entity;
 import dev.tablewalk.model.EntityExistsException;
+import dev.tablewalk.model.Filter;
 import dev.tablewalk.model.TableException;
 import dev.tablewalk.model.Write;
 import java.time.Instant;
@@ -35,6 +39,46 @@ class CosmosTest extends MockedService {
                 .contains(
                         "\r\nPOST " + endpoint() + "/rows(PartitionKey='p',RowKey='r') HTTP/1.1\r\n",
                         "\r\nX-HTTP-Method: MERGE\r\n");
+    }
+
+    @Test
+    void aTableMayHaveAnyNameThatCosmosAllows() {
+        reply(page(1), written(), written());
+        Table odd = cosmos.table("order_lines (o'ld) 営%");
+        assertThat(odd.query().count()).isEqualTo(1);
+        odd.insert(row("p", "r"));
+        odd.delete();
+        String encoded = "order_lines%20%28o%27ld%29%20%E5%96%B6%25";
+        assertThat(urls())
+                .satisfiesExactly(
+                        url -> assertThat(url).startsWith("/" + encoded + "()?"),
+                        url -> assertThat(url).isEqualTo("/" + encoded),
+                        url -> assertThat(url).isEqualTo("/Tables('" + encoded.replace("%27", "%27%27") + "')"));
+        for (String name : List.of("", "a/b", "a ", "..", "$batch", "AccountKey=SECRET")) {
+            assertThatIllegalArgumentException()
+                    .isThrownBy(() -> cosmos.table(name))
+                    .withMessageNotContaining("SECRET");
+        }
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> cosmos.table("Rows").deleteAll(rows.query().scan()));
+    }
+
+    @Test
+    void whatItGetsWrongIsLeftToTheClientsCheck() {
+        reply(okJson("""
+        {"value":[{"PartitionKey":"p","RowKey":"old","Timestamp":"2019-01-01T00:00:00Z"},
+        {"PartitionKey":"p","RowKey":"done","Done":true,"Timestamp":"2021-01-01T00:00:00Z"},
+        {"PartitionKey":"p","RowKey":"open","Timestamp":"2021-01-01T00:00:00Z"}]}"""));
+        Query<Entity> query = rows.query()
+                .partition("p")
+                .where(Filter.gt("Timestamp", Instant.parse("2020-01-01T00:00:00Z"))
+                        .and(Filter.not(Filter.eq("Done", true))));
+
+        assertThat(query.map(Entity::rowKey)).containsExactly("open");
+        assertThat(query.count()).isEqualTo(1);
+        assertThat(requests())
+                .allMatch(request ->
+                        request.queryParameter("$filter").firstValue().equals("PartitionKey eq 'p'"));
     }
 
     @Test

@@ -10,7 +10,6 @@ import dev.tablewalk.http.RetryPolicy;
 import dev.tablewalk.model.AuthenticationException;
 import dev.tablewalk.model.Entity;
 import dev.tablewalk.model.EntityExistsException;
-import dev.tablewalk.model.Filter;
 import dev.tablewalk.model.OutcomeUnknownException;
 import dev.tablewalk.model.StaleEntityException;
 import dev.tablewalk.model.TableBeingDeletedException;
@@ -230,11 +229,6 @@ class HonestErrorsTest {
                                 .toList()),
                 "has no ETag", () -> table.replace(row("p", "r")),
                 "is not an ETag", () -> table.delete(row("p", "r").withEtag("x\r\nEvil: 1")),
-                "16 comparisons",
-                        () -> table.query()
-                                .partition("p")
-                                .where(Filter.in("N", Fixtures.range(1, 15)))
-                                .first(),
                 "Cannot select \"a,b\"", () -> table.query().select("a,b"),
                 "not a legal table name", () -> Fixtures.connect(server).build().table("a/../b"));
         calls.forEach((message, call) ->
@@ -249,15 +243,6 @@ class HonestErrorsTest {
         table.upsert(stale);
         assertThatThrownBy(() -> table.update("p", "counter", row -> row.withEtag(table.replace(stale))))
                 .isInstanceOf(StaleEntityException.class);
-    }
-
-    @Test
-    void aMergeThatCouldNotResumeDoesNotStart() {
-        assertThatThrownBy(() -> table.query()
-                        .mergePartitions(List.of("p"))
-                        .where(Filter.in("N", Fixtures.range(1, 14)))
-                        .first())
-                .hasMessageContaining("16 comparisons");
     }
 
     @Test

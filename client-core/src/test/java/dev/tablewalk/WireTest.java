@@ -39,15 +39,14 @@ class WireTest extends MockedService {
         reply(page());
         table.query()
                 .partition("o'k +")
-                .where(Filter.gt("D", 1.0E10))
+                .where(Filter.gt("D", "x"))
                 .select("D")
                 .limit(5)
                 .forEach(row -> {});
         LoggedRequest request = requests().get(0);
         assertThat(request.getUrl())
-                .isEqualTo(
-                        "/rows()?$top=5&$filter=PartitionKey%20eq%20%27o%27%27k%20%2B%27%20and%20D%20gt%2010000000000.0"
-                                + "&$select=PartitionKey%2CRowKey%2CTimestamp%2CD");
+                .isEqualTo("/rows()?$top=5&$filter=PartitionKey%20eq%20%27o%27%27k%20%2B%27%20and%20D%20gt%20%27x%27"
+                        + "&$select=PartitionKey%2CRowKey%2CTimestamp%2CD");
         assertThat(request.getHeader("Accept")).isEqualTo("application/json;odata=minimalmetadata");
         assertThat(request.getHeader("DataServiceVersion")).isEqualTo("3.0");
         assertThat(request.getHeader("x-ms-version")).isEqualTo("2020-12-06");

@@ -29,7 +29,7 @@ import java.util.function.ToDoubleFunction;
 /** Runs the benchmarks that its argument names, or "all", and prints Markdown tables. */
 public final class Benchmarks {
     private static final String ALL =
-            "read,cold,scan,split,load,growth,command,export,single,capacityScan,capacityLoad,sharing,capped,large";
+            "read,cold,scan,split,load,growth,command,export,single,capacityScan,capacityLoad,sharing,capped,large,loop,capacityLoop,selective,capacitySelective,getAll";
     private static final int ROWS = 500_000;
     private static final String HEAP = "256m";
 
@@ -43,6 +43,7 @@ public final class Benchmarks {
         try (Rig rig = new Rig()) {
             Benchmarks run = new Benchmarks(rig);
             LiveBenchmarks live = new LiveBenchmarks(rig);
+            QueryBenchmarks queries = new QueryBenchmarks(rig);
             for (String name : args[0].replace("all", ALL).split(",", -1)) {
                 switch (name) {
                     case "read" -> run.read();
@@ -54,7 +55,12 @@ public final class Benchmarks {
                     case "export" -> run.export();
                     case "command" -> run.command();
                     case "single" -> live.single();
-                    case "capacityScan" -> live.scanUnderCapacity();
+                    case "capacityScan" -> live.readUnderCapacity("scan");
+                    case "capacityLoop" -> live.readUnderCapacity("loop");
+                    case "capacitySelective" -> live.searchUnderCapacity();
+                    case "loop" -> queries.loop();
+                    case "selective" -> queries.selective();
+                    case "getAll" -> queries.getAll();
                     case "capacityLoad" -> live.loadUnderCapacity();
                     case "sharing" -> live.sharing();
                     case "capped" -> live.besidePointReads();

@@ -46,20 +46,45 @@ final class LiveBenchmarks {
         }
     }
 
-    void scanUnderCapacity() throws IOException, InterruptedException {
-        header("Scan, published capacity", "Rows", "Time", "Rows a second", "Of what the keys allow", "Refused");
+    /** The job is "scan" or "loop". */
+    void readUnderCapacity(String job) throws IOException, InterruptedException {
+        header(
+                "Parallel " + job + ", published capacity",
+                "Rows",
+                "Time",
+                "Rows a second",
+                "Of what the keys allow",
+                "Refused");
         for (KeyShape shape : KeyShape.values()) {
             int rows = (int) Math.min(500_000, 500_000 * MOST_SECONDS / leastSeconds(shape, 500_000));
             rig.tell("load " + shape + " " + rows);
             Result whole = rig.run(TABLEWALK, HEAP, "read", rows, 0, 1);
             double least = leastSeconds(shape, rows);
-            if (shape == KeyShape.GUID_PARTITIONS || shape == KeyShape.ONE_PADDED_PARTITION) {
+            if (job.equals("scan") && (shape == KeyShape.GUID_PARTITIONS || shape == KeyShape.ONE_PADDED_PARTITION)) {
                 limited(Report.title(shape) + ", azure-data-tables", DATA_TABLES, "read", rows, least)
                         .ifPresent(peer -> peer.agreeing(whole));
             }
-            limited(Report.title(shape), TABLEWALK, "scan", rows, least)
+            limited(Report.title(shape), TABLEWALK, job, rows, least)
                     .orElseThrow()
                     .agreeing(whole);
+        }
+    }
+
+    /** The capacity sets the time here, so a smaller table shows the same. */
+    void searchUnderCapacity() throws IOException, InterruptedException {
+        header("One match, published capacity", "Time", "Of what the keys allow", "Rows examined");
+        int rows = 500_000;
+        rig.tell("sparse GUID_PARTITIONS " + rows);
+        for (String job : List.of("searchSerial", "searchScan", "searchLoop")) {
+            rig.tell("capacity 300");
+            long before = rig.tell("examined");
+            Result result = rig.run(TABLEWALK, HEAP, job, 0, 0, 1);
+            if (result.rows() != 1) throw new IllegalStateException("Found " + result.rows() + " rows");
+            row(
+                    job,
+                    number("%.1f s", result.seconds()),
+                    number("%.0f%%", 100.0 * rows / ACCOUNT_RATE / result.seconds()),
+                    number("%.2f", (double) (rig.tell("examined") - before) / rows));
         }
     }
 

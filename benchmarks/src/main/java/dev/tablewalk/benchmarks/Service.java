@@ -39,6 +39,20 @@ public final class Service {
                                             bare ? Map.of() : Rows.properties(n.getAndIncrement())));
                     // So that the loading's garbage is not collected during a measurement.
                     System.gc();
+                } else if (words[0].equals("sparse")) {
+                    server.reset();
+                    int size = Integer.parseInt(words[2]);
+                    AtomicInteger n = new AtomicInteger();
+                    KeyShape.valueOf(words[1])
+                            .generate(
+                                    size,
+                                    SEED,
+                                    (partition, row) -> server.put(
+                                            "rows",
+                                            partition,
+                                            row,
+                                            n.getAndIncrement() == size / 3 ? Map.of("Expired", true) : Map.of()));
+                    System.gc();
                 } else if (words[0].equals("latency")) {
                     server.faults(Faults.none().latency(Duration.ofMillis(Long.parseLong(words[1]))));
                 } else if (words[0].equals("capacity")) {
@@ -49,7 +63,12 @@ public final class Service {
                         server.put("rows", "p" + n % 10, "r" + n, Rows.large(n, Integer.parseInt(words[1])));
                     }
                 }
-                System.out.println(words[0].equals("throttled") ? server.throttledCount() : server.requestCount());
+                System.out.println(
+                        switch (words[0]) {
+                            case "throttled" -> server.throttledCount();
+                            case "examined" -> server.rowsExamined();
+                            default -> server.requestCount();
+                        });
             }
         }
     }

@@ -1,6 +1,7 @@
 package dev.tablewalk.benchmarks;
 
 import dev.tablewalk.BulkWriter;
+import dev.tablewalk.Query;
 import dev.tablewalk.Table;
 import dev.tablewalk.TableService;
 import dev.tablewalk.mapper.MappedTable;
@@ -8,10 +9,12 @@ import dev.tablewalk.mapper.PartitionKey;
 import dev.tablewalk.mapper.RowKey;
 import dev.tablewalk.model.Entity;
 import dev.tablewalk.model.EntityKey;
+import dev.tablewalk.model.Filter;
 import dev.tablewalk.model.Write;
 import dev.tablewalk.support.KeyShape;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
 import java.util.UUID;
 import java.util.stream.IntStream;
@@ -40,7 +43,7 @@ public final class TablewalkClient extends Client {
     }
 
     @Override
-    void run(String job, String connectionString, int size) {
+    void run(String job, String connectionString, int size) throws InterruptedException {
         if (service == null) service = TableService.fromConnectionString(connectionString);
         Table table = service.table("rows");
         switch (job.split(":", -1)[0]) {
@@ -48,6 +51,21 @@ public final class TablewalkClient extends Client {
             case "read" -> table.query().forEach(this::read);
             case "mapped" -> MappedTable.of(table, Customer.class).query().forEach(this::read);
             case "scan" -> table.query().scan().parallelism(32).forEach(this::read);
+            case "loop" -> table.query().parallelism(32).forEach(this::read);
+            case "leave" -> {
+                Iterator<Entity> loop = table.query().parallelism(32).iterator();
+                while (rows < size) read(loop.next());
+                // Whatever the loop has left running gets time to send its requests.
+                Thread.sleep(700);
+            }
+            case "searchSerial" -> expired(table).forEach(row -> add(1));
+            case "searchScan" -> expired(table).scan().parallelism(32).forEach(row -> add(1));
+            case "searchLoop" -> expired(table).parallelism(32).forEach(row -> add(1));
+            case "getEach" ->
+                keys(size)
+                        .forEach(key ->
+                                read(table.get(key.partitionKey(), key.rowKey()).orElseThrow()));
+            case "getAll" -> table.getAll(keys(size)).values().forEach(this::read);
             case "heap" ->
                 table.query().forEach(row -> {
                     read(row);
@@ -95,6 +113,17 @@ public final class TablewalkClient extends Client {
                 table.query().scan().parallelism(32).forEach(row -> add(Rows.digestOfLarge(row.properties())));
             default -> throw new IllegalArgumentException(job);
         }
+    }
+
+    private static Query<Entity> expired(Table table) {
+        return table.query().where(Filter.eq("Expired", true));
+    }
+
+    private static List<EntityKey> keys(int count) {
+        List<EntityKey> keys = new ArrayList<>();
+        KeyShape.ONE_PADDED_PARTITION.generate(
+                count, Service.SEED, (partition, row) -> keys.add(new EntityKey(partition, row)));
+        return keys;
     }
 
     private static Entity entity(String partition, String row, int n) {

@@ -4,9 +4,11 @@ import static java.util.Objects.requireNonNull;
 
 import dev.tablewalk.internal.text.Text;
 import dev.tablewalk.keys.KeyRange;
+import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -14,12 +16,15 @@ import org.jspecify.annotations.Nullable;
 /**
  * A condition on rows. Immutable. Values are escaped here, so users' text is safe to pass.
  *
- * <p>A literal must have the stored type: {@code 5} does not match an Int64 or a Double, so write {@code 5L} or
- * {@code 5.0}. Any comparison on an absent property is false, even {@link #ne}. A query takes 15 comparisons at most.
+ * <p>Numbers compare by value, whether they are Int32, Int64 or Double. A comparison with a value of any other type than
+ * the stored one is false, and so is any comparison on an absent property, even {@link #ne}. A query checks each row that
+ * the service returns, so this holds whatever the service does, and a filter may have any length.
+ *
+ * <p>Two filters are equal if they have the same parts, in whatever order.
  */
 public abstract sealed class Filter permits Filter.Comparison, Junction, Negation, RawFilter {
     /** Filters are worked on by recursion, and the service itself refuses far less than this. */
-    private static final int MAX_DEPTH = 200;
+    static final int MAX_DEPTH = 200;
 
     /** How many levels of not, and and or lie within it. A chain of one operator is one level. */
     final int depth;
@@ -101,11 +106,10 @@ public abstract sealed class Filter permits Filter.Comparison, Junction, Negatio
                 : lower.isPresent() ? lower : upper;
     }
 
-    /** Equal to one of the values. One comparison for each, and no help from the key index. */
+    /** Equal to one of the values; with none, no row matches. The key index is of no help; for whole keys, use {@code getAll}. */
     public static Filter in(String property, Collection<?> values) {
-        if (values.isEmpty()) {
-            throw new IllegalArgumentException("A filter on " + Text.quote(property) + " needs at least one value");
-        }
+        // No key sorts before the empty one.
+        if (values.isEmpty()) return lt("PartitionKey", "");
         return Junction.of(
                 "or", values.stream().map(value -> eq(property, value)).toList());
     }
@@ -116,7 +120,18 @@ public abstract sealed class Filter permits Filter.Comparison, Junction, Negatio
     }
 
     /**
+     * Reads OData, such as {@code Pages gt 100 and Published lt datetime'1900-01-01T00:00:00Z'}, into a typed filter.
+     *
+     * @throws IllegalArgumentException naming the mistake and its place
+     */
+    public static Filter parse(String odata) {
+        return FilterParser.parse(odata);
+    }
+
+    /**
      * An OData expression, sent as it is: never build one from users' text. It cannot reach outside its own parentheses.
+     * Rows are not checked against it, nor against comparisons that are joined to it by {@code or} or {@code not}; those
+     * find only values of their own type. Prefer {@link #parse}.
      *
      * @throws IllegalArgumentException if its quotes or parentheses do not pair up
      */
@@ -139,10 +154,28 @@ public abstract sealed class Filter permits Filter.Comparison, Junction, Negatio
         return List.of(this);
     }
 
+    /** The conditions of which one must hold: the parts of an {@code or}, or else this filter alone. */
+    public List<Filter> disjuncts() {
+        return List.of(this);
+    }
+
+    /** The filter inside a {@link #not}, or empty if this is none. */
+    public Optional<Filter> negated() {
+        return Optional.empty();
+    }
+
+    /**
+     * Whether a row meets this condition.
+     *
+     * @throws IllegalStateException if the answer depends on a {@link #raw} part
+     * @throws IllegalArgumentException if it depends on a value that no property can hold
+     */
+    public abstract boolean matches(Entity row);
+
     /** This filter with each comparison replaced. Raw parts stay as they are. */
     public abstract Filter mapComparisons(Function<Comparison, Filter> replacement);
 
-    /** How many comparisons it counts toward the service's limit of 15. */
+    /** How many comparisons it has. */
     public abstract int comparisonCount();
 
     /**
@@ -217,6 +250,24 @@ public abstract sealed class Filter permits Filter.Comparison, Junction, Negatio
         @Override
         public Filter mapComparisons(Function<Comparison, Filter> replacement) {
             return replacement.apply(this);
+        }
+
+        @Override
+        public boolean matches(Entity row) {
+            return ValueOrder.holds(ValueOrder.stored(row, property), operator, ValueOrder.literal(property, value));
+        }
+
+        @Override
+        public boolean equals(@Nullable Object other) {
+            return other instanceof Comparison that
+                    && property.equals(that.property)
+                    && operator == that.operator
+                    && Objects.deepEquals(value, that.value);
+        }
+
+        @Override
+        public int hashCode() {
+            return Arrays.deepHashCode(new Object[] {property, operator.name(), value});
         }
 
         @Override

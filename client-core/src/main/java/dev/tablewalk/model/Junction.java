@@ -4,9 +4,15 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Deque;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Filters joined by "and" or by "or". Joining keeps the operands as they are, and {@link #parts()} flattens them when they
@@ -15,6 +21,11 @@ import java.util.stream.Collectors;
 final class Junction extends Filter {
     private final String word;
     private final List<Filter> operands;
+
+    /** Made when first needed. Threads that race make equal ones. */
+    private volatile @Nullable Predicate<Entity> matcher;
+
+    private volatile int hash;
 
     private Junction(String word, List<Filter> operands) {
         super(operands.stream()
@@ -52,6 +63,74 @@ final class Junction extends Filter {
     @Override
     public List<Filter> conjuncts() {
         return word.equals("and") ? parts() : List.of(this);
+    }
+
+    @Override
+    public List<Filter> disjuncts() {
+        return word.equals("or") ? parts() : List.of(this);
+    }
+
+    @Override
+    public boolean matches(Entity row) {
+        Predicate<Entity> known = matcher;
+        if (known == null) {
+            known = word.equals("and") ? allOf(parts()) : anyOf(parts());
+            matcher = known;
+        }
+        return known.test(row);
+    }
+
+    private static Predicate<Entity> allOf(List<Filter> parts) {
+        return row -> {
+            for (Filter part : parts) {
+                if (!part.matches(row)) return false;
+            }
+            return true;
+        };
+    }
+
+    /** Tests for equality become one look-up for each property, so a list of any length costs a row the same. */
+    private static Predicate<Entity> anyOf(List<Filter> parts) {
+        Map<String, Set<Object>> listed = new HashMap<>();
+        List<Filter> others = new ArrayList<>();
+        for (Filter part : parts) {
+            if (part instanceof Comparison test
+                    && test.operator() == Operator.EQ
+                    && !test.value().equals(Double.NaN)) {
+                listed.computeIfAbsent(test.property(), name -> new HashSet<>())
+                        .add(ValueOrder.identity(ValueOrder.literal(test.property(), test.value())));
+            } else {
+                others.add(part);
+            }
+        }
+        return row -> {
+            for (Map.Entry<String, Set<Object>> list : listed.entrySet()) {
+                Object stored = ValueOrder.stored(row, list.getKey());
+                if (stored != null && list.getValue().contains(ValueOrder.identity(stored))) return true;
+            }
+            for (Filter other : others) {
+                if (other.matches(row)) return true;
+            }
+            return false;
+        };
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof Junction that
+                && word.equals(that.word)
+                && hashCode() == that.hashCode()
+                && new HashSet<>(parts()).equals(new HashSet<>(that.parts()));
+    }
+
+    @Override
+    public int hashCode() {
+        int known = hash;
+        if (known == 0) {
+            known = 31 * word.hashCode() + new HashSet<>(parts()).hashCode();
+            hash = known;
+        }
+        return known;
     }
 
     @Override

@@ -1,6 +1,8 @@
 package dev.tablewalk.model;
 
+import java.util.Optional;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** The opposite of a filter. */
 final class Negation extends Filter {
@@ -14,6 +16,26 @@ final class Negation extends Filter {
     @Override
     public Filter mapComparisons(Function<Comparison, Filter> replacement) {
         return new Negation(inner.mapComparisons(replacement));
+    }
+
+    @Override
+    public Optional<Filter> negated() {
+        return Optional.of(inner);
+    }
+
+    @Override
+    public boolean matches(Entity row) {
+        return !inner.matches(row);
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof Negation that && inner.equals(that.inner);
+    }
+
+    @Override
+    public int hashCode() {
+        return ~inner.hashCode();
     }
 
     @Override

@@ -4,6 +4,7 @@ import dev.tablewalk.internal.text.Text;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The caller's own OData. */
 final class RawFilter extends Filter {
@@ -39,6 +40,22 @@ final class RawFilter extends Filter {
     @Override
     public Filter mapComparisons(Function<Comparison, Filter> replacement) {
         return this;
+    }
+
+    @Override
+    public boolean matches(Entity row) {
+        throw new IllegalStateException(
+                "Only the service can evaluate the raw filter " + Text.quote(text) + "; use Filter.parse");
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof RawFilter that && text.equals(that.text);
+    }
+
+    @Override
+    public int hashCode() {
+        return text.hashCode();
     }
 
     @Override

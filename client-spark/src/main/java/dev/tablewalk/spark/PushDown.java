@@ -1,6 +1,5 @@
 package dev.tablewalk.spark;
 
-import dev.tablewalk.internal.limits.ServiceLimits;
 import dev.tablewalk.model.EdmType;
 import dev.tablewalk.model.Filter;
 import dev.tablewalk.model.Filter.Operator;
@@ -39,12 +38,22 @@ final class PushDown {
         return Columns.KEYS.containsAll(List.of(filter.references()));
     }
 
+    /**
+     * How many comparisons a filter takes up. A typed one takes none, since the client fits it in. In one with raw parts, each
+     * typed comparison may get a second, to pin its type.
+     */
+    static int cost(Filter filter) {
+        int doubled = filter.mapComparisons(test -> test.and(test)).comparisonCount();
+        return doubled == 2 * filter.comparisonCount() ? 0 : doubled;
+    }
+
     Optional<Filter> translate(org.apache.spark.sql.sources.Filter filter) {
         try {
             // Where a value of another type is null by request, no comparison holds for it in Spark either.
             Optional<Filter> result = attempt(filter)
-                    .map(ours ->
-                            settings.corruptColumn().isEmpty() ? ours.mapComparisons(PushDown::keepingMisfits) : ours);
+                    .map(ours -> settings.corruptColumn().isEmpty()
+                            ? keepingMisfits(ours, List.of(filter.references()))
+                            : ours);
             result.ifPresent(Filter::toOData);
             return result;
         } catch (IllegalArgumentException noLiteral) {
@@ -52,8 +61,41 @@ final class PushDown {
         }
     }
 
-    /** A value of another type meets no comparison. Asking for "not the opposite" lets its row arrive, to be reported. */
-    private static Filter keepingMisfits(Filter.Comparison test) {
+    /**
+     * The same rows, and also those with a value of another type, so that they are reported. The client's own filters find no
+     * difference between types of numbers, so for those this is raw text, and Spark does the checking.
+     */
+    private Filter keepingMisfits(Filter filter, List<String> columns) {
+        List<String> misfits = columns.stream()
+                .distinct()
+                .flatMap(column -> otherNumbers(column).stream())
+                .toList();
+        // Cosmos DB needs the client's check for Timestamp.
+        if (misfits.isEmpty() || columns.contains("Timestamp")) return filter.mapComparisons(PushDown::notTheOpposite);
+        return filter.mapComparisons(
+                        test -> test.value() instanceof Number ? Filter.raw(test.toOData()) : notTheOpposite(test))
+                .or(Filter.raw(String.join(" or ", misfits)));
+    }
+
+    /**
+     * Holds for all values but those of a column's type of number. The service may compare a literal with a wider type by value.
+     * An Int64 literal comes after a Double one, since Azurite fails where it meets another number.
+     */
+    private Optional<String> otherNumbers(String column) {
+        if (Columns.isSystem(column)) return Optional.empty();
+        String isDouble = Filter.ge(column, -1e19).toOData();
+        String isLong = Filter.ge(column, -Long.MAX_VALUE).toOData();
+        return type(column).map(type -> switch (type) {
+            case INT32 ->
+                "not (" + Filter.ge(column, Integer.MIN_VALUE).toOData() + ") or " + isDouble + " or " + isLong;
+            case INT64 -> isDouble + " or not (" + isLong + ")";
+            case DOUBLE -> "not (" + isDouble + ")";
+            default -> null;
+        });
+    }
+
+    /** A value of another type meets no comparison, so it meets this. */
+    private static Filter notTheOpposite(Filter.Comparison test) {
         if (Columns.isSystem(test.property())) return test;
         return Filter.not(Filter.compare(test.property(), test.operator().opposite(), test.value()));
     }
@@ -81,7 +123,7 @@ final class PushDown {
                     .filter(EdmType.STRING::equals)
                     .map(type -> Filter.startsWith(f.attribute(), f.value()));
         }
-        if (!(filter instanceof In f) || f.values().length > ServiceLimits.MAX_COMPARISONS) return Optional.empty();
+        if (!(filter instanceof In f)) return Optional.empty();
         List<Optional<Filter>> each = Stream.of(f.values())
                 .map(value -> compare(f.attribute(), Operator.EQ, value))
                 .toList();

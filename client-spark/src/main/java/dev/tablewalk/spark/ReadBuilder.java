@@ -1,7 +1,6 @@
 package dev.tablewalk.spark;
 
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.stream.Stream;
 import org.apache.spark.sql.connector.read.SupportsPushDownFilters;
@@ -13,7 +12,8 @@ import org.apache.spark.sql.types.StructType;
 
 /** Takes the columns, filters and limit that Spark offers. */
 final class ReadBuilder implements SupportsPushDownFilters, SupportsPushDownRequiredColumns, SupportsPushDownLimit {
-    /** Of the service's fifteen, the rest are for a piece's bounds. */
+
+    /** Of the service's fifteen, the rest are for a piece's bounds.  */
     private static final int MAX_COMPARISONS = 11;
 
     private final Settings settings;
@@ -39,13 +39,8 @@ final class ReadBuilder implements SupportsPushDownFilters, SupportsPushDownRequ
         PushDown pushDown = new PushDown(schema, settings);
         List<Filter> forSpark = new ArrayList<>();
         int room = MAX_COMPARISONS;
-        // The keys first: they are the only index.
-        for (Filter filter : Stream.of(filters)
-                .sorted(Comparator.comparing(PushDown::isExact).reversed())
-                .toList()) {
-            int cost = pushDown.translate(filter)
-                    .map(ours -> ours.comparisonCount())
-                    .orElse(Integer.MAX_VALUE);
+        for (Filter filter : filters) {
+            int cost = pushDown.translate(filter).map(PushDown::cost).orElse(Integer.MAX_VALUE);
             boolean fits = cost <= room;
             if (fits) {
                 room -= cost;

@@ -7,10 +7,13 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.tablewalk.Table;
 import dev.tablewalk.TableService;
 import dev.tablewalk.model.Entity;
+import dev.tablewalk.support.MixedTypes;
 import dev.tablewalk.testkit.EmbeddedTableService;
+import dev.tablewalk.testkit.Faults;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import java.util.function.Supplier;
 import org.apache.spark.sql.DataFrameReader;
 import org.apache.spark.sql.DataFrameWriter;
 import org.apache.spark.sql.Dataset;
@@ -19,6 +22,7 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The places where Spark's model and the service's differ, and a value could change without a word. */
 class NothingLostTest {
@@ -74,6 +78,66 @@ class NothingLostTest {
                 .save();
         assertThat(ParquetRoundTrip.differences(server.connectionString(), "rows", "copy"))
                 .isEqualTo(1);
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void everyValueOfAnotherTypeIsReportedWhateverTheServiceMakesOfIt(boolean loose) {
+        List<Object> values = List.of(3, 3L, 3.0, "3");
+        List<String> types = List.of("int", "long", "double", "string");
+        if (loose) server.faults(Faults.none().looseComparisons());
+        for (int column = 0; column < types.size(); column++) {
+            Dataset<Row> rows = null;
+            for (Object misfit : values) {
+                server.put("rows", "p", "r", Map.of("N", misfit));
+                if (rows == null) {
+                    rows = reader().schema("N " + types.get(column))
+                            .option("partitions", 1)
+                            .load()
+                            .where(column == 2 ? "N = 5" : "N > '5'");
+                }
+                if (misfit.equals(values.get(column))) {
+                    assertThat(rows.collectAsList()).isEmpty();
+                } else {
+                    assertThatThrownBy(rows::collectAsList).hasMessageContaining("Column N of row");
+                }
+            }
+        }
+    }
+
+    @Test
+    void randomFiltersOnMixedTypesAgreeWithSparksOwnEvaluation() {
+        MixedTypes random = new MixedTypes(1);
+        for (int i = 0; i < 400; i++) server.put("rows", "p", "r" + i, random.row("I", "L", "D", "S"));
+        Supplier<DataFrameReader> lenient =
+                () -> reader().schema("RowKey string, I int, L long, D double, S string, _bad string")
+                        .option("columnNameOfCorruptRecord", "_bad")
+                        .option("partitions", 1);
+        Map<String, List<Object>> literals = Map.of(
+                "I", List.of(0, 5, 6), "L", List.of(5L, 7L, 1L << 53), "D", List.of(5.0, 5.5), "S", List.of("5", "a"));
+        for (int round = 0; round < 20; round++) {
+            String sql = random.condition(
+                            1 + round % 2, List.of("I", "L", "D", "S"), name -> random.pick(literals.get(name)))
+                    .odata()
+                    .replace(" eq ", " = ")
+                    .replace(" ne ", " != ")
+                    .replace(" gt ", " > ")
+                    .replace(" ge ", " >= ")
+                    .replace(" lt ", " < ")
+                    .replace(" le ", " <= ");
+            List<Row> expected = lenient.get()
+                    .option("pushValueFilters", false)
+                    .load()
+                    .where(sql)
+                    .select("RowKey")
+                    .collectAsList();
+            for (Faults rule : List.of(Faults.none(), Faults.none().looseComparisons())) {
+                server.faults(rule);
+                assertThat(lenient.get().load().where(sql).select("RowKey").collectAsList())
+                        .as(sql)
+                        .isEqualTo(expected);
+            }
+        }
     }
 
     @Test

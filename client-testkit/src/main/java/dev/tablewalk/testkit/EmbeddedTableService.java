@@ -95,6 +95,11 @@ public final class EmbeddedTableService implements AutoCloseable {
         return handler.throttledCount();
     }
 
+    /** The rows that queries have looked at since the start or the last {@link #reset()}, whether or not they matched. */
+    public long rowsExamined() {
+        return account.rowsExamined().sum();
+    }
+
     /** Makes the service fail in this way from now on, for this long. It returns at once. A length of zero ends an outage. */
     public void outage(Outage kind, Duration length) {
         if (length.isNegative()) {

@@ -3,6 +3,7 @@ package dev.tablewalk.testkit;
 import dev.tablewalk.testkit.internal.fault.Capacity;
 import dev.tablewalk.testkit.internal.fault.Fault;
 import dev.tablewalk.testkit.internal.fault.FaultPlan;
+import dev.tablewalk.testkit.internal.fault.Quirk;
 import java.time.Duration;
 
 /**
@@ -72,7 +73,16 @@ public final class Faults {
 
     /** Returns rows out of key order, within and across pages, as Cosmos DB does. */
     public Faults unsorted() {
-        return new Faults(plan.withUnsorted());
+        return new Faults(plan.with(Quirk.UNSORTED));
+    }
+
+    /**
+     * Compares a literal with a value of another type as Azure Storage is reported to, where by default it matches nothing. An
+     * Int32 literal compares by value with an Int64 or a Double, and an Int64 literal with a Double. For every other pair,
+     * {@code lt}, {@code le} and {@code ne} are true, and the rest false.
+     */
+    public Faults looseComparisons() {
+        return new Faults(plan.with(Quirk.LOOSE_COMPARISONS));
     }
 
     /** Lets the faults that have a chance strike this often in all: {@code lostReplies(1).atMost(1)} loses one reply. */

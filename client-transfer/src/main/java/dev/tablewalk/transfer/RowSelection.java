@@ -1,10 +1,13 @@
 package dev.tablewalk.transfer;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.tablewalk.Query;
 import dev.tablewalk.Table;
 import dev.tablewalk.model.Entity;
 import dev.tablewalk.model.Filter;
 import dev.tablewalk.transfer.internal.job.RowBounds;
+import java.util.function.Consumer;
 
 /**
  * Which rows of a table a job takes. Immutable; each method returns a changed copy. A row must meet all the conditions.
@@ -26,12 +29,26 @@ public final class RowSelection {
 
     /** The rows that meet a filter. */
     public RowSelection filter(Filter filter) {
-        return new RowSelection(bounds.withFilter(filter, filter.toOData()));
+        return new RowSelection(bounds.with(new RowBounds.Conditions(filter, filter, filter.toOData())));
     }
 
-    /** The same for OData text, as the command's flag takes it; see {@link Filter#raw}. */
+    /** The same for OData text. What {@link Filter#parse} cannot read is sent as it is, and its rows are not checked. */
     public RowSelection filter(String odata) {
-        return new RowSelection(bounds.withFilter(Filter.raw(odata), odata));
+        Filter parsed;
+        try {
+            parsed = Filter.parse(odata);
+        } catch (IllegalArgumentException notUnderstood) {
+            parsed = Filter.raw(odata);
+        }
+        return new RowSelection(bounds.with(new RowBounds.Conditions(parsed, Filter.raw(odata), odata)));
+    }
+
+    /**
+     * Hears of each row that the service returns although it does not meet the filter, as when a value has another type than the
+     * literal. Such rows are left out. Calls may come from several threads.
+     */
+    public RowSelection onRejected(Consumer<Entity> listener) {
+        return new RowSelection(bounds.reportingTo(requireNonNull(listener)));
     }
 
     /** One partition. */

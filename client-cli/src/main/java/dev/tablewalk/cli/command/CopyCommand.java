@@ -1,5 +1,6 @@
 package dev.tablewalk.cli.command;
 
+import dev.tablewalk.Table;
 import dev.tablewalk.cli.option.AccountOptions;
 import dev.tablewalk.cli.option.RowOptions;
 import dev.tablewalk.cli.option.ThroughputOptions;
@@ -48,8 +49,9 @@ final class CopyCommand extends TableCommand {
 
     @Override
     int run(Terminal terminal) {
-        CopyJob job = CopyJob.of(table(), target(targetAccount).table(targetName))
-                .rows(rows.selection())
+        Table table = table();
+        CopyJob job = CopyJob.of(table, target(targetAccount).table(targetName))
+                .rows(rows.selection(table, terminal))
                 .createTable(create);
         if (timestampName != null) job = job.keepTimestamp(timestampName);
         if (checkpoint != null) job = job.checkpoint(checkpoint);

@@ -1,6 +1,7 @@
 package dev.tablewalk.cli.command;
 
 import dev.tablewalk.Query;
+import dev.tablewalk.Table;
 import dev.tablewalk.cli.option.RowOptions;
 import dev.tablewalk.cli.option.ThroughputOptions;
 import dev.tablewalk.cli.terminal.Terminal;
@@ -18,7 +19,8 @@ final class CountCommand extends TableCommand {
 
     @Override
     int run(Terminal terminal) {
-        terminal.println(Long.toString(count(rows.selection().query(table()), throughput, terminal)));
+        Table table = table();
+        terminal.println(Long.toString(count(rows.selection(table, terminal).query(table), throughput, terminal)));
         return 0;
     }
 

@@ -37,7 +37,7 @@ final class DeleteCommand extends TableCommand {
                     "Say which rows: either --all, or flags such as --filter and --partition");
         }
         Table table = table();
-        Query<Entity> query = rows.selection().query(table);
+        Query<Entity> query = rows.selection(table, terminal).query(table);
         if (dryRun || !yes) {
             long count = CountCommand.count(query, throughput, terminal);
 

@@ -1,5 +1,6 @@
 package dev.tablewalk.cli.command;
 
+import dev.tablewalk.Table;
 import dev.tablewalk.cli.option.RowOptions;
 import dev.tablewalk.cli.option.ThroughputOptions;
 import dev.tablewalk.cli.terminal.Terminal;
@@ -48,8 +49,9 @@ final class ExportCommand extends TableCommand {
             throw new IllegalArgumentException(
                     "The name - must end in .jsonl or .csv, and then perhaps .gz; for stdout, use query --format jsonl");
         }
-        ExportJob job = ExportJob.of(table(), file)
-                .rows(rows.selection())
+        Table table = table();
+        ExportJob job = ExportJob.of(table, file)
+                .rows(rows.selection(table, terminal))
                 .select(select)
                 .rawCells(rawCells)
                 .overwrite(force);

@@ -2,6 +2,7 @@ package dev.tablewalk.cli.command;
 
 import dev.tablewalk.EntityJson;
 import dev.tablewalk.Query;
+import dev.tablewalk.Table;
 import dev.tablewalk.cli.option.RowOptions;
 import dev.tablewalk.cli.terminal.Terminal;
 import dev.tablewalk.cli.terminal.TextTable;
@@ -52,7 +53,8 @@ final class QueryCommand extends TableCommand {
 
     @Override
     int run(Terminal terminal) throws IOException {
-        Query<Entity> all = rows.selection().query(table()).limit(limit);
+        Table table = table();
+        Query<Entity> all = rows.selection(table, terminal).query(table).limit(limit);
         Query<Entity> query = select.isEmpty() ? all : all.select(select.toArray(String[]::new));
         if (format == Output.CSV) {
             UnaryOperator<String> shown = terminal.outIsTerminal() ? Text::forTerminal : UnaryOperator.identity();

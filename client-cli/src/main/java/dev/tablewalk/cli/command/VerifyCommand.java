@@ -60,7 +60,7 @@ final class VerifyCommand extends TableCommand {
         VerifyJob sides = other.matches("[$\\w]+")
                 ? VerifyJob.of(table, target(targetAccount).table(other))
                 : VerifyJob.of(table, Path.of(other));
-        VerifyJob job = sides.rows(rows.selection())
+        VerifyJob job = sides.rows(rows.selection(table, terminal))
                 .readOptions(file.readOptions())
                 .ignore(ignored)
                 .onDifference(difference -> terminal.println(

@@ -1,5 +1,8 @@
 package dev.tablewalk.cli.option;
 
+import dev.tablewalk.Table;
+import dev.tablewalk.cli.terminal.Terminal;
+import dev.tablewalk.model.Filter;
 import dev.tablewalk.transfer.RowSelection;
 import java.util.Objects;
 import java.util.stream.Stream;
@@ -12,7 +15,7 @@ public final class RowOptions {
             names = "--filter",
             paramLabel = "ODATA",
             description =
-                    "A condition, like \"Pages gt 100 and Author eq 'Austen'\". Write 5L for an Int64 and 5.0 for a Double.")
+                    "A condition, like \"Pages gt 100 and Author eq 'Austen'\". Other literals: 5L for an Int64, datetime'2024-02-29T13:05:00Z', guid'...'.")
     private @Nullable String filter;
 
     @Option(names = "--partition", paramLabel = "KEY", description = "Only this partition.")
@@ -36,9 +39,35 @@ public final class RowOptions {
     @Option(names = "--row-until", paramLabel = "KEY", description = "Row keys before this one.")
     private @Nullable String rowUntil;
 
-    public RowSelection selection() {
+    /** The rows that the flags choose. It warns of a filter that may not mean what it seems to on this table. */
+    public RowSelection selection(Table table, Terminal terminal) {
+        RowSelection keys = keys();
+        if (filter == null) return keys;
+        RowSelection rows = keys.filter(filter);
+        Filter parsed;
+        try {
+            parsed = Filter.parse(filter);
+        } catch (IllegalArgumentException e) {
+            terminal.note("Warning: " + e.getMessage()
+                    + ". It is sent as it is, and the service alone decides which rows match.");
+            return rows;
+        }
+        TypeMismatches mismatches = new TypeMismatches(parsed, terminal);
+        // Conditions on the keys make the sample one of the rows that are meant.
+        RowSelection meant = keys;
+        for (Filter part : parsed.conjuncts()) {
+            if (part instanceof Filter.Comparison test
+                    && test.property().equals("PartitionKey")
+                    && test.operator() != Filter.Operator.NE) {
+                meant = meant.filter(part);
+            }
+        }
+        mismatches.sample(meant.query(table));
+        return rows.onRejected(mismatches::check);
+    }
+
+    private RowSelection keys() {
         RowSelection rows = RowSelection.all();
-        if (filter != null) rows = rows.filter(filter);
         if (partition != null) rows = rows.partition(partition);
         if (partitionPrefix != null) rows = rows.partitionPrefix(partitionPrefix);
         if (partitionFrom != null) rows = rows.partitionFrom(partitionFrom);

@@ -5,6 +5,7 @@ import dev.tablewalk.internal.text.Text;
 import dev.tablewalk.internal.wire.Endpoint;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import okhttp3.HttpUrl;
 import org.jspecify.annotations.Nullable;
@@ -40,7 +41,17 @@ public record ConnectionString(
 
     public static ConnectionString parse(String text) {
         if (text.length() > MAX_LENGTH) throw bad("is too long to be one");
-        Map<String, String> settings = settings(trim(text));
+        String trimmed = trim(text);
+        if (trimmed.matches("(?is)https?://.*")) {
+            AccountUrl url = AccountUrl.parse(trimmed);
+            return new ConnectionString(url.endpoint(), null, url.signature());
+        }
+        Map<String, String> settings;
+        try {
+            settings = settings(trimmed);
+        } catch (IllegalArgumentException e) {
+            throw PastedText.explain(trimmed).map(ConnectionString::bad).orElse(e);
+        }
         if (settings.isEmpty()) throw bad("is empty");
         String development = settings.getOrDefault("UseDevelopmentStorage", "false");
         if (development.equalsIgnoreCase("true")) return emulator(settings);
@@ -48,16 +59,22 @@ public record ConnectionString(
             throw bad("has a UseDevelopmentStorage that is neither true nor false");
         }
         String secondary = settings.get("TableSecondaryEndpoint");
+        AccountUrl url = AccountUrl.parse(endpoint(settings));
+        Credential credential = credential(settings);
+        if (credential != null && url.signature() != null) {
+            throw bad("has a signature in its TableEndpoint and another credential; keep one");
+        }
         return new ConnectionString(
-                Endpoint.parse(endpoint(settings)),
+                url.endpoint(),
                 secondary == null ? null : Endpoint.parse(secondary),
-                credential(settings));
+                credential != null ? credential : url.signature());
     }
 
     private static Map<String, String> settings(String text) {
         Map<String, String> settings = new HashMap<>();
         int number = 0;
-        for (String part : text.split(";", -1)) {
+        // A signature that went through XML has &amp; between its parts.
+        for (String part : text.replace("&amp;", "&").split(";", -1)) {
             number++;
             if (trim(part).isEmpty()) continue;
             String[] pair = part.split("=", 2);
@@ -122,7 +139,28 @@ public record ConnectionString(
             throw bad("has an AccountName that is not just letters, digits and hyphens");
         }
         if (!suffix.matches("[A-Za-z0-9.-]+")) throw bad("has an EndpointSuffix that is not a domain name");
+        for (String other : List.of("BlobEndpoint", "QueueEndpoint", "FileEndpoint")) {
+            if (isElsewhere(settings.get(other), account, suffix)) {
+                throw bad("has a " + other
+                        + " on an emulator or in another cloud, but no TableEndpoint; add one, or tables would be sought at "
+                        + suffix);
+            }
+        }
         return protocol + "://" + account + ".table." + suffix;
+    }
+
+    /** A custom domain for blobs says nothing about where the account is, so it is no reason to refuse. */
+    private static boolean isElsewhere(@Nullable String otherEndpoint, String account, String suffix) {
+        HttpUrl url = otherEndpoint == null ? null : HttpUrl.parse(otherEndpoint);
+        if (url == null) return false;
+        String host = url.host();
+        boolean local = !host.contains(".")
+                || host.matches("[\\d.]+|.*\\.localhost")
+                || account.equals(EMULATOR_ACCOUNT)
+                || url.pathSegments().get(0).equals(account);
+        return local
+                || (host.matches("[^.]+\\.(blob|queue|file)\\.core\\..+")
+                        && !host.endsWith(suffix.toLowerCase(Locale.ROOT)));
     }
 
     private static @Nullable Credential credential(Map<String, String> settings) {

@@ -3,6 +3,7 @@ package dev.tablewalk.internal.bulk;
 import dev.tablewalk.internal.limits.ServiceLimits;
 import dev.tablewalk.internal.query.QueryRun;
 import dev.tablewalk.internal.query.QuerySpec;
+import dev.tablewalk.internal.query.RowSource;
 import dev.tablewalk.internal.query.Selection;
 import dev.tablewalk.internal.scan.CheckpointPlan;
 import dev.tablewalk.internal.scan.ScanProgress;
@@ -23,12 +24,15 @@ import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Function;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Deletes the rows that a scan finds. Each delete is conditional, so a row that changes meanwhile is looked at again. */
 public final class BulkDelete {
     private final String table;
     private final QuerySpec keys;
+    private final Function<Entity, @Nullable Entity> test;
     private final ScanSettings scan;
     private final BulkDispatcher out;
     private final AtomicLong deletedSingly = new AtomicLong();
@@ -36,10 +40,12 @@ public final class BulkDelete {
     /** Kept so that the scan's listener also hears when the deletes are waiting. */
     private ScanProgress latest = new ScanProgress(0, 0, 0, Duration.ZERO, Optional.empty());
 
-    private BulkDelete(TableApi api, String table, QuerySpec rows, ScanSettings scan) {
+    private BulkDelete(
+            TableApi api, String table, QuerySpec keys, Function<Entity, @Nullable Entity> test, ScanSettings scan) {
         this.table = table;
         this.scan = scan;
-        keys = rows.keysOnly();
+        this.keys = keys;
+        this.test = test;
         out = new BulkDispatcher(
                 api,
                 table,
@@ -50,9 +56,10 @@ public final class BulkDelete {
                         .withCancellation(scan.cancelled()));
     }
 
-    /** Returns how many rows this run deleted. */
-    public static long run(TableApi api, String table, QuerySpec rows, ScanSettings scan) {
-        return new BulkDelete(api, table, rows, scan).run();
+    /** Returns how many rows this run deleted. The test gives null for a row that stays. */
+    public static long run(
+            TableApi api, String table, QuerySpec keys, Function<Entity, @Nullable Entity> test, ScanSettings scan) {
+        return new BulkDelete(api, table, keys, test, scan).run();
     }
 
     private long run() {
@@ -62,7 +69,7 @@ public final class BulkDelete {
             ScanRun.<Entity>run(
                     keys,
                     scan.withCheckpoints(checkpoints).withProgress(this::report),
-                    row -> row,
+                    test,
                     page -> page.forEach(row -> out.write(Write.delete(row))));
             out.flush();
             return out.progress().written() + deletedSingly.get();
@@ -99,11 +106,12 @@ public final class BulkDelete {
         Selection point = keys.selection()
                 .partitions(KeyRange.equalTo(key.partitionKey()))
                 .rows(KeyRange.equalTo(key.rowKey()));
-        // With no room left for the two keys, the whole query has to be searched.
-        QuerySpec search = (point.comparisons() <= ServiceLimits.MAX_COMPARISONS ? keys.with(point) : keys).with(api);
+        // If a raw filter leaves no room for the two keys, the whole query has to be searched.
+        boolean fits = point.conditions().rawComparisons() + 2 <= ServiceLimits.MAX_COMPARISONS;
+        QuerySpec search = (fits ? keys.with(point) : keys).with(api);
         try {
             return api.retryWhileStale(() -> {
-                try (Stream<Entity> rows = QueryRun.<Entity>loop(search, row -> row).stream()) {
+                try (Stream<Entity> rows = QueryRun.<Entity>loop(search, test, RowSource::withCursors).stream()) {
                     Optional<Entity> row =
                             rows.filter(found -> found.key().equals(key)).findFirst();
                     row.ifPresent(found -> api.write(table, Write.delete(found)));

@@ -4,8 +4,10 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.tablewalk.internal.wire.ErrorCodes;
 import dev.tablewalk.model.TableException;
+import java.util.List;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
+import java.util.stream.Stream;
 
 /** Carries results, failures and interrupts from one thread to another. */
 public final class Tasks {
@@ -32,7 +34,16 @@ public final class Tasks {
                 cause);
     }
 
+    /** Throws what another thread threw. This thread's frames are added to the trace, so that it shows who was waiting. */
     public static RuntimeException rethrow(Throwable thrown) {
+        StackTraceElement[] own = new Throwable().getStackTrace();
+        StackTraceElement[] theirs = thrown.getStackTrace();
+
+        // One failure may be thrown here again and again, and must not grow each time.
+        if (!List.of(theirs).contains(own[0])) {
+            thrown.setStackTrace(
+                    Stream.concat(Stream.of(theirs), Stream.of(own)).toArray(StackTraceElement[]::new));
+        }
         if (thrown instanceof Error error) throw error;
         throw thrown instanceof RuntimeException unchecked ? unchecked : new IllegalStateException(thrown);
     }

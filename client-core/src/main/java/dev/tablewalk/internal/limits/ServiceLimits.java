@@ -51,15 +51,6 @@ public final class ServiceLimits {
         }
     }
 
-    public static void checkTableName(String name) {
-        if (!name.matches("[A-Za-z][A-Za-z0-9]{2,62}|\\$Metrics[A-Za-z]{1,55}") || name.equalsIgnoreCase("tables")) {
-            // A name with an equals sign may be a misplaced connection string, so it is not echoed.
-            throw new IllegalArgumentException(
-                    (name.contains("=") ? "That" : Text.quote(name))
-                            + " is not a legal table name: use 3 to 63 letters and digits, start with a letter, and avoid \"tables\"");
-        }
-    }
-
     /** Returns the key if the service may accept it. The advice ends the message about a forbidden character. */
     public static String checkKey(String key, String advice) {
         if (key.length() > MAX_KEY_LENGTH) {

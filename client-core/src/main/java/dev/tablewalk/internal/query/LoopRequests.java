@@ -3,6 +3,8 @@ package dev.tablewalk.internal.query;
 import dev.tablewalk.internal.transport.JobControl;
 import dev.tablewalk.internal.transport.TableApi;
 import dev.tablewalk.model.TableException;
+import dev.tablewalk.model.Waiting;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -16,9 +18,13 @@ final class LoopRequests {
     private final @Nullable JobControl job;
     private boolean lastStepFailed;
 
+    LoopRequests(TableApi api) {
+        this(api, true, waiting -> {});
+    }
+
     /** A call that returns one page, such as {@code first()}, never becomes a job. */
-    LoopRequests(TableApi api, boolean becomesJob) {
-        job = becomesJob && !api.isInJob() ? JobControl.onceAnswered(api) : null;
+    LoopRequests(TableApi api, boolean becomesJob, Consumer<Waiting> onWaiting) {
+        job = becomesJob && !api.isInJob() ? JobControl.onceAnswered(api, onWaiting) : null;
         this.api = job == null ? api : api.inJob(job);
     }
 

@@ -56,8 +56,7 @@ final class MergeSource implements RowSource {
         ContinuationToken last = start.token();
         for (String partition : merge.partitions()) {
             Selection part = spec.selection().partitions(KeyRange.equalTo(partition));
-            // Resuming adds this bound, so a query with no room for it must fail on its first page already.
-            part.rows(KeyRange.from("")).prepare();
+
             if (last != null) {
                 String row = requireNonNullElse(last.row(), "");
                 part = part.rows(partition.compareTo(last.first()) <= 0 ? KeyRange.after(row) : KeyRange.from(row));
@@ -96,8 +95,12 @@ final class MergeSource implements RowSource {
             enqueue(reader);
         }
         if (ready.isEmpty() && dry.isEmpty()) return new Slice(rows, null);
-        Entity last = rows.get(rows.size() - 1);
-        return new Slice(rows, new Pager.Position(new ContinuationToken(last.partitionKey(), last.rowKey()), 0));
+        return new Slice(rows, after(rows.get(rows.size() - 1)));
+    }
+
+    @Override
+    public Pager.Position after(Entity row) {
+        return new Pager.Position(new ContinuationToken(row.partitionKey(), row.rowKey()), 0);
     }
 
     private int rowsToAsk(PartitionReader reader, long wanted) {

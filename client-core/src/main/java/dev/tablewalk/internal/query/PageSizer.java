@@ -1,5 +1,6 @@
 package dev.tablewalk.internal.query;
 
+import dev.tablewalk.internal.limits.ServiceLimits;
 import dev.tablewalk.internal.transport.PageRequest;
 import dev.tablewalk.internal.transport.TableApi;
 import dev.tablewalk.internal.transport.WeighedPage;
@@ -28,6 +29,7 @@ public final class PageSizer {
 
     private final long share;
     private volatile double rowWeight = 1;
+    private volatile int lastTop = ServiceLimits.MAX_PAGE_ROWS;
 
     /** {@code pages} is how many the reader may hold at once within its budget. */
     public PageSizer(long budget, long pages) {
@@ -39,6 +41,11 @@ public final class PageSizer {
         PageSizer fork = new PageSizer(share, 1);
         fork.rowWeight = rowWeight;
         return fork;
+    }
+
+    /** How many rows the latest page was asked to have. */
+    public int lastTop() {
+        return lastTop;
     }
 
     public long share() {
@@ -74,6 +81,7 @@ public final class PageSizer {
             if (page != null) {
                 // One page of small rows does not prove that the large ones are over.
                 if (reply.rows() > 0) rowWeight = Math.max(seen, rowWeight / 2);
+                lastTop = rows;
                 return new Fetched(page, reply.weight());
             }
             rowWeight = seen;

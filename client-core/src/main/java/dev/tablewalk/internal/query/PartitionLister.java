@@ -23,7 +23,7 @@ public final class PartitionLister {
 
     private PartitionLister(TableApi api, String table) {
         this.api = api;
-        requests = new LoopRequests(api, true);
+        requests = new LoopRequests(api);
         all = Selection.of(table).keysOnly();
         query = all.prepare();
     }

@@ -1,5 +1,7 @@
 package dev.tablewalk.internal.query;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.tablewalk.internal.text.CursorData;
 import dev.tablewalk.internal.wire.ContinuationToken;
 import dev.tablewalk.model.Cursor;
@@ -7,23 +9,42 @@ import dev.tablewalk.model.Entity;
 import dev.tablewalk.model.InvalidCursorException;
 import dev.tablewalk.model.Page;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.Spliterator;
 import java.util.Spliterators;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import java.util.stream.StreamSupport;
 import org.jspecify.annotations.Nullable;
 
-/** One pass over a query, in order. It maps the rows, counts them toward the limit, and knows the cursor. Not thread-safe. */
+/** One pass over a query, in order. It checks and maps the rows, counts them toward the limit, and knows the cursor. Not thread-safe. */
 public final class QueryRun<T> implements AutoCloseable {
+    /** While every row so far was left out, each request asks for this many times as many as were seen. */
+    private static final int GROWTH = 16;
+
+    /** A row at one version. */
+    private record Version(Entity row, Optional<String> etag) {
+        Version(Entity row) {
+            this(row, row.etag());
+        }
+    }
+
     private final QuerySpec spec;
-    private final Function<Entity, @Nullable T> mapper;
-    private final RowSource source;
     private final LoopRequests requests;
     private final long limit;
+    private final Function<Entity, @Nullable T> mapper;
+    private RowSource source;
     private long consumed;
+
+    /** The rows that this run has mapped, and how many of those were kept. */
+    private long seen;
+
+    private long kept;
 
     /** Null after the end. */
     private Pager.@Nullable Position position;
@@ -34,10 +55,14 @@ public final class QueryRun<T> implements AutoCloseable {
     /** Worked out once, since for a merge it covers every partition's key. */
     private @Nullable Long fingerprint;
 
-    private QueryRun(QuerySpec spec, Function<Entity, @Nullable T> mapper, boolean becomesJob) {
-        requests = new LoopRequests(spec.api(), becomesJob);
+    private QueryRun(
+            QuerySpec spec,
+            Function<Entity, @Nullable T> mapper,
+            boolean becomesJob,
+            BiFunction<QuerySpec, Pager.Position, RowSource> sources) {
+
         this.spec = spec;
-        this.mapper = mapper;
+        this.mapper = spec.selection().check().<T>before(mapper);
         limit = spec.paging().limit();
         Cursor after = spec.paging().after();
         Pager.Position start = Pager.Position.START;
@@ -52,19 +77,22 @@ public final class QueryRun<T> implements AutoCloseable {
                     first == null ? null : new ContinuationToken(first, cursor.rowToken()), cursor.skip());
             consumed = cursor.consumed();
         }
-        QuerySpec.Merge merge = spec.merge();
-        source = merge == null ? new SequentialSource(spec, start) : new MergeSource(spec, merge, start);
+        source = sources.apply(spec, start);
+        requests = new LoopRequests(spec.api(), becomesJob, source::onWaiting);
         position = consumed < limit ? start : null;
     }
 
     /** A run that may go on for any number of pages. It sends nothing yet. The mapper returns null for a row that it leaves out. */
-    public static <T> QueryRun<T> loop(QuerySpec spec, Function<Entity, @Nullable T> mapper) {
-        return new QueryRun<T>(spec, mapper, true);
+    public static <T> QueryRun<T> loop(
+            QuerySpec spec,
+            Function<Entity, @Nullable T> mapper,
+            BiFunction<QuerySpec, Pager.Position, RowSource> sources) {
+        return new QueryRun<T>(spec, mapper, true, sources);
     }
 
     /** A run within one call that somebody is waiting for, such as {@code page(25)}. */
     public static <T> QueryRun<T> oneCall(QuerySpec spec, Function<Entity, @Nullable T> mapper) {
-        return new QueryRun<T>(spec.with(spec.api().beginCall()), mapper, false);
+        return new QueryRun<T>(spec.with(spec.api().beginCall()), mapper, false, RowSource::withCursors);
     }
 
     private long fingerprint() {
@@ -72,26 +100,14 @@ public final class QueryRun<T> implements AutoCloseable {
         return fingerprint;
     }
 
-    /** The rows that a mapper keeps, mapped. */
-    public static <T> List<T> map(List<Entity> rows, Function<Entity, @Nullable T> mapper) {
-        List<T> mapped = new ArrayList<>(rows.size());
-        for (Entity row : rows) {
-            T value = mapper.apply(row);
-            if (value != null) mapped.add(value);
-        }
-        return mapped;
-    }
-
-    public static long count(QuerySpec spec) {
-        QueryRun<Entity> keys =
-                QueryRun.<Entity>loop(spec.keysOnly().with(spec.api().beginCall()), row -> row);
-        long before = keys.consumed;
-        while (keys.position != null) keys.next(Long.MAX_VALUE);
-        return keys.consumed - before;
+    /** Reads to the end, and returns how many rows that gave. */
+    public long count() {
+        while (position != null) next();
+        return kept;
     }
 
     public Iterator<T> rows() {
-        return new FlatteningIterator<>(() -> next(Long.MAX_VALUE));
+        return new FlatteningIterator<>(this::next);
     }
 
     /** Closing the stream closes this run. */
@@ -102,36 +118,114 @@ public final class QueryRun<T> implements AutoCloseable {
 
     public Iterator<Page<T>> pages() {
         return new FlatteningIterator<>(() -> {
-            List<T> rows = next(Long.MAX_VALUE);
-            return rows == null ? null : List.of(page(rows));
+            List<T> rows = next();
+            return rows == null ? null : List.of(withCursor(rows));
         });
     }
 
-    /** The next rows, fewer than asked only at the end. */
-    public List<T> take(int size) {
+    public Optional<T> first() {
+        List<T> rows = List.of();
+        while (rows.isEmpty() && position != null) rows = advance(1);
+        return rows.stream().findFirst();
+    }
+
+    /** The next rows, fewer than asked only at the end, and the cursor just after the last of them. */
+    public Page<T> page(int size) {
         List<T> rows = new ArrayList<>();
-        while (rows.size() < size) {
-            List<T> more = next(size - rows.size());
-            if (more == null) break;
-            rows.addAll(more);
+        Map<Version, Optional<T>> early = new HashMap<>();
+        while (rows.size() < size && position != null) rows.addAll(advanceExactly(size - rows.size(), early));
+        return withCursor(rows);
+    }
+
+    /**
+     * A reply may hold more rows than are wanted, and its token then lies too far. Counting rows from the last token would
+     * go wrong once others write, so the reply is asked for again, up to the last row wanted.
+     *
+     * @param early what became of the rows that will be read again. Each is mapped once, since a mapper may report or count it
+     */
+    private List<T> advanceExactly(int atMost, Map<Version, Optional<T>> early) {
+        long wanted = Math.min(atMost, limit - consumed);
+        while (true) {
+            RowSource.Slice slice = fetch(rowsToAsk(wanted));
+            List<Optional<T>> results = new ArrayList<>();
+            Mapped<T> mapped = Mapped.<T>of(slice.rows(), wanted, row -> {
+                boolean known = !early.isEmpty() && early.containsKey(new Version(row));
+                Optional<T> result =
+                        known ? requireNonNull(early.remove(new Version(row))) : Optional.ofNullable(mapper.apply(row));
+                results.add(result);
+                return result.orElse(null);
+            });
+            if (mapped.used == slice.rows().size() || wanted == limit - consumed) return accept(mapped, slice.next());
+            Pager.Position after = source.after(slice.rows().get(mapped.used - 1));
+            if (after != null) return accept(mapped, after);
+            for (int i = 0; i < mapped.used; i++) {
+                early.put(new Version(slice.rows().get(i)), results.get(i));
+            }
+            source.close();
+            source = RowSource.withCursors(spec, requireNonNull(position));
+            unmapped = null;
+            fetch(mapped.used);
         }
-        return rows;
     }
 
     /** The next page's rows, perhaps none, or null after the end. */
-    private @Nullable List<T> next(long atMost) {
-        if (position == null) return null;
-        if (unmapped == null) unmapped = requests.step(api -> source.next(api, Math.min(atMost, limit - consumed)));
-        List<T> rows = map(unmapped.rows(), mapper);
-        consumed += rows.size();
-        position = consumed < limit ? unmapped.next() : null;
+    public @Nullable List<T> next() {
+        return position == null ? null : advance(Long.MAX_VALUE);
+    }
+
+    public boolean ended() {
+        return position == null;
+    }
+
+    /** Rows beyond those wanted are dropped, so the run cannot go on after it has given that many. */
+    private List<T> advance(long atMost) {
+        long wanted = Math.min(atMost, limit - consumed);
+        RowSource.Slice slice = fetch(rowsToAsk(wanted));
+        return accept(Mapped.<T>of(slice.rows(), wanted, mapper), slice.next());
+    }
+
+    /** More than are wanted where rows are being left out, or a few rows could take a request each. */
+    private long rowsToAsk(long wanted) {
+        if (seen == kept) return wanted;
+        double likely = wanted * (kept == 0 ? (double) seen * GROWTH : (double) seen / kept);
+        return Math.max(wanted, (long) Math.min(spec.paging().pageSize(), likely));
+    }
+
+    private RowSource.Slice fetch(long rows) {
+        if (unmapped == null) unmapped = requests.step(api -> source.next(api, rows));
+        return unmapped;
+    }
+
+    private List<T> accept(Mapped<T> mapped, Pager.@Nullable Position next) {
+        seen += mapped.used;
+        kept += mapped.rows.size();
+        consumed += mapped.rows.size();
+        position = consumed < limit ? next : null;
         unmapped = null;
         if (position == null) close();
-        return rows;
+        return mapped.rows;
+    }
+
+    /** What the first {@code used} of some stored rows became. */
+    private record Mapped<T>(List<T> rows, int used) {
+        static <T> Mapped<T> of(List<Entity> stored, long wanted, Function<Entity, @Nullable T> mapper) {
+            List<T> rows = new ArrayList<>((int) Math.min(stored.size(), wanted));
+            int used = 0;
+            while (used < stored.size() && rows.size() < wanted) {
+                T value = mapper.apply(stored.get(used++));
+                if (value != null) rows.add(value);
+            }
+            return new Mapped<>(rows, used);
+        }
+    }
+
+    /** The rows that a mapper keeps, mapped. */
+    public static <T> List<T> map(List<Entity> rows, Function<Entity, @Nullable T> mapper) {
+        return Mapped.<T>of(rows, Long.MAX_VALUE, mapper).rows;
     }
 
     /** These rows, with the cursor of the place that the run has reached. */
-    public Page<T> page(List<T> rows) {
+    private Page<T> withCursor(List<T> rows) {
         if (position == null) return Page.of(rows, null);
         ContinuationToken token = position.token();
         CursorData data = new CursorData(

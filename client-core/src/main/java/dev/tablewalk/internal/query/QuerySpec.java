@@ -22,7 +22,7 @@ public record QuerySpec(
     public record Merge(List<String> partitions, int concurrency) {}
 
     public static QuerySpec of(TableApi api, String table) {
-        return new QuerySpec(api, Selection.of(table), null, Paging.DEFAULTS);
+        return new QuerySpec(api, Selection.of(table, api.dialect()), null, Paging.DEFAULTS);
     }
 
     public QuerySpec with(Selection changed) {

@@ -2,16 +2,31 @@ package dev.tablewalk.internal.query;
 
 import dev.tablewalk.internal.transport.TableApi;
 import dev.tablewalk.model.Entity;
+import dev.tablewalk.model.Waiting;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Fetches the stored rows for one run of a query. After a failure, the next call tries the same place again. */
-interface RowSource {
+public interface RowSource {
     /** Some rows, perhaps none, and the place after them, or null at the end. */
     record Slice(List<Entity> rows, Pager.@Nullable Position next) {}
 
-    /** {@code wanted} is all that the reader may still take: no more is returned, or fetched ahead. */
+    /** A source whose places can be put into cursors. */
+    static RowSource withCursors(QuerySpec spec, Pager.Position start) {
+        QuerySpec.Merge merge = spec.merge();
+        return merge == null ? new SequentialSource(spec, start) : new MergeSource(spec, merge, start);
+    }
+
+    /** {@code wanted} is about how many more rows the reader will take, which bounds what is fetched. */
     Slice next(TableApi api, long wanted);
+
+    /** The place after one of its rows, or null if only the service can name that. */
+    default Pager.@Nullable Position after(Entity row) {
+        return null;
+    }
+
+    /** Hears, on the thread of a request, that it is waiting out trouble.  */
+    default void onWaiting(Waiting waiting) {}
 
     /** Cancels what was fetched ahead. */
     void close();

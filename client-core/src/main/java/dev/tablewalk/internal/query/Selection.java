@@ -1,10 +1,16 @@
 package dev.tablewalk.internal.query;
 
+import static java.util.Objects.requireNonNullElse;
+
+import dev.tablewalk.http.Dialect;
+import dev.tablewalk.internal.filter.Conditions;
+import dev.tablewalk.internal.filter.RowCheck;
 import dev.tablewalk.internal.limits.ServiceLimits;
 import dev.tablewalk.internal.split.KeyBounds;
 import dev.tablewalk.internal.text.Envelope;
 import dev.tablewalk.internal.text.Text;
 import dev.tablewalk.keys.KeyRange;
+import dev.tablewalk.model.Entity;
 import dev.tablewalk.model.Filter;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
@@ -13,27 +19,36 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
-import java.util.TreeSet;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.commons.codec.digest.DigestUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Which rows and columns a query wants. Conditions on the keys are kept as ranges, however they were given, so that
- * they merge with each other and with the bounds of a scan.
+ * Which rows and columns a query wants. Conditions on the keys are kept as ranges, however they were given, so that they
+ * merge with each other and with the bounds of a scan.
  *
- * @param conditions all else that must hold, or null for nothing
- * @param select the $select text, or null for all columns
+ * @param conditions all else that must hold
+ * @param select the columns that the caller chose, as $select text, or null for all
+ * @param fingerprinted the selection that stored cursors are tied to, or null if that is this one
  */
 public record Selection(
         String table,
         KeyRange partitions,
         KeyRange rows,
-        @Nullable Filter conditions,
-        @Nullable String select) {
+        Conditions conditions,
+        @Nullable String select,
+        @Nullable Selection fingerprinted) {
     public static final String KEYS = "PartitionKey,RowKey";
 
+    /** The keys alone, or whatever else has no conditions, are asked for in the same way on every service. */
     public static Selection of(String table) {
-        return new Selection(table, KeyRange.all(), KeyRange.all(), null, null);
+        return of(table, Dialect.STORAGE);
+    }
+
+    public static Selection of(String table, Dialect dialect) {
+        return new Selection(table, KeyRange.all(), KeyRange.all(), Conditions.none(dialect), null, null);
     }
 
     public static String select(Collection<String> properties) {
@@ -54,11 +69,23 @@ public record Selection(
     }
 
     public Selection partitions(KeyRange range) {
-        return new Selection(table, partitions.intersect(range), rows, conditions, select);
+        return new Selection(
+                table,
+                partitions.intersect(range),
+                rows,
+                conditions,
+                select,
+                fingerprinted == null ? null : fingerprinted.partitions(range));
     }
 
     public Selection rows(KeyRange range) {
-        return new Selection(table, partitions, rows.intersect(range), conditions, select);
+        return new Selection(
+                table,
+                partitions,
+                rows.intersect(range),
+                conditions,
+                select,
+                fingerprinted == null ? null : fingerprinted.rows(range));
     }
 
     public Selection within(KeyBounds bounds) {
@@ -66,30 +93,48 @@ public record Selection(
     }
 
     public Selection columns(String names) {
-        return new Selection(table, partitions, rows, conditions, names);
+        return new Selection(table, partitions, rows, conditions, names, fingerprinted);
     }
 
     public Selection keysOnly() {
         return columns(KEYS);
     }
 
-    public Selection where(Filter filter) {
+    public Selection reportingTo(Consumer<Entity> onRejected) {
+        return new Selection(table, partitions, rows, conditions.reportingTo(onRejected), select, fingerprinted);
+    }
+
+    /** Adds a filter. Cursors are tied to the second form of it, which is usually the same. */
+    public Selection where(Filter filter, Filter forFingerprint) {
+        Selection narrowed = where(filter);
+        if (fingerprinted == null && filter.equals(forFingerprint)) return narrowed;
+        return new Selection(
+                table,
+                narrowed.partitions,
+                narrowed.rows,
+                narrowed.conditions,
+                select,
+                requireNonNullElse(fingerprinted, this).where(forFingerprint));
+    }
+
+    private Selection where(Filter filter) {
         // Spelling it out now reports a bad name or value where it was given.
         filter.toOData();
-        Selection result = this;
-        Filter rest = conditions;
+        KeyRange newPartitions = partitions;
+        KeyRange newRows = rows;
+        Conditions rest = conditions;
         for (Filter part : filter.conjuncts()) {
             KeyRange onPartitions = range(part, "PartitionKey");
             KeyRange onRows = range(part, "RowKey");
             if (onPartitions != null) {
-                result = result.partitions(onPartitions);
+                newPartitions = newPartitions.intersect(onPartitions);
             } else if (onRows != null) {
-                result = result.rows(onRows);
+                newRows = newRows.intersect(onRows);
             } else {
-                rest = rest == null ? part : rest.and(part);
+                rest = rest.and(part);
             }
         }
-        return new Selection(table, result.partitions, result.rows, rest, select);
+        return new Selection(table, newPartitions, newRows, rest, select, null);
     }
 
     private static @Nullable KeyRange range(Filter filter, String key) {
@@ -106,50 +151,51 @@ public record Selection(
         };
     }
 
-    /** Throws an IllegalArgumentException if the filter has too many comparisons. */
+    /** What to send. The rows that come back must pass {@link #check()}. */
     public PreparedQuery prepare() {
-        int count = comparisons();
-        if (count > ServiceLimits.MAX_COMPARISONS) {
-            throw new IllegalArgumentException(
-                    "The query has " + count + " comparisons, key bounds included, and the service allows 15;"
-                            + " split it, or test the rest in your own code");
-        }
-        String text = text();
-        return new PreparedQuery(table, text.isEmpty() ? null : text, select);
+        List<String> parts = bounds();
+        parts.addAll(conditions.clauses(ServiceLimits.MAX_COMPARISONS - parts.size()));
+        return new PreparedQuery(table, parts.isEmpty() ? null : String.join(" and ", parts), check().select());
     }
 
-    public int comparisons() {
-        return bounds().size() + (conditions == null ? 0 : conditions.comparisonCount());
+    public RowCheck check() {
+        return conditions.check(select);
+    }
+
+    /** Whether the service must read rows that it does not return. */
+    public boolean examinesExtraRows() {
+        return !conditions.isEmpty() || (partitions.single().isEmpty() && !rows.equals(KeyRange.all()));
     }
 
     /** Canonical: the same conditions in another order give the same text. */
     String text() {
-        List<String> parts = new ArrayList<>();
-        for (Filter bound : bounds()) parts.add(bound.toOData());
-        Set<String> others = new TreeSet<>();
-        if (conditions != null) conditions.conjuncts().forEach(condition -> others.add(condition.toOData()));
-        parts.addAll(others);
+        List<String> parts = bounds();
+        parts.addAll(conditions.texts());
         return String.join(" and ", parts);
     }
 
-    private List<Filter> bounds() {
-        List<Filter> bounds = new ArrayList<>();
-        Filter.within("PartitionKey", partitions).ifPresent(filter -> bounds.addAll(filter.conjuncts()));
-        Filter.within("RowKey", rows).ifPresent(filter -> bounds.addAll(filter.conjuncts()));
-        return bounds;
+    private List<String> bounds() {
+        return Stream.concat(Filter.within("PartitionKey", partitions).stream(), Filter.within("RowKey", rows).stream())
+                .flatMap(filter -> filter.conjuncts().stream())
+                .map(Filter::toOData)
+                .collect(Collectors.toCollection(ArrayList::new));
     }
 
     /** Stored in cursors and checkpoints, so neither this nor {@link #text()} may change without a new format. */
     public long fingerprint(List<String> context) {
-        Envelope.Writer fields =
-                new Envelope.Writer(1).putString(table.toLowerCase(Locale.ROOT)).putString(text());
+        Envelope.Writer fields = new Envelope.Writer(1)
+                .putString(table.toLowerCase(Locale.ROOT))
+                .putString(requireNonNullElse(fingerprinted, this).text());
         context.forEach(fields::putString);
         return ByteBuffer.wrap(DigestUtils.sha256(fields.finish())).getLong();
     }
 
-    /** Whether a scan's bounds fit beside the conditions: two on the partitions and the query's own on the rows, or three in one partition. */
+    /**
+     * Whether a scan's bounds fit beside the raw conditions: two on the partitions and the query's own on the rows, or three
+     * in one partition. Typed conditions make room for them.
+     */
     public boolean hasRoomForBounds() {
         int onRows = Filter.within("RowKey", rows).map(Filter::comparisonCount).orElse(0);
-        return comparisons() - bounds().size() + Math.max(3, 2 + onRows) <= ServiceLimits.MAX_COMPARISONS;
+        return conditions.rawComparisons() + Math.max(3, 2 + onRows) <= ServiceLimits.MAX_COMPARISONS;
     }
 }

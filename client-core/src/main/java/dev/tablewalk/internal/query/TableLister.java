@@ -8,7 +8,7 @@ public final class TableLister {
     private TableLister() {}
 
     public static Iterator<String> list(TableApi api) {
-        LoopRequests requests = new LoopRequests(api, true);
+        LoopRequests requests = new LoopRequests(api);
         Pager pager = new Pager();
         return new FlatteningIterator<>(
                 () -> pager.ended() ? null : pager.accept(requests.step(current -> current.listTables(pager.token()))));

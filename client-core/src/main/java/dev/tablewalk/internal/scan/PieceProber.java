@@ -45,14 +45,14 @@ public final class PieceProber {
     }
 
     /** Row bounds over many partitions are left out as well: the service would search for them. */
-    private static PiecePlanner.Probe probe(TableApi api, String table, KeyBounds range) {
+    static PiecePlanner.Probe probe(TableApi api, String table, KeyBounds range) {
         Selection keys = Selection.of(table)
                 .partitions(range.partitions())
                 .rows(range.inOnePartition() ? range.rows() : KeyRange.all())
                 .keysOnly();
         try (QueryRun<Entity> run =
                 QueryRun.<Entity>oneCall(QuerySpec.of(api, table).with(keys), row -> row)) {
-            Page<Entity> page = run.page(run.take(PiecePlanner.PROBE_KEYS));
+            Page<Entity> page = run.page(PiecePlanner.PROBE_KEYS);
             KeyOrder.check(null, page.rows());
             // A key that is too long for a filter can be no cut, and nothing can be probed from it.
             List<EntityKey> usable = page.rows().stream()

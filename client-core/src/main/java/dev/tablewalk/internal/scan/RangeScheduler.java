@@ -2,141 +2,141 @@ package dev.tablewalk.internal.scan;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.tablewalk.internal.query.PageSizer;
-import dev.tablewalk.internal.query.Selection;
+import dev.tablewalk.internal.split.PiecePlanner;
 import dev.tablewalk.internal.split.RangeSplitter;
-import dev.tablewalk.model.Waiting;
-import java.time.Duration;
-import java.util.ArrayDeque;
-import java.util.Deque;
 import java.util.HashMap;
-import java.util.Iterator;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
-import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Decides which range of a scan is read next, and when a range may split. It has no threads, clock or I/O, so a test can
- * drive it in simulated time. Not thread-safe.
+ * Decides which range is read next, and when a range may split. It has no threads, clock or I/O, so a test can drive it
+ * in simulated time. Not thread-safe.
  *
- * <p>A scan starts with its query's own ranges, usually one. A range may split after a page while there are fewer
- * unfinished ranges than requests allowed. At all times, the unfinished ranges hold exactly the rows not yet delivered.
+ * <p>Reading starts with the query's own ranges, usually one. At all times, the unfinished ranges hold exactly the rows
+ * not yet read. A range splits at the keys of its latest page. One whose filter leaves it no keys is divided after a probe
+ * instead. The subclasses say which range goes first: any for a scan, and the earliest for a loop.
  */
-final class RangeScheduler {
-    /** A split that guesses wrong costs an empty page. Splitting pauses beyond this many, plus a quarter of all pages. */
-    private static final int FREE_MISSES = 100;
+abstract sealed class RangeScheduler permits AnyOrderScheduler, KeyOrderScheduler {
+    /** A range is divided into no fewer parts than this, which must make up for the search that it gives up. */
+    private static final int MIN_CUTS = 16;
 
-    private final long fingerprint;
-    private final Set<ScanRange> unfinished = new LinkedHashSet<>();
+    /** Most guessed parts are empty or small and end with their first page, so there may be this many for each slot. */
+    private static final int PARTS_PER_SLOT = 3;
 
-    /** The unfinished ranges that are not being read. */
-    private final Deque<ScanRange> waiting = new ArrayDeque<>();
+    /** Dividing pauses once this many pages, plus a quarter of those that counted, have to be searched again. */
+    private static final int FREE_PAGES_GIVEN_UP = 24;
 
-    /** The ranges being read, and the memory that is set aside for the page of each. */
-    private final Map<ScanRange, Long> reading = new HashMap<>();
-
-    private final int parallelism;
-    private final long budget;
-    private long reserved;
-
-    /** Whether a slot was left empty although ranges were waiting, since their partitions are being throttled. */
-    private boolean slotsIdle;
-
-    private long rows;
-    private long pages;
-    private long emptyPages;
-
-    RangeScheduler(Selection selection, boolean sorted, ScanState start, int parallelism, long budget) {
-        this.parallelism = parallelism;
-        this.budget = budget;
-        fingerprint = start.fingerprint();
-        rows = start.rows();
-        ScanRange.Mode mode = !sorted
-                ? ScanRange.Mode.FOLLOW_UNSORTED
-                : selection.hasRoomForBounds() ? ScanRange.Mode.SPLIT : ScanRange.Mode.FOLLOW_SORTED;
-        PageSizer sizer = new PageSizer(
-                budget,
-                mode == ScanRange.Mode.SPLIT
-                        ? parallelism
-                        : Math.max(1, Math.min(parallelism, start.unread().size())));
-        for (ScanState.Unread range : start.unread()) {
-            waiting.add(new ScanRange(selection, mode, new RangeSplitter(range.bounds()), sizer.fork(), range.token()));
-        }
-        unfinished.addAll(waiting);
-    }
-
-    /** A range to read one page of, or null if none is waiting or there is no room. {@code admits} is asked about its partition. */
-    @Nullable
-    ScanRange take(Predicate<String> admits, boolean backlogged) {
-        slotsIdle = false;
-        if (reading.size() >= parallelism) return null;
-        for (Iterator<ScanRange> ranges = waiting.iterator(); ranges.hasNext(); ) {
-            ScanRange range = ranges.next();
-            long weight = range.sizer().nextWeight();
-            if (!reading.isEmpty() && weight > budget - reserved) return null;
-            if ((backlogged && isBeingRead(range.partition())) || !admits.test(range.partition())) continue;
-            ranges.remove();
-            reading.put(range, weight);
-            reserved += weight;
-            return range;
-        }
-        slotsIdle = !waiting.isEmpty();
-        return null;
-    }
-
-    private boolean isBeingRead(String partition) {
-        return reading.keySet().stream().anyMatch(range -> range.partition().equals(partition));
-    }
+    /** A range that has searched this long almost alone is divided whatever was given up before. */
+    private static final int STRAGGLER_PAGES = 4;
 
     /**
-     * Takes a range back after its page was delivered.
+     * What to do for a range.
      *
-     * @param fetched the page's new rows
-     * @param delivered those of them that the mapper kept
-     * @param hot whether its partition is being throttled, so that more ranges inside it would gain nothing
+     * @param cuts in how many places it may be divided after a probe, or 0 to read its next page
+     * @param bytes the memory that is set aside for it
      */
-    void advance(ScanRange range, int fetched, int delivered, boolean hot, boolean backlogged) {
-        reserved -= requireNonNull(reading.remove(range));
-        rows += delivered;
+    record Task(ScanRange range, int cuts, long bytes) {}
+
+    final int parallelism;
+    final long budget;
+    private final Map<ScanRange, Task> running = new HashMap<>();
+
+    private long reserved;
+    private int unfinished;
+    private long pages;
+
+    /** Pages whose search is repeated, since a range that is divided cannot keep its token. */
+    private long pagesGivenUp;
+
+    /** Pages that had more after them. */
+    private long fullPages;
+
+    RangeScheduler(int parallelism, long budget, int ranges) {
+        this.parallelism = parallelism;
+        this.budget = budget;
+        unfinished = ranges;
+    }
+
+    /** The range that should go next, which is not running. */
+    abstract @Nullable ScanRange choose(Pace pace);
+
+    /** How the range may split after the page that it has just read. */
+    abstract RangeSplitter.Allowance allowance(ScanRange range, Pace pace);
+
+    /** Takes back a range that may have ended, and those that it gave away, which follow it. */
+    abstract void file(ScanRange range, List<ScanRange> pieces, Pace pace);
+
+    /** The next task, or null if no range is waiting or there is no room. */
+    final @Nullable Task take(Pace pace) {
+        ScanRange range = running.size() < parallelism ? choose(pace) : null;
+        if (range == null) return null;
+        Task task = new Task(range, cuts(range, pace), range.sizer().nextWeight());
+        running.put(range, task);
+
+        reserved += task.bytes;
+        return task;
+    }
+
+    private int cuts(ScanRange range, Pace pace) {
+        if (!range.needsProbes() || pace.backlogged() || pace.isHot().test(range.partition())) return 0;
+        int promised = running.values().stream().mapToInt(Task::cuts).sum();
+        long searching = running.values().stream()
+                .filter(task -> task.cuts > 0 || task.range.searchedPages() > 0)
+                .count();
+        boolean affordable =
+                pagesGivenUp + range.searchedPages() <= FREE_PAGES_GIVEN_UP + (fullPages - pagesGivenUp) / 4;
+        boolean needed = affordable
+                ? searching < parallelism * 3 / 8.0
+                : searching < parallelism / 8.0 && range.searchedPages() >= STRAGGLER_PAGES;
+        int room = PARTS_PER_SLOT * parallelism - unfinished;
+        if (!needed || room <= 0 || parallelism == 1) return 0;
+        return Math.max(MIN_CUTS, Math.min(parallelism, room - promised));
+    }
+
+    /** Takes a range back after its page was dealt with. */
+    final void advance(ScanRange range, Pace pace) {
         pages++;
-        if (fetched == 0) emptyPages++;
-        boolean wanted = (unfinished.size() < parallelism || slotsIdle)
-                && !(hot && range.bounds().inOnePartition());
-        List<ScanRange> pieces = range.advance(
-                wanted && !backlogged && emptyPages < FREE_MISSES + pages / 4,
-                (backlogged || hot) && unfinished.size() < 4 * parallelism);
-        if (range.unread().isEmpty()) {
-            unfinished.remove(range);
-        } else {
-            if (backlogged) waiting.addLast(range);
-            else waiting.addFirst(range);
-        }
-        unfinished.addAll(pieces);
-        if (backlogged) pieces.forEach(waiting::addFirst);
-        else waiting.addAll(pieces);
+        if (range.hasMore()) fullPages++;
+        finish(range, range.advance(allowance(range, pace)), pace);
     }
 
-    boolean isFinished() {
-        return unfinished.isEmpty();
+    /** Takes a range back with what its probe found. */
+    final void divide(Task task, PiecePlanner.Probe probe, Pace pace) {
+        ScanRange range = task.range;
+        List<ScanRange> pieces = range.divide(probe, task.cuts);
+        if (!pieces.isEmpty()) pagesGivenUp += range.searchedPages();
+        finish(range, pieces, pace);
     }
 
-    long rows() {
-        return rows;
+    /** Takes a range back as it was, since its task failed. */
+    final void putBack(ScanRange range) {
+        finish(range, List.of(), Pace.FREE);
     }
 
-    ScanProgress progress(Duration elapsed, Optional<Waiting> waiting) {
-        return new ScanProgress(rows, pages, unfinished.size(), elapsed, waiting);
+    private void finish(ScanRange range, List<ScanRange> pieces, Pace pace) {
+        Task task = requireNonNull(running.remove(range));
+
+        reserved -= task.bytes;
+        unfinished += pieces.size() - (range.ended() ? 1 : 0);
+        file(range, pieces, pace);
     }
 
-    /** What a checkpoint stores. */
-    ScanState state() {
-        return new ScanState(
-                fingerprint,
-                rows,
-                unfinished.stream().flatMap(range -> range.unread().stream()).toList());
+    final Set<ScanRange> running() {
+        return running.keySet();
+    }
+
+    /** The memory that is set aside for the tasks under way. */
+    final long reserved() {
+        return reserved;
+    }
+
+    final int unfinished() {
+        return unfinished;
+    }
+
+    final long pages() {
+        return pages;
     }
 }

@@ -6,8 +6,8 @@ import dev.tablewalk.internal.concurrent.Tasks;
 import dev.tablewalk.internal.concurrent.ThrottleControl;
 import dev.tablewalk.internal.query.QueryRun;
 import dev.tablewalk.internal.query.QuerySpec;
+import dev.tablewalk.internal.split.PiecePlanner;
 import dev.tablewalk.internal.transport.JobControl;
-import dev.tablewalk.internal.transport.TableApi;
 import dev.tablewalk.internal.wire.ErrorCodes;
 import dev.tablewalk.model.Entity;
 import dev.tablewalk.model.TableException;
@@ -29,7 +29,7 @@ import java.util.concurrent.locks.ReentrantLock;
 import java.util.concurrent.locks.ReentrantReadWriteLock;
 import java.util.function.Consumer;
 import java.util.function.Function;
-import java.util.function.Predicate;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -47,9 +47,9 @@ public final class ScanRun<T> {
     private final Function<Entity, @Nullable T> mapper;
     private final Consumer<? super List<T>> consumer;
     private final Platform platform;
-    private final TableApi api;
+    private final RangeReader reader;
     private final ThrottleControl throttle;
-    private final RateLimiter rate;
+
     private final int pageSize;
     private final long started;
     private final ExecutorService pool;
@@ -60,7 +60,7 @@ public final class ScanRun<T> {
     /** Guards the scheduler and the three fields after it. */
     private final Lock lock = new ReentrantLock();
 
-    private final RangeScheduler scheduler;
+    private final AnyOrderScheduler scheduler;
     private final Condition idle = lock.newCondition();
     private final Set<Thread> fetching = new HashSet<>();
     private int running;
@@ -76,18 +76,17 @@ public final class ScanRun<T> {
             Function<Entity, @Nullable T> mapper,
             Consumer<? super List<T>> consumer) {
         this.settings = settings;
-        this.mapper = mapper;
+        this.mapper = query.selection().check().<T>before(mapper);
         this.consumer = consumer;
         platform = query.api().platform();
         started = platform.nanoTime();
         JobControl job = new JobControl(query.api(), waiting -> locked(() -> report(Optional.of(waiting))));
         throttle = job.throttle();
-        api = query.api().inJob(job);
-        rate = new RateLimiter(platform, (double) settings.rowsPerSecond());
+        reader = new RangeReader(query.api().inJob(job), new RateLimiter(platform, (double) settings.rowsPerSecond()));
         pageSize = (int) Math.min(query.paging().pageSize(), settings.rowsPerSecond());
-        scheduler = new RangeScheduler(
+        scheduler = new AnyOrderScheduler(
                 query.selection(),
-                api.sorted(),
+                query.api().sorted(),
                 settings.checkpoints().load(query),
                 settings.parallelism(),
                 query.paging().maxBufferedBytes());
@@ -104,7 +103,7 @@ public final class ScanRun<T> {
     }
 
     private long run() {
-        if (scheduler.isFinished()) return scheduler.rows();
+        if (scheduler.unfinished() == 0) return scheduler.rows();
         // Finds an unwritable checkpoint before any work is done.
         save();
         boolean interrupted = supervise();
@@ -173,18 +172,23 @@ public final class ScanRun<T> {
     }
 
     private void dispatch() {
-        Predicate<String> admits = throttle.admissions();
+        Pace pace = Pace.of(throttle);
         while (failure == null) {
-            ScanRange range = scheduler.take(admits, throttle.isBacklogged());
-            if (range == null) return;
-            pool.execute(() -> step(range));
+            RangeScheduler.Task task = scheduler.take(pace);
+            if (task == null) return;
+            pool.execute(() -> step(task));
             running++;
         }
     }
 
-    private void step(ScanRange range) {
+    private void step(RangeScheduler.Task task) {
+        ScanRange range = task.range();
         try {
-            deliver(range, fetch(range));
+            if (task.cuts() > 0) {
+                fetch(() -> reader.probe(range)).ifPresent(probe -> divide(task, probe));
+            } else {
+                fetch(() -> reader.read(range, pageSize)).ifPresent(page -> deliver(range, page.rows()));
+            }
         } catch (Throwable e) {
             stop(e);
         } finally {
@@ -196,17 +200,23 @@ public final class ScanRun<T> {
         }
     }
 
-    private List<Entity> fetch(ScanRange range) {
+    /** Makes a request that stopping the scan may cut short. Empty if the scan has stopped already. */
+    private <R> Optional<R> fetch(Supplier<R> request) {
         locked(() -> fetching.add(Thread.currentThread()));
         try {
-            if (failure != null) return List.of();
-            rate.awaitStart(range.sizer().rows(pageSize));
-            TableApi paced = api.readingPartition(range.partition());
-            return range.accept(range.sizer()
-                    .fetch(paced, range.query(), range.position(), pageSize, next -> {})
-                    .page());
+            return failure != null ? Optional.empty() : Optional.of(request.get());
         } finally {
             locked(() -> fetching.remove(Thread.currentThread()));
+        }
+    }
+
+    private void divide(RangeScheduler.Task task, PiecePlanner.Probe probe) {
+        // A save must not see the ranges change.
+        delivery.readLock().lock();
+        try {
+            if (failure == null) locked(() -> scheduler.divide(task, probe, Pace.of(throttle)));
+        } finally {
+            delivery.readLock().unlock();
         }
     }
 
@@ -219,8 +229,8 @@ public final class ScanRun<T> {
             if (failure != null) return;
             if (!mapped.isEmpty()) consumer.accept(Collections.unmodifiableList(mapped));
             locked(() -> {
-                scheduler.advance(
-                        range, page.size(), mapped.size(), throttle.isHot(range.partition()), throttle.isBacklogged());
+                scheduler.delivered(mapped.size());
+                scheduler.advance(range, Pace.of(throttle));
                 report(Optional.empty());
             });
         } catch (Throwable e) {

@@ -68,6 +68,16 @@ final class Alphabet {
                 .sum();
     }
 
+    private Alphabet(int ordinal) {
+        add(ordinal, ordinal);
+        size = 1;
+    }
+
+    /** This character, without its family. */
+    static Alphabet only(int ordinal) {
+        return new Alphabet(ordinal);
+    }
+
     private void addScript(int ordinal) {
         int found = Arrays.binarySearch(SCRIPTS, ordinal);
         int index = found >= 0 ? found : -found - 2;

@@ -7,6 +7,7 @@ import java.util.HashSet;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.IntStream;
 
 /**
  * Treats the keys around one page as numbers, so that distances can be measured and points found between keys. Each
@@ -42,6 +43,10 @@ public final class KeySpace {
                 1, Math.min(sample.stream().mapToInt(key -> key.length).max().orElseThrow(), varying + PRECISION));
         for (int i = 0; i < length; i++) {
             Set<Integer> seen = seenAt(i, sample);
+            if (seen.size() == 1 && partsTwoNumbers(last, i)) {
+                alphabets.add(Alphabet.only(last[i]));
+                continue;
+            }
             // A position that stood still during this page probably counts as those after it do.
             int position = i;
             boolean likeTheRest = usual.contains(at(last, i))
@@ -72,6 +77,16 @@ public final class KeySpace {
     private static int sharedLength(int[] one, int[] other) {
         int mismatch = Arrays.mismatch(one, other);
         return mismatch < 0 ? one.length : mismatch;
+    }
+
+    /** Whether the position holds a letter that stands between two numbers, as the T in a time does. */
+    private static boolean partsTwoNumbers(int[] key, int position) {
+        return position >= 2
+                && position + 2 < key.length
+                && Character.isLetter(key[position])
+                && !HexFormat.isHexDigit(key[position])
+                && IntStream.of(-2, -1, 1, 2)
+                        .allMatch(offset -> key[position + offset] >= '0' && key[position + offset] <= '9');
     }
 
     /** Whether the position lies in a long run of hex digits that has both letters and digits, as in a GUID or a hash. */

@@ -1,188 +1,70 @@
 package dev.tablewalk.internal.split;
 
-import static java.util.Objects.requireNonNull;
-
-import dev.tablewalk.keys.KeyRange;
 import dev.tablewalk.model.EntityKey;
-import java.math.BigInteger;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Decides where a range that a scan is reading gives away part of its unread keys. Not thread-safe.
+ * A range of keys that is being read, and that can give away part of what it has left. Not thread-safe.
  *
- * <h2>Goal</h2>
- *
- * A scan starts as one range and knows nothing of the table. It should have many ranges of similar size after a few round
- * trips, with few requests that find nothing.
- *
- * <h2>Invariant</h2>
- *
- * What a range keeps and what it gives away are disjoint, and together they are all that it had left. So a bad guess costs a
- * request and never a row.
- *
- * <h2>Method</h2>
- *
- * {@link KeySpace} reads the keys of the latest page as numbers. The cut lies {@link #GALLOP} times as far ahead as this
- * range and its ancestors have come, but never past the middle of what is left. The far part stays open to the old end, so
- * its first page jumps any gap in the keys, and the distance come grows by that jump. If the far part proves empty, its
- * parent starts again with small steps, after a pause that doubles with each miss. A range is cut between partitions
- * first, and inside one only if that partition goes on for several pages.
- *
- * <h2>Example</h2>
- *
- * The partition keys are 000000 to 499999, and the first page ends at 000999. The range has come about 1,000, so it keeps
- * the keys below about 005000 and gives away the rest. The new range's first page ends near 006000, which is 6,000 from
- * the origin, so it cuts near 030000. The next cuts fall near 155000 and then, held to the middle of what six digits
- * allow, near 578000. That last range is empty, which tells its parent where the keys end.
- *
- * <h2>Constants</h2>
- *
- * They were chosen by simulating the key shapes of docs/performance.md. A larger gallop finds the end of the keys sooner,
- * but overshoots it by more.
+ * <p>What a range keeps and what it gives away are disjoint, and together they are all that it had left. So a bad guess
+ * costs a request and never a row.
  */
-public final class RangeSplitter {
-    private static final int GALLOP = 4;
-    /** A shorter tail is finished sooner than shared. */
-    private static final int MIN_PAGES = 5;
+public abstract sealed class RangeSplitter permits GallopSplitter, NearSplitter {
     /** Up to this many rows of a partition are read twice, to save the request for its rest. */
-    private static final int MAX_REREAD = 500;
+    static final int MAX_REREAD = 500;
 
-    private static final int PAGES_BEFORE_SPLITTING_INSIDE = 2;
+    /**
+     * How much splitting would help now.
+     *
+     * @param cuts how many places may be guessed
+     * @param mayDetach whether a large partition may be parted from those after it, which needs no guess
+     */
+    public record Allowance(int cuts, boolean mayDetach) {}
 
-    private KeyBounds bounds;
-    private @Nullable EntityKey last;
-    private @Nullable RangeSplitter parent;
-    /** Where the gallop started. */
-    private @Nullable String origin;
-    /** The first key that this range read itself. */
-    private @Nullable String first;
+    KeyBounds bounds;
 
-    private int pages;
-    private int misses;
-    private int pause;
+    @Nullable
+    EntityKey last;
 
-    public RangeSplitter(KeyBounds bounds) {
+    RangeSplitter(KeyBounds bounds) {
         this.bounds = bounds;
     }
 
     /** What to ask for. The reply may start with rows up to {@link #last()}, which were read before. */
-    public KeyBounds bounds() {
+    public final KeyBounds bounds() {
         return bounds;
     }
 
-    public @Nullable EntityKey last() {
+    public final @Nullable EntityKey last() {
         return last;
     }
 
-    public List<KeyBounds> unread() {
+    public final List<KeyBounds> unread() {
         return last == null ? List.of(bounds) : bounds.after(last);
     }
 
     /** Notes a page of new rows, which is not empty. */
     public void advance(List<EntityKey> page) {
-        if (first == null) first = bounds.along(page.get(0));
-        if (origin == null) origin = first;
         last = page.get(page.size() - 1);
-        parent = null;
-        pages++;
-        pause--;
     }
 
     /** Notes that the range has ended. */
-    public void finish() {
-        if (parent == null) return;
-        parent.origin = parent.first;
-        parent.pause = 1 << Math.min(parent.misses++, 20);
+    public abstract void finish();
+
+    /** Gives away part of the tail after the page just noted. If this range's bounds change, its token no longer holds. */
+    public abstract List<RangeSplitter> split(List<EntityKey> page, Allowance allowance);
+
+    /** Whether its first page is still to come, and will show what lies beyond all that is known. */
+    public boolean scouts() {
+        return false;
     }
 
-    /**
-     * Gives away part of the tail after the page just noted. If this range's bounds change, its token no longer holds.
-     */
-    public List<RangeSplitter> split(List<EntityKey> page) {
-        if (pause > 0) return List.of();
-        EntityKey at = requireNonNull(last);
-        String cut = cut(page.stream().map(bounds::along).distinct().toList());
-        List<RangeSplitter> pieces = new ArrayList<>();
-        if (cut != null) {
-            pieces.add(child(bounds.narrow(KeyRange.from(cut))));
-            bounds = bounds.narrow(KeyRange.until(cut));
-        }
-        if (bounds.inOnePartition()) {
-            if (cut != null) bounds = bounds.restOfPartition(at);
-            return pieces;
-        }
-        List<EntityKey> own = page.stream()
-                .filter(key -> key.partitionKey().equals(at.partitionKey()))
-                .toList();
-        boolean whole = own.size() == page.size();
-        if (cut == null && !whole) return pieces;
-        if (!whole && own.size() <= MAX_REREAD) {
-            bounds = bounds.narrow(KeyRange.from(at.partitionKey()));
-            return pieces;
-        }
-        return keepPartition(own, pieces);
-    }
+    /** A splitter of the same kind for other keys. */
+    public abstract RangeSplitter over(KeyBounds other);
 
-    /** If the page just noted lies in one partition, gives away the partitions after that one. It needs no guess. */
-    public List<RangeSplitter> detach(List<EntityKey> page) {
-        boolean whole = page.get(0).partitionKey().equals(requireNonNull(last).partitionKey());
-        return whole && !bounds.inOnePartition() ? keepPartition(page, new ArrayList<>()) : List.of();
-    }
-
-    /** Across partitions first; this one is split inside only if it goes on. {@code own} is its part of the latest page. */
-    private List<RangeSplitter> keepPartition(List<EntityKey> own, List<RangeSplitter> pieces) {
-        EntityKey at = requireNonNull(last);
-        KeyBounds later = bounds.narrow(KeyRange.after(at.partitionKey()));
-        if (!later.partitions().isEmpty()) {
-            RangeSplitter rest = new RangeSplitter(later);
-            rest.origin = origin;
-            pieces.add(rest);
-        }
-        for (RangeSplitter piece : pieces) piece.parent = null;
-        bounds = bounds.restOfPartition(at);
-        first = own.get(0).rowKey();
-        origin = first;
-        pages = 1;
-        misses = 0;
-        pause = PAGES_BEFORE_SPLITTING_INSIDE;
-        return pieces;
-    }
-
-    private RangeSplitter child(KeyBounds range) {
-        RangeSplitter child = new RangeSplitter(range);
-        child.parent = this;
-        child.origin = origin;
-        return child;
-    }
-
-    private @Nullable String cut(List<String> keys) {
-        String from = keys.get(keys.size() - 1);
-        Optional<String> limit = bounds.axis().upper();
-        KeySpace space = new KeySpace(
-                keys,
-                Stream.concat(Stream.of(requireNonNull(origin), requireNonNull(first)), limit.stream())
-                        .toList());
-        BigInteger here = space.position(from);
-        BigInteger left = limit.map(space::position).orElseGet(space::end).subtract(here);
-        BigInteger perPage = here.subtract(space.position(first)).divide(BigInteger.valueOf(pages));
-        // A gap behind us says nothing about what lies ahead, so the latest keys may overrule the average.
-        if (keys.size() >= 10) {
-            perPage = perPage.min(
-                    here.subtract(space.position(keys.get(keys.size() / 2))).shiftLeft(1));
-        }
-        if (left.compareTo(perPage.multiply(BigInteger.valueOf(MIN_PAGES))) < 0) return null;
-        BigInteger step = here.subtract(space.position(origin))
-                .multiply(BigInteger.valueOf(GALLOP))
-                .min(left.shiftRight(1));
-        if (step.signum() <= 0) return null;
-        String cut = space.key(here.add(step));
-        return cut.compareTo(from) > 0
-                        && limit.map(end -> cut.compareTo(end) < 0).orElse(true)
-                ? cut
-                : null;
+    static List<EntityKey> inLastPartition(List<EntityKey> page) {
+        String partition = page.get(page.size() - 1).partitionKey();
+        return page.stream().filter(key -> key.partitionKey().equals(partition)).toList();
     }
 }

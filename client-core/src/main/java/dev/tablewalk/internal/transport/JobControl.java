@@ -46,8 +46,8 @@ public final class JobControl {
     }
 
     /** A job whose requests give up as single calls do, until one of them is answered. */
-    public static JobControl onceAnswered(TableApi api) {
-        return new JobControl(api, waiting -> {}, false);
+    public static JobControl onceAnswered(TableApi api, Consumer<Waiting> onWaiting) {
+        return new JobControl(api, onWaiting, false);
     }
 
     /** Whether its requests go on past a single call's limit on attempts. */

@@ -2,6 +2,7 @@ package dev.tablewalk.internal.transport;
 
 import dev.tablewalk.internal.text.Text;
 import dev.tablewalk.internal.wire.ContinuationToken;
+import dev.tablewalk.internal.wire.TableName;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,7 +21,8 @@ public record PageRequest(
         @Nullable ContinuationToken from,
         long maxWeight) {
     String target() {
-        StringBuilder target = new StringBuilder(table).append("()?$top=").append(top);
+        StringBuilder target =
+                new StringBuilder(TableName.inPath(table)).append("()?$top=").append(top);
         if (filter != null) target.append("&$filter=").append(Text.percentEncode(filter));
         if (select != null) target.append("&$select=").append(Text.percentEncode(select));
         if (from != null) {

@@ -7,6 +7,7 @@ import dev.tablewalk.http.Credential;
 import dev.tablewalk.http.Dialect;
 import dev.tablewalk.internal.concurrent.Platform;
 import dev.tablewalk.internal.concurrent.StaleRetry;
+import dev.tablewalk.internal.concurrent.ThrottleControl;
 import dev.tablewalk.internal.limits.ServiceLimits;
 import dev.tablewalk.internal.text.Text;
 import dev.tablewalk.internal.wire.BatchPart;
@@ -16,11 +17,13 @@ import dev.tablewalk.internal.wire.EntityReader;
 import dev.tablewalk.internal.wire.MalformedException;
 import dev.tablewalk.internal.wire.ReplyPage;
 import dev.tablewalk.internal.wire.TableJson;
+import dev.tablewalk.internal.wire.TableName;
 import dev.tablewalk.internal.wire.WriteRequest;
 import dev.tablewalk.model.Entity;
 import dev.tablewalk.model.EntityKey;
 import dev.tablewalk.model.EntityNotFoundException;
 import dev.tablewalk.model.OutcomeUnknownException;
+import dev.tablewalk.model.TableException;
 import dev.tablewalk.model.Write;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -28,6 +31,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Consumer;
@@ -83,6 +87,11 @@ public record TableApi(Transport transport, Dialect dialect, boolean sorted) {
         return with(transport.scope().withJob(job));
     }
 
+    /** The pacing of the job that these operations are part of. */
+    public Optional<ThrottleControl> throttle() {
+        return Optional.ofNullable(transport.scope().job()).map(JobControl::throttle);
+    }
+
     public boolean isInJob() {
         return transport.scope().job() != null;
     }
@@ -120,7 +129,13 @@ public record TableApi(Transport transport, Dialect dialect, boolean sorted) {
     public void deleteTable(String table) {
         transport.execute(
                 new Operation(
-                        "deleteTable", table, "DELETE", "Tables('" + table + "')", Map.of(), List.of(), List.of()),
+                        "deleteTable",
+                        table,
+                        "DELETE",
+                        "Tables('" + TableName.inPath(table.replace("'", "''")) + "')",
+                        Map.of(),
+                        List.of(),
+                        List.of()),
                 TableApi::done);
     }
 
@@ -132,6 +147,15 @@ public record TableApi(Transport transport, Dialect dialect, boolean sorted) {
             reply.rows = names.size();
             return new ReplyPage<>(names, next == null || next.isEmpty() ? null : new ContinuationToken(next, null));
         });
+    }
+
+    /** Empty if there is no such row. */
+    public Optional<Entity> find(String table, EntityKey key, @Nullable String select) {
+        try {
+            return Optional.of(get(table, key, select));
+        } catch (EntityNotFoundException e) {
+            return Optional.empty();
+        }
     }
 
     public Entity get(String table, EntityKey key, @Nullable String select) {
@@ -192,6 +216,8 @@ public record TableApi(Transport transport, Dialect dialect, boolean sorted) {
             // Whichever attempt removed it, the row is gone, and that is what was asked for.
             if (write.kind() == Write.Kind.DELETE && e.getCause() instanceof EntityNotFoundException) return "";
             throw e;
+        } catch (TableException e) {
+            throw ForeignEtags.explain(e, List.of(write));
         }
     }
 
@@ -206,6 +232,14 @@ public record TableApi(Transport transport, Dialect dialect, boolean sorted) {
     }
 
     public List<String> batch(String table, List<BatchPart> parts) {
+        try {
+            return sendBatch(table, parts);
+        } catch (TableException e) {
+            throw ForeignEtags.explain(e, parts.stream().map(BatchPart::write).toList());
+        }
+    }
+
+    private List<String> sendBatch(String table, List<BatchPart> parts) {
         UUID id = new UUID(
                 ThreadLocalRandom.current().nextLong(),
                 ThreadLocalRandom.current().nextLong());

@@ -36,11 +36,13 @@ public record WriteRequest(Write write, String method, String path, Map<String, 
             headers.put("Content-Type", "application/json");
             body = EntityWriter.write(entity, false, new StringBuilder(384)).toString();
         }
-        return new WriteRequest(write, method, insert ? table : entityPath(table, entity.key()), headers, body);
+        return new WriteRequest(
+                write, method, insert ? TableName.inPath(table) : entityPath(table, entity.key()), headers, body);
     }
 
     public static String entityPath(String table, EntityKey key) {
-        return table + "(PartitionKey='" + escape(key.partitionKey()) + "',RowKey='" + escape(key.rowKey()) + "')";
+        return TableName.inPath(table) + "(PartitionKey='" + escape(key.partitionKey()) + "',RowKey='"
+                + escape(key.rowKey()) + "')";
     }
 
     private static String escape(String key) {

@@ -49,6 +49,11 @@ class ConnectionStringTest {
             DefaultEndpointsProtocol=HTTP;AccountName=a;EndpointSuffix=core.chinacloudapi.cn | http://a.table.core.chinacloudapi.cn/ | STORAGE
             AccountName=a;TableEndpoint=https://b.table.cosmos.azure.com:443/ | https://b.table.cosmos.azure.com/ | COSMOS
             TableEndpoint=https://b.table.cosmosdb.azure.com;SharedAccessSignature=sv=1&sig=a%3D | https://b.table.cosmosdb.azure.com/ | COSMOS
+            https://a.table.core.windows.net/Books?sv=1&tn=Books&sig=a%3D | https://a.table.core.windows.net/ | STORAGE
+            "https://a.table.core.windows.net/?sv=1&amp;ss=t&amp;sig=a" | https://a.table.core.windows.net/ | STORAGE
+            http://localhost:1/a/Books?sv=1&tn=books&sig=a | http://localhost:1/a/ | STORAGE
+            http://localhost:1/a?sv=1&ss=t&sig=a | http://localhost:1/a/ | STORAGE
+            TableEndpoint=https://a.table.core.windows.net/Books;SharedAccessSignature=sv=1&amp;sig=a | https://a.table.core.windows.net/ | STORAGE
             TableEndpoint=http://localhost:8902 | http://localhost:8902/ | COSMOS
             TableEndpoint=http://localhost:1/a;TableSecondaryEndpoint=http://localhost:1/b | http://localhost:1/a/ | STORAGE
             """)
@@ -71,7 +76,22 @@ class ConnectionStringTest {
             AccountName=a;AccountName=SECRET | two different values
             AccountName=a;AccountKey=SECRET==;SharedAccessSignature=sig=SECRET | keep one
             AccountName=a;SharedAccessSignature=SECRET | sig parameter
-            TableEndpoint=https://a.example/?sig=SECRET | plain URL
+            TableEndpoint=https://a.example/?sv=SECRET | plain URL
+            TableEndpoint=https://a.example/?sig=SECRET;AccountName=a;AccountKey=SECRET== | keep one
+            https://a.blob.core.windows.net/?sv=1&sig=SECRET | blob service
+            https://a.table.core.windows.net/books | no credential
+            a.table.core.windows.net/?sv=1&sig=SECRET | without https://
+            a.table.core.windows.net | without https://
+            ?sv=1&se=2&sig=SECRET | signature alone
+            ${SECRET_STRING} | not expanded
+            @Microsoft.KeyVault(SecretUri=https://v.example/SECRET) | did not resolve
+            {"connectionString": "AccountName=a;AccountKey=SECRET=="} | is JSON
+            export AZURE_STORAGE_CONNECTION_STRING="AccountName=a;AccountKey=SECRET==" | name of a variable
+            AccountEndpoint=https://a.documents.azure.com:443/;AccountKey=SECRET== | NoSQL API
+            AccountName=devstoreaccount1;AccountKey=SECRET==;BlobEndpoint=http://127.0.0.1:10000/devstoreaccount1 | no TableEndpoint
+            AccountName=a;AccountKey=SECRET==;QueueEndpoint=http://azurite:10001/ | no TableEndpoint
+            AccountName=a;AccountKey=SECRET==;BlobEndpoint=http://[::1]:10000/ | no TableEndpoint
+            AccountName=a;AccountKey=SECRET==;BlobEndpoint=https://a.blob.core.chinacloudapi.cn/ | no TableEndpoint
             TableEndpoint=SECRET | not an http
             TableEndpoint=https://a.example/ SharedAccessSignature=sig=SECRET | plain URL
             AccountName=a;AccountKey=SECRET==;EndpointSuffix=x@example.com | not a domain name

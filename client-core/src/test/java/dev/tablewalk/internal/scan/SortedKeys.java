@@ -13,6 +13,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
+import java.util.function.Predicate;
 
 /** A table of keys alone, in memory, for simulations. Its tokens are indexes. */
 record SortedKeys(List<EntityKey> keys) {
@@ -26,23 +27,37 @@ record SortedKeys(List<EntityKey> keys) {
     }
 
     ReplyPage<Entity> page(KeyBounds bounds, ContinuationToken token, int top) {
+        return page(bounds, token, top, key -> true, () -> {});
+    }
+
+    /** Like the testkit, it examines at most 20,000 rows for a page of 1,000. */
+    ReplyPage<Entity> page(
+            KeyBounds bounds, ContinuationToken token, int top, Predicate<EntityKey> matches, Runnable onExamined) {
         int from = token == null ? start(bounds) : Integer.parseInt(token.first());
         List<Entity> rows = new ArrayList<>();
         int at = from;
         for (; at < keys.size() && bounds.contains(keys.get(at)); at++) {
-            if (rows.size() == top) return new ReplyPage<>(rows, new ContinuationToken("" + at, null));
+            if (rows.size() == top || at - from == 20L * top) {
+                return new ReplyPage<>(rows, new ContinuationToken("" + at, null));
+            }
+            onExamined.run();
+            if (!matches.test(keys.get(at))) continue;
             rows.add(Entity.builder(keys.get(at).partitionKey(), keys.get(at).rowKey())
                     .build());
         }
         return new ReplyPage<>(rows, null);
     }
 
+    PiecePlanner.Probe probe(KeyBounds range) {
+        ReplyPage<Entity> page = page(range, null, PiecePlanner.PROBE_KEYS);
+        return new PiecePlanner.Probe(page.items().stream().map(Entity::key).toList(), page.next() != null);
+    }
+
     /** The sizes of the pieces that the planner makes. The counter gets its probes. */
     List<Integer> split(int pieces, AtomicInteger probes) {
         Function<KeyBounds, PiecePlanner.Probe> probe = range -> {
             probes.incrementAndGet();
-            ReplyPage<Entity> page = page(range, null, PiecePlanner.PROBE_KEYS);
-            return new PiecePlanner.Probe(page.items().stream().map(Entity::key).toList(), page.next() != null);
+            return probe(range);
         };
         return PiecePlanner.split(
                         EVERYTHING,

@@ -2,9 +2,11 @@ package dev.tablewalk.internal.scan;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tablewalk.internal.split.GallopSplitter;
 import dev.tablewalk.internal.split.KeyBounds;
+import dev.tablewalk.internal.split.NearSplitter;
 import dev.tablewalk.internal.split.RangeSplitter;
-import dev.tablewalk.keys.KeyRange;
+import dev.tablewalk.internal.split.SearchDivider;
 import dev.tablewalk.keys.Keys;
 import dev.tablewalk.model.EntityKey;
 import dev.tablewalk.support.KeyShape;
@@ -29,11 +31,37 @@ class SplittingTest {
     @EnumSource(KeyShape.class)
     void aScanSharesOutEveryShapeWithLittleWaste(KeyShape shape) {
         SortedKeys table = SortedKeys.of(shape, 300_000, 9);
-        SimulatedScan scan = new SimulatedScan(table, 16, 1);
+        SimulatedScan scan = new SimulatedScan(table).inAnyOrder(16);
         assertThat(scan.delivered.stream().sorted().toList().equals(table.keys()))
                 .isTrue();
         assertThat(scan.requests).isLessThan(450);
         assertThat(scan.rounds).isLessThan(50);
+    }
+
+    @ParameterizedTest
+    @EnumSource(KeyShape.class)
+    void anOrderedLoopSharesOutEveryShapeWithLittleWaste(KeyShape shape) {
+        SortedKeys table = SortedKeys.of(shape, 300_000, 9);
+        SimulatedScan loop = new SimulatedScan(table).inKeyOrder(32, Integer.MAX_VALUE);
+        assertThat(loop.delivered.equals(table.keys())).isTrue();
+        assertThat(loop.requests).isLessThan(600);
+        assertThat(loop.rounds).isLessThan(60);
+        assertThat(new SimulatedScan(table).inKeyOrder(32, 5001).requests).isLessThanOrEqualTo(40);
+    }
+
+    @Property(tries = 500, seed = "2")
+    void aSearchIsDividedIntoPartsThatTileIt(@ForAll KeyShape shape, @ForAll long seed) {
+        Random random = new Random(seed);
+        SortedKeys table = SortedKeys.of(shape, 300, seed);
+        EntityKey from = table.keys().get(random.nextInt(100));
+        List<KeyBounds> ranges = SortedKeys.EVERYTHING.after(from);
+        KeyBounds range = ranges.get(random.nextInt(2));
+        List<KeyBounds> parts =
+                SearchDivider.divide(range, table.probe(range), 1 + random.nextInt(32), random.nextBoolean());
+        assertThat(parts.stream()
+                        .flatMap(part -> table.keys().stream().filter(part::contains))
+                        .toList())
+                .isEqualTo(table.keys().stream().filter(range::contains).toList());
     }
 
     @ParameterizedTest
@@ -84,8 +112,8 @@ class SplittingTest {
                 .distinct()
                 .sorted()
                 .toList();
-        Deque<RangeSplitter> open =
-                new ArrayDeque<>(List.of(new RangeSplitter(new KeyBounds(KeyRange.all(), KeyRange.all()))));
+        Deque<RangeSplitter> open = new ArrayDeque<>(List.of(
+                seed % 4 < 2 ? new GallopSplitter(SortedKeys.EVERYTHING) : new NearSplitter(SortedKeys.EVERYTHING)));
         List<EntityKey> seen = new ArrayList<>();
         while (!open.isEmpty()) {
             RangeSplitter splitter = open.remove();
@@ -97,7 +125,7 @@ class SplittingTest {
             if (page.isEmpty()) continue;
             seen.addAll(page);
             splitter.advance(page);
-            open.addAll(splitter.split(page));
+            open.addAll(splitter.split(page, new RangeSplitter.Allowance(random.nextInt(6), random.nextBoolean())));
             open.add(splitter);
         }
         assertThat(seen.stream().sorted().toList()).isEqualTo(keys);

@@ -1,5 +1,7 @@
 package dev.tablewalk.mapper.internal.query;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.tablewalk.internal.limits.ServiceLimits;
 import dev.tablewalk.internal.text.Text;
 import dev.tablewalk.keys.KeyRange;
@@ -7,6 +9,7 @@ import dev.tablewalk.mapper.internal.model.AttributeSpec;
 import dev.tablewalk.mapper.internal.model.ClassMapping;
 import dev.tablewalk.mapper.internal.model.ColumnMapping;
 import dev.tablewalk.mapper.internal.model.KeyLayout;
+import dev.tablewalk.mapper.internal.model.SchemaSpec;
 import dev.tablewalk.model.Filter;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -19,7 +22,9 @@ final class FilterTranslator {
 
     private FilterTranslator() {}
 
-    static Filter translate(Filter filter, Class<?> type, List<ClassMapping> mappings, boolean onCopies) {
+    /** With {@code byKind}, a comparison on a field that only some kinds have is false for the others. */
+    static Filter translate(
+            Filter filter, Class<?> type, List<ClassMapping> mappings, boolean onCopies, boolean byKind) {
         return filter.mapComparisons(comparison -> {
             if (onCopies
                     && mappings.stream()
@@ -36,7 +41,15 @@ final class FilterTranslator {
                 throw new IllegalArgumentException("The kinds of " + type.getSimpleName() + " store "
                         + comparison.property() + " differently; query each kind by itself");
             }
-            return readings.get(0);
+            if (!byKind || readings.size() == mappings.size()) return readings.get(0);
+            List<SchemaSpec.Discriminator> owners = mappings.stream()
+                    .filter(mapping -> translate(comparison, mapping).isPresent())
+                    .map(mapping -> requireNonNull(mapping.kind()))
+                    .toList();
+            return readings.get(0)
+                    .and(Filter.in(
+                            owners.get(0).property(),
+                            owners.stream().map(SchemaSpec.Discriminator::value).toList()));
         });
     }
 

@@ -2,6 +2,7 @@ package dev.tablewalk.mapper.internal.query;
 
 import dev.tablewalk.Query;
 import dev.tablewalk.RowMapper;
+import dev.tablewalk.internal.filter.FilterSource;
 import dev.tablewalk.mapper.internal.model.ClassMapping;
 import dev.tablewalk.mapper.internal.model.CopyRows;
 import dev.tablewalk.mapper.internal.model.SchemaMapping;
@@ -21,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record MappedRows<T>(
         SchemaMapping<T> schema, boolean copies, @Nullable BiConsumer<Entity, EntityDataException> badRows)
-        implements RowMapper<T> {
+        implements RowMapper<T>, FilterSource {
     /** The query, narrowed to the rows of this class and mapped. */
     public Query<T> over(Query<Entity> rows) {
         Query<Entity> own = rows;
@@ -49,7 +50,12 @@ public record MappedRows<T>(
 
     @Override
     public Filter filter(Filter filter) {
-        return FilterTranslator.translate(filter, schema.type(), schema.mappings(), copies);
+        return FilterTranslator.translate(filter, schema.type(), schema.mappings(), copies, true);
+    }
+
+    @Override
+    public Filter fingerprinted(Filter given) {
+        return FilterTranslator.translate(given, schema.type(), schema.mappings(), copies, false);
     }
 
     @Override

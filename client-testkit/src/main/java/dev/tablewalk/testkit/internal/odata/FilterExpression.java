@@ -1,5 +1,6 @@
 package dev.tablewalk.testkit.internal.odata;
 
+import java.math.BigDecimal;
 import java.util.Arrays;
 import java.util.List;
 import java.util.UUID;
@@ -35,12 +36,18 @@ sealed interface FilterExpression {
         }
     }
 
-    /** False, even for ne, when the property is missing or of another type than the literal. */
-    record Compare(String property, String operator, Object literal) implements FilterExpression {
+    /** False, even for ne, when the property is missing; and when it is of another type than the literal, unless {@code loose}. */
+    record Compare(String property, String operator, Object literal, boolean loose) implements FilterExpression {
         @Override
         public boolean test(Function<String, @Nullable Object> row) {
             Object value = row.apply(property);
-            if (value == null || value.getClass() != literal.getClass()) return false;
+            if (value == null) return false;
+            if (value.getClass() != literal.getClass()) {
+                if (!loose) return false;
+                boolean widens = (literal instanceof Integer && value instanceof Long)
+                        || (literal instanceof Number && value instanceof Double);
+                if (!widens) return List.of("lt", "le", "ne").contains(operator);
+            }
             if (value instanceof Double number && number.isNaN()) return operator.equals("ne");
             int order = order(value);
             return switch (operator) {
@@ -53,8 +60,18 @@ sealed interface FilterExpression {
             };
         }
 
-        @SuppressWarnings("unchecked") // Both sides have one class, and the other six are Comparable.
+        @SuppressWarnings("unchecked") // Unless they are numbers, both sides have one class, and it is Comparable.
         private int order(Object value) {
+            if (value instanceof Long number) return Long.compare(number, ((Number) literal).longValue());
+            if (value instanceof Double number) {
+                return number.isInfinite()
+                        ? (int) Math.signum(number)
+                        : new BigDecimal(number)
+                                .compareTo(
+                                        literal instanceof Double other
+                                                ? new BigDecimal(other)
+                                                : BigDecimal.valueOf(((Number) literal).longValue()));
+            }
             if (value instanceof byte[] bytes) return Arrays.compareUnsigned(bytes, (byte[]) literal);
             if (value instanceof UUID) return value.toString().compareTo(literal.toString());
             return ((Comparable<Object>) value).compareTo(literal);

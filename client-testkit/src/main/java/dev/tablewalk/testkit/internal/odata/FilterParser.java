@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -25,9 +26,11 @@ final class FilterParser {
             Map.of("eq", "eq", "ne", "ne", "gt", "lt", "ge", "le", "lt", "gt", "le", "ge");
 
     private final Deque<String> tokens = new ArrayDeque<>();
+    private final boolean loose;
     private int comparisons;
 
-    private FilterParser(String text) {
+    private FilterParser(String text, boolean loose) {
+        this.loose = loose;
         int at = 0;
         while (at < text.length()) {
             int start = at;
@@ -42,10 +45,15 @@ final class FilterParser {
     }
 
     static FilterExpression parse(@Nullable String text) {
+        return parse(text, false);
+    }
+
+    /** {@code loose} chooses the rule for a literal of another type than the value. */
+    static FilterExpression parse(@Nullable String text, boolean loose) {
         if (text == null || text.isBlank()) return new FilterExpression.All(List.of());
-        FilterParser parser = new FilterParser(text);
+        FilterParser parser = new FilterParser(text, loose);
         FilterExpression condition = parser.or(0);
-        if (!parser.tokens.isEmpty()) throw error("unexpected " + parser.next());
+        if (!parser.tokens.isEmpty()) throw unexpected(parser.next());
         return condition;
     }
 
@@ -75,17 +83,22 @@ final class FilterParser {
         if (take("not")) return new FilterExpression.Not(unary(depth + 1));
         if (take("(")) {
             FilterExpression inner = or(depth + 1);
-            if (!take(")")) throw error("a parenthesis is not closed");
+            if (!take(")")) throw tokens.isEmpty() ? error("a parenthesis is not closed") : unexpected(next());
             return inner;
         }
         if (++comparisons > MAX_COMPARISONS) throw error("it has more than 15 comparisons");
         String left = next();
         String operator = next();
+        if (operator.equals("(")) {
+            throw left.equalsIgnoreCase("not")
+                    ? unexpected(left)
+                    : error("functions such as " + left + " are not supported");
+        }
         String right = next();
         String mirrored = MIRROR.get(operator);
         if (mirrored == null) throw error("unknown operator " + operator);
-        if (isProperty(left)) return new FilterExpression.Compare(left, operator, literal(right));
-        if (isProperty(right)) return new FilterExpression.Compare(right, mirrored, literal(left));
+        if (isProperty(left)) return new FilterExpression.Compare(left, operator, literal(right), loose);
+        if (isProperty(right)) return new FilterExpression.Compare(right, mirrored, literal(left), loose);
         throw error("a comparison needs a property");
     }
 
@@ -127,6 +140,12 @@ final class FilterParser {
     private String next() {
         if (tokens.isEmpty()) throw error("it ends too early");
         return tokens.remove();
+    }
+
+    private static ServiceError unexpected(String token) {
+        String lower = token.toLowerCase(Locale.ROOT);
+        boolean keyword = List.of("and", "or", "not").contains(lower) && !lower.equals(token);
+        return error("unexpected " + token + (keyword ? "; operators are written in lower case" : ""));
     }
 
     private static ServiceError error(String problem) {

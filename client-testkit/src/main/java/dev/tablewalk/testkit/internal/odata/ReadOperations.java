@@ -7,6 +7,7 @@ import dev.tablewalk.testkit.internal.auth.Grant;
 import dev.tablewalk.testkit.internal.fault.CapacityMeter;
 import dev.tablewalk.testkit.internal.fault.Fault;
 import dev.tablewalk.testkit.internal.fault.FaultInjector;
+import dev.tablewalk.testkit.internal.fault.Quirk;
 import dev.tablewalk.testkit.internal.http.HttpRequest;
 import dev.tablewalk.testkit.internal.http.HttpResponse;
 import dev.tablewalk.testkit.internal.http.ServiceError;
@@ -20,6 +21,7 @@ import java.util.Base64;
 import java.util.Collection;
 import java.util.List;
 import java.util.NavigableMap;
+import java.util.concurrent.atomic.LongAdder;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -39,19 +41,21 @@ final class ReadOperations {
         return response;
     }
 
-    static HttpResponse query(HttpRequest request, StoredTable table, Grant grant, FaultInjector faults) {
-        FilterExpression filter = FilterParser.parse(request.parameter("$filter"));
+    static HttpResponse query(
+            HttpRequest request, StoredTable table, Grant grant, FaultInjector faults, LongAdder examined) {
+        FilterExpression filter = FilterParser.parse(
+                request.parameter("$filter"), faults.plan().quirks().contains(Quirk.LOOSE_COMPARISONS));
         List<String> select = select(request);
         int top = faults.pageSize(top(request));
         KeyInterval seek = resume(
                 request, grant.narrow(IndexSeek.of(filter)), faults.plan().unsorted());
         List<StoredRow> page = new ArrayList<>();
         HttpResponse response = list(request, table.name());
-        table.read(rows -> {
+        examined.add(table.read(rows -> {
             NavigableMap<StoredKey, StoredRow> range = seek.in(rows);
             Collection<StoredRow> inOrder = (faults.plan().unsorted() ? range.descendingMap() : range).values();
             return examine(table.name(), inOrder, filter, top, faults, page, response);
-        });
+        }));
         faults.shuffleIfUnsorted(page);
         boolean metadata = metadata(request);
         for (int i = 0; i < page.size(); i++) {

@@ -42,7 +42,7 @@ final class Router {
         StoredKey key = resource.key();
         grant.require(resource.name(), "r", key);
         StoredTable table = account.table(resource.name());
-        if (key == null) return ReadOperations.query(request, table, grant, faults);
+        if (key == null) return ReadOperations.query(request, table, grant, faults, account.rowsExamined());
         faults.capacity().admitAndCharge(table.name(), key.partition(), 1);
         return ReadOperations.entity(
                 200,

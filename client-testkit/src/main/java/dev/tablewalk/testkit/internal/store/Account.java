@@ -9,6 +9,7 @@ import java.util.NavigableMap;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.LongAdder;
 
 /** The tables of the one account. */
 public final class Account {
@@ -20,6 +21,13 @@ public final class Account {
     private final NavigableMap<String, StoredTable> tables = new ConcurrentSkipListMap<>(String.CASE_INSENSITIVE_ORDER);
     private final Map<String, Long> deletedUntil = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     private final AtomicLong ticks = new AtomicLong();
+
+    private final LongAdder rowsExamined = new LongAdder();
+
+    /** Counts the rows that queries look at. */
+    public LongAdder rowsExamined() {
+        return rowsExamined;
+    }
 
     public synchronized StoredTable create(String name) {
         StorageLimits.checkTableName(name);
@@ -49,6 +57,7 @@ public final class Account {
     public synchronized void clear() {
         tables.clear();
         deletedUntil.clear();
+        rowsExamined.reset();
     }
 
     public StoredTable table(String name) {

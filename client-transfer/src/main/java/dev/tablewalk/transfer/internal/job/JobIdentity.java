@@ -60,7 +60,7 @@ final class JobIdentity {
     private static String rows(RowBounds rows) {
         Map<RowBounds.Bound, String> keys = rows.keys();
         return list(
-                rows.filterText(),
+                spell(rows.conditions(), RowBounds.Conditions::text),
                 keys.get(RowBounds.Bound.PARTITION),
                 keys.get(RowBounds.Bound.PARTITION_PREFIX),
                 keys.get(RowBounds.Bound.PARTITION_FROM),

@@ -1,21 +1,25 @@
 package dev.tablewalk.transfer.internal.job;
 
 import dev.tablewalk.Query;
+import dev.tablewalk.RowMapper;
 import dev.tablewalk.Table;
+import dev.tablewalk.internal.filter.FilterSource;
 import dev.tablewalk.keys.KeyRange;
 import dev.tablewalk.model.Entity;
 import dev.tablewalk.model.Filter;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The rows that a job takes, as they were given. Immutable.
  *
- * @param filterText the filter as a checkpoint's identity spells it
+ * @param conditions null for none
+ * @param onRejected hears of the rows that the service returns although they do not meet the filter
  */
-public record RowBounds(@Nullable Filter filter, @Nullable String filterText, Map<Bound, String> keys) {
-    public static final RowBounds ALL = new RowBounds(null, null, Map.of());
+public record RowBounds(@Nullable Conditions conditions, Map<Bound, String> keys, Consumer<Entity> onRejected) {
+    public static final RowBounds ALL = new RowBounds(null, Map.of(), row -> {});
 
     public enum Bound {
         PARTITION,
@@ -27,16 +31,54 @@ public record RowBounds(@Nullable Filter filter, @Nullable String filterText, Ma
         ROW_UNTIL
     }
 
-    public RowBounds withFilter(Filter changed, String text) {
-        return filter == null
-                ? new RowBounds(changed, text, keys)
-                : new RowBounds(filter.and(changed), filter.and(changed).toOData(), keys);
+    /**
+     * A filter, with the forms of it that checkpoints are tied to.
+     *
+     * @param unparsed the same with OData text left raw, for a scan's checkpoint
+     * @param text for a job's checkpoint
+     */
+    public record Conditions(Filter filter, Filter unparsed, String text) {
+        Conditions and(Conditions other) {
+            Filter both = unparsed.and(other.unparsed);
+            return new Conditions(filter.and(other.filter), both, both.toOData());
+        }
+    }
+
+    private record StoredRows(Conditions conditions, Consumer<Entity> listener)
+            implements RowMapper<Entity>, FilterSource {
+        @Override
+        public Entity map(Entity row) {
+            return row;
+        }
+
+        @Override
+        public Filter fingerprinted(Filter given) {
+            return given.equals(conditions.filter) ? conditions.unparsed : given;
+        }
+
+        @Override
+        public boolean keepsRows() {
+            return true;
+        }
+
+        @Override
+        public void onRejected(Entity row) {
+            listener.accept(row);
+        }
+    }
+
+    public RowBounds with(Conditions more) {
+        return new RowBounds(conditions == null ? more : conditions.and(more), keys, onRejected);
     }
 
     public RowBounds with(Bound bound, String key) {
         Map<Bound, String> all = new HashMap<>(keys);
         all.put(bound, key);
-        return new RowBounds(filter, filterText, Map.copyOf(all));
+        return new RowBounds(conditions, Map.copyOf(all), onRejected);
+    }
+
+    public RowBounds reportingTo(Consumer<Entity> listener) {
+        return new RowBounds(conditions, keys, listener);
     }
 
     public Query<Entity> query(Table table) {
@@ -45,7 +87,9 @@ public record RowBounds(@Nullable Filter filter, @Nullable String filterText, Ma
                 .rowKeys(range(Bound.ROW_PREFIX, Bound.ROW_FROM, Bound.ROW_UNTIL));
         String partition = keys.get(Bound.PARTITION);
         if (partition != null) query = query.partition(partition);
-        return filter == null ? query : query.where(filter);
+        return conditions == null
+                ? query
+                : query.as(new StoredRows(conditions, onRejected)).where(conditions.filter);
     }
 
     private KeyRange range(Bound prefix, Bound from, Bound until) {

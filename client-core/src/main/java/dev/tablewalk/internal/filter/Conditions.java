@@ -1,0 +1,123 @@
+package dev.tablewalk.internal.filter;
+
+import dev.tablewalk.http.Dialect;
+import dev.tablewalk.internal.limits.ServiceLimits;
+import dev.tablewalk.model.Entity;
+import dev.tablewalk.model.Filter;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeSet;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** What must hold for a query's rows, besides its ranges of keys. Immutable and thread-safe. */
+public final class Conditions {
+    private final Dialect dialect;
+    private final @Nullable Filter filter;
+    private final Consumer<Entity> onRejected;
+
+    /** The text for each amount of room, since a scan asks again for every range. */
+    private final Map<Integer, List<String>> sent = new ConcurrentHashMap<>();
+
+    private final Map<Optional<String>, RowCheck> checks = new ConcurrentHashMap<>();
+    private volatile @Nullable Parts parts;
+
+    /** The conditions that can be checked on a row, and those that hold raw text and so go out whole. */
+    private record Parts(List<Filter> typed, List<Filter> raw, int rawComparisons) {}
+
+    private Conditions(Dialect dialect, @Nullable Filter filter, Consumer<Entity> onRejected) {
+        this.dialect = dialect;
+        this.filter = filter;
+        this.onRejected = onRejected;
+    }
+
+    public static Conditions none(Dialect dialect) {
+        return new Conditions(dialect, null, row -> {});
+    }
+
+    public Conditions and(Filter condition) {
+        return new Conditions(dialect, filter == null ? condition : filter.and(condition), onRejected);
+    }
+
+    /** The listener hears of each row that the service returned and the check dropped. */
+    public Conditions reportingTo(Consumer<Entity> listener) {
+        return new Conditions(dialect, filter, listener);
+    }
+
+    public boolean isEmpty() {
+        return filter == null;
+    }
+
+    /** The conditions as they were given, sorted. */
+    public Collection<String> texts() {
+        return conjuncts().map(Filter::toOData).collect(Collectors.toCollection(TreeSet::new));
+    }
+
+    /** How many comparisons are sent however little room there is. */
+    public int rawComparisons() {
+        return parts().rawComparisons;
+    }
+
+    /** The clauses to send, where the bounds on the keys leave room for this many comparisons. */
+    public List<String> clauses(int room) {
+        return sent.computeIfAbsent(
+                room,
+                unused -> Stream.concat(
+                                parts().raw.stream().map(Filter::toOData),
+                                new ServiceFilter(dialect)
+                                        .fit(parts().typed, room - rawComparisons()).stream()
+                                                .map(Clause::text))
+                        .sorted()
+                        .toList());
+    }
+
+    /** The check for a query with this $select, or with none. */
+    public RowCheck check(@Nullable String select) {
+        return checks.computeIfAbsent(
+                Optional.ofNullable(select), unused -> new RowCheck(parts().typed, select, onRejected));
+    }
+
+    private Stream<Filter> conjuncts() {
+        return filter == null ? Stream.empty() : filter.conjuncts().stream().distinct();
+    }
+
+    private Parts parts() {
+        Parts known = parts;
+        if (known != null) return known;
+        List<Filter> raw =
+                conjuncts().filter(Conditions::holdsRaw).map(this::ofOwnTypes).toList();
+        known = new Parts(
+                conjuncts().filter(part -> !holdsRaw(part)).toList(),
+                raw,
+                raw.stream().mapToInt(Filter::comparisonCount).sum());
+        parts = known;
+        return known;
+    }
+
+    /** No row can be checked against this condition, so its typed comparisons must not match values of other types. */
+    private Filter ofOwnTypes(Filter condition) {
+        Filter guarded = condition.mapComparisons(comparison -> {
+            if (dialect == Dialect.COSMOS && comparison.property().equals("Timestamp")) {
+                throw new IllegalArgumentException(
+                        "Cosmos DB cannot filter on Timestamp, and the client cannot check it inside an or or a not with a raw filter; use Filter.parse");
+            }
+            Clause certain = new ComparisonClauses(comparison).atMost();
+            return certain == null || certain.cost() == 1 ? comparison : Filter.raw(certain.text());
+        });
+        return guarded.comparisonCount() <= ServiceLimits.MAX_COMPARISONS ? guarded : condition;
+    }
+
+    private static boolean holdsRaw(Filter filter) {
+        if (filter instanceof Filter.Comparison) return false;
+        Optional<Filter> inner = filter.negated();
+        if (inner.isPresent()) return holdsRaw(inner.get());
+        List<Filter> conjuncts = filter.conjuncts();
+        List<Filter> children = conjuncts.size() > 1 ? conjuncts : filter.disjuncts();
+        return children.size() == 1 || children.stream().anyMatch(Conditions::holdsRaw);
+    }
+}

@@ -1,0 +1,73 @@
+package dev.tablewalk.internal.query;
+
+import dev.tablewalk.internal.concurrent.Tasks;
+import dev.tablewalk.internal.transport.JobControl;
+import dev.tablewalk.internal.transport.TableApi;
+import dev.tablewalk.keys.Keys;
+import dev.tablewalk.model.Entity;
+import dev.tablewalk.model.EntityKey;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CompletionService;
+import java.util.concurrent.ExecutorCompletionService;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Future;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReferenceArray;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Reads many rows by their keys, side by side. */
+public final class PointReads {
+    private static final int CONCURRENCY = 32;
+
+    private PointReads() {}
+
+    /** The rows that exist, in the order of the keys. The first failure ends all the reads. */
+    public static Map<EntityKey, Entity> getAll(
+            TableApi tableApi, String table, Collection<EntityKey> keys, @Nullable String select) {
+        List<EntityKey> distinct = keys.stream().distinct().toList();
+        for (EntityKey key : distinct) {
+            Keys.requireLegal(key.partitionKey());
+            Keys.requireLegal(key.rowKey());
+        }
+        // Many keys can exceed a partition's capacity by themselves, so they are paced as a job is.
+        TableApi api = tableApi.beginCall().inJob(JobControl.onceAnswered(tableApi, waiting -> {}));
+        AtomicReferenceArray<@Nullable Entity> rows = new AtomicReferenceArray<>(distinct.size());
+        AtomicInteger next = new AtomicInteger();
+        int workers = Math.min(CONCURRENCY, distinct.size());
+        ExecutorService pool = api.platform().pool("tablewalk-get", CONCURRENCY);
+        try {
+            CompletionService<Boolean> ends = new ExecutorCompletionService<>(pool);
+            Runnable work = () -> {
+                for (int i = next.getAndIncrement(); i < distinct.size(); i = next.getAndIncrement()) {
+                    rows.set(i, api.find(table, distinct.get(i), select).orElse(null));
+                }
+            };
+            Set<Future<Boolean>> running = IntStream.range(0, workers)
+                    .mapToObj(i -> ends.submit(work, true))
+                    .collect(Collectors.toCollection(HashSet::new));
+            while (!running.isEmpty()) {
+                Future<Boolean> ended = ends.take();
+                running.remove(ended);
+                Tasks.await(ended);
+            }
+        } catch (InterruptedException e) {
+            throw Tasks.interrupted(e);
+        } finally {
+            pool.shutdownNow();
+        }
+        Map<EntityKey, Entity> found = new LinkedHashMap<>();
+        for (int i = 0; i < distinct.size(); i++) {
+            Entity row = rows.get(i);
+            if (row != null) found.put(distinct.get(i), row);
+        }
+        return Collections.unmodifiableMap(found);
+    }
+}

@@ -1,0 +1,173 @@
+package dev.tablewalk.internal.scan;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.tablewalk.internal.concurrent.RateLimiter;
+import dev.tablewalk.internal.concurrent.Tasks;
+import dev.tablewalk.internal.query.Pager;
+import dev.tablewalk.internal.query.Paging;
+import dev.tablewalk.internal.query.QuerySpec;
+import dev.tablewalk.internal.query.RowSource;
+import dev.tablewalk.internal.split.PiecePlanner;
+import dev.tablewalk.internal.transport.TableApi;
+import dev.tablewalk.model.Waiting;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.locks.Condition;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReentrantLock;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The threads of one ordered parallel loop. No thread drives it: the reader starts tasks when it asks for a page, and each
+ * task starts more when it ends. So once the reader has left and the window is full, nothing runs.
+ */
+public final class ParallelSource implements RowSource {
+    private final KeyOrderScheduler scheduler;
+    private final ExecutorService pool;
+    private final int pageSize;
+    private final Lock lock = new ReentrantLock();
+    private final Condition arrived = lock.newCondition();
+    private final Set<Thread> fetching = new HashSet<>();
+
+    /** Those of them that were told to stop, whose failures mean nothing. */
+    private final Set<Thread> recalled = new HashSet<>();
+
+    private @Nullable RangeReader reader;
+    private int rowsToAsk;
+    private boolean closed;
+
+    /** What the request that the reader is waiting for ended with. */
+    private @Nullable Throwable failure;
+
+    private ParallelSource(QuerySpec spec, Pager.Position start) {
+        Paging paging = spec.paging();
+        pageSize = paging.pageSize();
+        scheduler = new KeyOrderScheduler(spec.selection(), start, paging.parallelism(), paging.maxBufferedBytes());
+        pool = spec.api().platform().pool("tablewalk-loop", paging.parallelism());
+    }
+
+    /** A source for rows that need no cursor: a parallel one where the query asks for that and allows it. */
+    public static RowSource open(QuerySpec spec, Pager.Position start) {
+        boolean splits = ScanRange.Mode.of(spec.selection(), spec.api().sorted()) == ScanRange.Mode.SPLIT;
+        return spec.paging().parallelism() > 1 && splits && spec.merge() == null
+                ? new ParallelSource(spec, start)
+                : RowSource.withCursors(spec, start);
+    }
+
+    @Override
+    public Slice next(TableApi api, long wanted) {
+        lock.lock();
+        try {
+
+            if (reader == null) {
+                reader = new RangeReader(api, new RateLimiter(api.platform(), (double) RateLimiter.UNLIMITED));
+            }
+            rowsToAsk = (int) Math.min(pageSize, wanted);
+            failure = null;
+            scheduler.demand(wanted);
+            return awaitPage();
+        } catch (InterruptedException e) {
+            throw Tasks.interrupted(e);
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    private Slice awaitPage() throws InterruptedException {
+        while (true) {
+            KeyOrderScheduler.Page page = scheduler.poll();
+            if (page != null || scheduler.isFinished()) {
+                dispatch();
+                return new Slice(
+                        page == null ? List.of() : page.rows(), scheduler.isFinished() ? null : Pager.Position.START);
+            }
+            if (failure != null) throw Tasks.rethrow(failure);
+            if (closed) throw new CancellationException("The stream of rows was closed");
+            dispatch();
+            arrived.await();
+        }
+    }
+
+    private void dispatch() {
+        Pace pace = pace();
+        while (!closed) {
+            RangeScheduler.Task task = scheduler.take(pace);
+            if (task == null) return;
+            RangeReader requests = requireNonNull(reader);
+            int top = rowsToAsk;
+            pool.execute(() -> run(task, requests, top));
+        }
+    }
+
+    /** The reader may have left for good, so pages that are read ahead do not wait out an outage for it. */
+    @Override
+    public void onWaiting(Waiting waiting) {
+        locked(() -> {
+            if (scheduler.readerWaits()) return;
+            scheduler.halt(false);
+            recalled.addAll(fetching);
+            fetching.forEach(Thread::interrupt);
+        });
+    }
+
+    private Pace pace() {
+        return requireNonNull(reader).api().throttle().map(Pace::of).orElse(Pace.FREE);
+    }
+
+    private void run(RangeScheduler.Task task, RangeReader requests, int top) {
+        ScanRange range = task.range();
+        locked(() -> fetching.add(Thread.currentThread()));
+        try {
+            if (task.cuts() > 0) {
+                PiecePlanner.Probe probe = requests.probe(range);
+                then(() -> scheduler.divide(task, probe, pace()));
+            } else {
+                RangeReader.Rows page = requests.read(range, top);
+                then(() -> scheduler.advance(range, page.rows(), page.weight(), pace()));
+            }
+        } catch (Throwable e) {
+            then(() -> fail(range, e));
+        }
+    }
+
+    /** The failure of a page that was read ahead is dropped. The page is asked for again when the reader gets there. */
+    private void fail(ScanRange range, Throwable cause) {
+        boolean awaited = scheduler.isAwaited(range) && !recalled.contains(Thread.currentThread());
+        if (awaited) failure = cause;
+        scheduler.halt(awaited);
+        scheduler.putBack(range);
+    }
+
+    /** Ends a task with this step, and starts those that it makes room for. */
+    private void then(Runnable step) {
+        locked(() -> {
+            arrived.signalAll();
+            step.run();
+            fetching.remove(Thread.currentThread());
+            recalled.remove(Thread.currentThread());
+            dispatch();
+        });
+    }
+
+    @Override
+    public void close() {
+        locked(() -> {
+            closed = true;
+            pool.shutdownNow();
+            arrived.signalAll();
+        });
+    }
+
+    private void locked(Runnable action) {
+        lock.lock();
+        try {
+            action.run();
+        } finally {
+            lock.unlock();
+        }
+    }
+}
