@@ -1,5 +1,12 @@
 package dev.tablewalk.benchmarks;
 
+import static dev.tablewalk.benchmarks.Report.header;
+import static dev.tablewalk.benchmarks.Report.number;
+import static dev.tablewalk.benchmarks.Report.row;
+import static dev.tablewalk.benchmarks.Rig.Side.DATA_TABLES;
+import static dev.tablewalk.benchmarks.Rig.Side.TABLEWALK;
+
+import dev.tablewalk.benchmarks.Rig.Result;
 import dev.tablewalk.support.KeyShape;
 import java.io.IOException;
 import java.util.ArrayList;

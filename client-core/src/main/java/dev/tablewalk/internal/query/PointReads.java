@@ -8,18 +8,14 @@ import dev.tablewalk.model.Entity;
 import dev.tablewalk.model.EntityKey;
 import java.util.Collection;
 import java.util.Collections;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.concurrent.CompletionService;
 import java.util.concurrent.ExecutorCompletionService;
 import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReferenceArray;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -50,14 +46,11 @@ public final class PointReads {
                     rows.set(i, api.find(table, distinct.get(i), select).orElse(null));
                 }
             };
-            Set<Future<Boolean>> running = IntStream.range(0, workers)
+            int running = IntStream.range(0, workers)
                     .mapToObj(i -> ends.submit(work, true))
-                    .collect(Collectors.toCollection(HashSet::new));
-            while (!running.isEmpty()) {
-                Future<Boolean> ended = ends.take();
-                running.remove(ended);
-                Tasks.await(ended);
-            }
+                    .toList()
+                    .size();
+            for (; running > 0; running--) Tasks.await(ends.take());
         } catch (InterruptedException e) {
             throw Tasks.interrupted(e);
         } finally {

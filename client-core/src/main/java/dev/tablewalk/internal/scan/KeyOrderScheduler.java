@@ -163,7 +163,7 @@ final class KeyOrderScheduler extends RangeScheduler {
                 .filter(lane -> !lane.range.ended())
                 .count();
         double affordable = FREE_REQUESTS + MOST_REQUESTS_PER_PAGE * workDone - pages() - unfinished();
-        double useful = Math.min(parallelism - before - 1, Math.min(REQUESTS_EARNED + earned, pagesWanted() / 4));
+        double useful = Math.min(parallelism - 1.0 - before, Math.min(REQUESTS_EARNED + earned, pagesWanted() / 4));
         boolean pointless = range.bounds().inOnePartition() && pace.isHot().test(range.partition());
         int cuts = (int) Math.max(0, Math.min(useful, affordable));
         return new RangeSplitter.Allowance(pointless ? 0 : cuts, cuts > 0);
