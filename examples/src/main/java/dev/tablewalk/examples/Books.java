@@ -16,7 +16,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
 import java.util.stream.LongStream;
 
-/** Loads 25,000 books, walks them all across misbehaving pages, and reads a range of ids in numeric order. */
+/** Loads 25,000 books, walks them all in parallel, across misbehaving pages, and reads a range of ids in numeric order. */
 public final class Books {
     private static final int COUNT = 25_000;
     private static final List<String> TITLES = List.of("Persuasion", "まくの秘密", "O'Pioneers!", "吾輩は猫である", "100% True");
@@ -74,7 +74,7 @@ public final class Books {
     private static void walk(Table table, Consumer<Book> all, Consumer<Book> some) {
         // snippet: walk
         MappedTable<Book> books = MappedTable.of(table, Book.class);
-        for (Book book : books.query()) { // any number of rows, a page at a time
+        for (Book book : books.query().parallelism(16)) { // every row, in order
             all.accept(book);
         }
         for (Book book : books.partition("fiction").rowKeyBetween(50, 100)) { // in numeric order
