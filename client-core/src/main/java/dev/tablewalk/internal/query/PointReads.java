@@ -34,7 +34,9 @@ public final class PointReads {
             Keys.requireLegal(key.rowKey());
         }
         // Many keys can exceed a partition's capacity by themselves, so they are paced as a job is.
-        TableApi api = tableApi.beginCall().inJob(JobControl.onceAnswered(tableApi, waiting -> {}));
+        TableApi api = tableApi.isInJob()
+                ? tableApi
+                : tableApi.beginCall().inJob(JobControl.onceAnswered(tableApi, waiting -> {}));
         AtomicReferenceArray<@Nullable Entity> rows = new AtomicReferenceArray<>(distinct.size());
         AtomicInteger next = new AtomicInteger();
         int workers = Math.min(CONCURRENCY, distinct.size());

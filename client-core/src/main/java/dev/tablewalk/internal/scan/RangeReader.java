@@ -11,6 +11,10 @@ import java.util.List;
 
 /** Makes the requests for a scheduler's tasks. Thread-safe. */
 record RangeReader(TableApi api, RateLimiter rate) {
+    RangeReader {
+        api = api.sparingOneCore();
+    }
+
     /** A range's new rows, and what the reply weighed. */
     record Rows(List<Entity> rows, long weight) {}
 

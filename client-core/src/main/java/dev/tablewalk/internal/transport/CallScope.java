@@ -1,6 +1,7 @@
 package dev.tablewalk.internal.transport;
 
 import java.util.OptionalLong;
+import java.util.concurrent.Semaphore;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -10,30 +11,36 @@ import org.jspecify.annotations.Nullable;
  * @param partition the one that a job's query is believed to read, for pacing
  * @param timeout null unless the table has one
  * @param callEnd the end of the whole call, where its requests may run on other threads
+ * @param parsing limits how many pages are parsed at once, or null for no limit
  */
 public record CallScope(
         @Nullable JobControl job,
         String partition,
         @Nullable CallTimeout timeout,
-        OptionalLong callEnd) {
-    public static final CallScope SINGLE = new CallScope(null, "", null, OptionalLong.empty());
+        OptionalLong callEnd,
+        @Nullable Semaphore parsing) {
+    public static final CallScope SINGLE = new CallScope(null, "", null, OptionalLong.empty(), null);
 
     CallScope withJob(JobControl changed) {
-        return new CallScope(changed, partition, timeout, callEnd);
+        return new CallScope(changed, partition, timeout, callEnd, parsing);
     }
 
     CallScope withPartition(String key) {
-        return new CallScope(job, key, timeout, callEnd);
+        return new CallScope(job, key, timeout, callEnd, parsing);
+    }
+
+    CallScope withParsing(Semaphore turns) {
+        return new CallScope(job, partition, timeout, callEnd, turns);
     }
 
     CallScope withTimeout(CallTimeout changed) {
-        return new CallScope(job, partition, changed, callEnd);
+        return new CallScope(job, partition, changed, callEnd, parsing);
     }
 
     CallScope beginningAt(long now) {
         return timeout == null || callEnd.isPresent()
                 ? this
-                : new CallScope(job, partition, timeout, OptionalLong.of(timeout.deadline(now)));
+                : new CallScope(job, partition, timeout, OptionalLong.of(timeout.deadline(now)), parsing);
     }
 
     /** The end of the whole call, or a time that never comes. */

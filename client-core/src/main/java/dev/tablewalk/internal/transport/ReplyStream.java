@@ -1,10 +1,15 @@
 package dev.tablewalk.internal.transport;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.tablewalk.model.Entity;
 import java.io.FilterInputStream;
 import java.io.IOException;
+import java.util.concurrent.Semaphore;
 import okhttp3.Headers;
 import okhttp3.Response;
+import okio.BufferedSource;
+import org.jspecify.annotations.Nullable;
 
 /** A reply whose body is still to be read. The stream counts its bytes, and ends in an error at the size limit. */
 final class ReplyStream extends FilterInputStream {
@@ -22,6 +27,9 @@ final class ReplyStream extends FilterInputStream {
         private static final long serialVersionUID = 1L;
     }
 
+    /** How much is received before each turn at parsing. */
+    private static final int TURN_BYTES = 128 * 1024;
+
     private static final int ROW_OVERHEAD = 200;
     private static final int PROPERTY_OVERHEAD = 48;
 
@@ -30,6 +38,9 @@ final class ReplyStream extends FilterInputStream {
     /** Set by whoever reads the body, for the listener and for {@link #weight()}. */
     int rows;
 
+    private final BufferedSource source;
+    private @Nullable Semaphore turns;
+    private boolean hasTurn;
     private long limit;
     private long maxWeight = Long.MAX_VALUE;
     private long count;
@@ -38,6 +49,7 @@ final class ReplyStream extends FilterInputStream {
 
     ReplyStream(Response response, long limit) {
         super(response.body().byteStream());
+        source = response.body().source();
         this.status = response.code();
         this.headers = response.headers();
         this.limit = limit;
@@ -51,12 +63,31 @@ final class ReplyStream extends FilterInputStream {
 
     @Override
     public int read(byte[] buffer, int offset, int length) throws IOException {
+        if (turns != null && (!hasTurn || source.getBuffer().size() == 0)) awaitTurn(turns);
         int read = in.read(buffer, offset, length);
         ended = read < 0;
         count += Math.max(read, 0);
         if (count > limit) throw new TooLarge(limit);
         if (weight() > maxWeight) throw new Overweight();
         return read;
+    }
+
+    /** From now on, the reader holds one of these permits while it has bytes to work on. It must call {@link #endTurn}. */
+    void takeTurns(@Nullable Semaphore permits) {
+        turns = permits;
+    }
+
+    /** No permit is held while waiting for the network, so nobody waits long for one. */
+    private void awaitTurn(Semaphore permits) throws IOException {
+        endTurn();
+        if (!source.request(TURN_BYTES) && source.getBuffer().size() == 0) return;
+        permits.acquireUninterruptibly();
+        hasTurn = true;
+    }
+
+    void endTurn() {
+        if (hasTurn) requireNonNull(turns).release();
+        hasTurn = false;
     }
 
     /** Lowers the limit for a reply that cannot be large when it is sound. */

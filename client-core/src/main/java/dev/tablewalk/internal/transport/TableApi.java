@@ -33,6 +33,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
@@ -99,6 +100,16 @@ public record TableApi(Transport transport, Dialect dialect, boolean sorted) {
     /** Tells a job's pacing which partition the queries are believed to read. */
     public TableApi readingPartition(String partitionKey) {
         return with(transport.scope().withPartition(partitionKey));
+    }
+
+    /**
+     * For many pages at once: they are parsed on all cores but one. Dozens of threads that parse together starve the caller's own
+     * work, and the JIT compiler, so that a new JVM stays slow for seconds longer.
+     */
+    public TableApi sparingOneCore() {
+        return with(transport
+                .scope()
+                .withParsing(new Semaphore(Math.max(1, Runtime.getRuntime().availableProcessors() - 1), true)));
     }
 
     private TableApi with(CallScope scope) {
@@ -182,6 +193,7 @@ public record TableApi(Transport transport, Dialect dialect, boolean sorted) {
                     onHeaders.accept(next);
                     boolean smallest = request.maxWeight() == Long.MAX_VALUE;
                     reply.allowWeight(smallest ? MAX_SMALL_REPLY : request.maxWeight());
+                    reply.takeTurns(transport.scope().parsing());
                     try {
                         List<Entity> rows = new EntityReader(request.select() != null).readPage(reply, reply::countRow);
                         return new WeighedPage(new ReplyPage<>(rows, next), reply.rows, reply.weight());
@@ -191,6 +203,8 @@ public record TableApi(Transport transport, Dialect dialect, boolean sorted) {
                                     "the smallest page that can be asked for is over " + MAX_SMALL_REPLY + " bytes");
                         }
                         return new WeighedPage(null, reply.rows, reply.weight());
+                    } finally {
+                        reply.endTurn();
                     }
                 });
     }
