@@ -5,6 +5,7 @@ import org.jspecify.annotations.NullMarked;
 module dev.tablewalk.mapper {
     requires transitive dev.tablewalk;
     requires io.leangen.geantyref;
+    requires org.apache.commons.codec;
     requires static com.fasterxml.jackson.databind;
 
     exports dev.tablewalk.mapper;

@@ -20,6 +20,7 @@ import dev.tablewalk.model.Entity;
 import dev.tablewalk.model.Filter;
 import dev.tablewalk.model.InvalidCursorException;
 import dev.tablewalk.model.Page;
+import dev.tablewalk.model.PropertyRef;
 import dev.tablewalk.model.TableException;
 import java.util.Collection;
 import java.util.Iterator;
@@ -140,6 +141,13 @@ public final class Query<T> implements Iterable<T> {
     /** Only these properties, besides the keys, timestamp and ETag. It replaces an earlier selection. Rows become partial. */
     public Query<T> select(String... properties) {
         return with(spec.selection().columns(Selection.select(view.source().select(List.of(properties)))));
+    }
+
+    /** The same, by a mapper's checked fields. */
+    public Query<T> select(PropertyRef first, PropertyRef... others) {
+        return select(Stream.concat(Stream.of(first), Stream.of(others))
+                .map(PropertyRef::name)
+                .toArray(String[]::new));
     }
 
     /** At most this many rows in all, over all pages and cursors. Of two limits the lower holds. */

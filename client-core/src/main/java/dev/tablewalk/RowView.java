@@ -59,8 +59,8 @@ record RowView<T>(RowMapper<?> source, Function<Entity, @Nullable T> function, b
     /** The selection with a filter that speaks of the source's rows. */
     Selection narrow(Selection selection, Filter filter) {
         Filter stored = source.filter(filter);
-        return source instanceof FilterSource own
-                ? selection.where(stored, own.fingerprinted(filter)).reportingTo(own::onRejected)
-                : selection.where(stored, stored);
+        if (!(source instanceof FilterSource own)) return selection.where(stored, stored);
+        Selection narrowed = selection.where(stored, own.fingerprinted(filter)).reportingTo(own::onRejected);
+        return own.exactTest(filter).map(narrowed::testing).orElse(narrowed);
     }
 }

@@ -6,12 +6,14 @@ import dev.tablewalk.admin.AccessPolicy;
 import dev.tablewalk.admin.TableSas;
 import dev.tablewalk.internal.bulk.BulkDelete;
 import dev.tablewalk.internal.concurrent.StaleRetry;
+import dev.tablewalk.internal.filter.FilterSource;
 import dev.tablewalk.internal.limits.Arguments;
 import dev.tablewalk.internal.query.PartitionLister;
 import dev.tablewalk.internal.query.PointReads;
 import dev.tablewalk.internal.query.QuerySpec;
 import dev.tablewalk.internal.query.Selection;
 import dev.tablewalk.internal.transport.AdminApi;
+import dev.tablewalk.internal.transport.JobControl;
 import dev.tablewalk.internal.transport.PageRequest;
 import dev.tablewalk.internal.transport.TableApi;
 import dev.tablewalk.internal.transport.TransactionEncoder;
@@ -37,6 +39,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -69,6 +72,14 @@ public final class Table {
      */
     public Table withTimeout(Duration timeout) {
         return new Table(api.withTimeout(Arguments.timeout(timeout)), name);
+    }
+
+    /**
+     * The same table for a long run of single calls, as a migration makes. Like a scan's requests, they share one pace under
+     * throttling, and wait out trouble until the retry policy's deadline passes with none of them getting an answer.
+     */
+    public Table asJob() {
+        return new Table(api.inJob(JobControl.ofSeparateCalls(api)), name);
     }
 
     /** The table's URL, without any signature. */
@@ -275,12 +286,25 @@ public final class Table {
             throw new IllegalArgumentException(
                     "Cannot delete from " + this + " by a scan of another table: " + rows.query());
         }
-        if (!rows.query().view().raw()) {
+        RowView<Entity> view = rows.query().view();
+        Optional<Function<Entity, List<Write>>> dependents =
+                view.source() instanceof FilterSource own ? own.dependents() : Optional.empty();
+        if (dependents.isPresent()) {
+            // A mapper decides on whole rows which are its own, and what depends on them.
+            return BulkDelete.run(
+                    api,
+                    name,
+                    spec.with(spec.selection().columns(null)),
+                    row -> view.keeps(row) ? row : null,
+                    dependents.get(),
+                    rows.settings());
+        }
+        if (!view.raw()) {
             throw new IllegalArgumentException(
                     "deleteAll goes by the query's filters alone, so it takes no query that was mapped with map or as");
         }
         Query<Entity> keys = rows.query().keys();
-        return BulkDelete.run(api, name, keys.spec(), keys.view().function(), rows.settings());
+        return BulkDelete.run(api, name, keys.spec(), keys.view().function(), row -> List.of(), rows.settings());
     }
 
     /** All rows, as a query to narrow down or to read. Sends nothing. */

@@ -2,6 +2,7 @@ package dev.tablewalk.keys;
 
 import static java.util.Objects.requireNonNull;
 
+import java.util.OptionalInt;
 import java.util.function.Function;
 
 /** Another codec, seen through two functions. */
@@ -34,6 +35,11 @@ class AdaptedCodec<S, T> implements KeyCodec<T> {
     @Override
     public boolean isFixedWidth() {
         return base.isFixedWidth();
+    }
+
+    @Override
+    public OptionalInt width() {
+        return base.width();
     }
 
     @Override

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.tablewalk.internal.text.Text;
 import java.util.List;
+import java.util.OptionalInt;
 import java.util.StringJoiner;
 import java.util.stream.Collectors;
 
@@ -24,6 +25,17 @@ public final class CompositeCodec implements KeyCodec<List<?>> {
         this.parts = List.copyOf(parts);
         this.separator = separator;
         this.tuple = tuple;
+        for (int i = 0; i < parts.size() - 1; i++) {
+            if (separator.isEmpty() && widthOf(i).isEmpty()) {
+                throw new IllegalArgumentException("Without a separator, part " + (i + 1)
+                        + " of the key needs a fixed width, and " + parts.get(i) + " has none");
+            }
+        }
+    }
+
+    /** Where a part's width is known, it is found by that, and so may hold a joined key's separator. */
+    private OptionalInt widthOf(int index) {
+        return tuple ? OptionalInt.empty() : parts.get(index).width();
     }
 
     /**
@@ -68,6 +80,7 @@ public final class CompositeCodec implements KeyCodec<List<?>> {
     }
 
     private boolean clashes(int index, String text) {
+        if (separator.isEmpty() || widthOf(index).isPresent()) return false;
         if (isLast(index)) return !tuple && text.contains(separator);
         return (text + separator).indexOf(separator) < text.length() || (tuple && text.indexOf(' ') >= 0);
     }
@@ -77,8 +90,13 @@ public final class CompositeCodec implements KeyCodec<List<?>> {
         Object[] values = new Object[parts.size()];
         int start = 0;
         for (int i = 0; i < values.length; i++) {
-            int end = isLast(i) ? key.length() : key.indexOf(separator, start);
-            if (end < 0) throw Keys.foreign(key, this, "it has fewer than " + values.length + " parts");
+            int end = isLast(i)
+                    ? key.length()
+                    : widthOf(i).isPresent() ? start + widthOf(i).getAsInt() : key.indexOf(separator, start);
+            if (!isLast(i) && !key.startsWith(separator, end)) {
+                throw Keys.foreign(
+                        key, this, "it has fewer than " + values.length + " parts, or one of the wrong width");
+            }
             String text = key.substring(start, end);
             if (clashes(i, text)) throw Keys.foreign(key, this, "part " + (i + 1) + " clashes with the separator");
             try {
@@ -100,6 +118,15 @@ public final class CompositeCodec implements KeyCodec<List<?>> {
     @Override
     public boolean isFixedWidth() {
         return parts.stream().allMatch(KeyCodec::isFixedWidth);
+    }
+
+    @Override
+    public OptionalInt width() {
+        if (parts.stream().anyMatch(part -> part.width().isEmpty())) return OptionalInt.empty();
+        return OptionalInt.of(parts.stream()
+                        .mapToInt(part -> part.width().getAsInt() + separator.length())
+                        .sum()
+                - separator.length());
     }
 
     @Override
@@ -160,7 +187,9 @@ public final class CompositeCodec implements KeyCodec<List<?>> {
 
     @Override
     public String toString() {
-        String start = tuple ? "Keys.tuple(" : "Keys.joined(" + Text.quote(separator) + ").of(";
+        String start = tuple
+                ? "Keys.tuple("
+                : separator.isEmpty() ? "Keys.concatenated().of(" : "Keys.joined(" + Text.quote(separator) + ").of(";
         return parts.stream().map(Object::toString).collect(Collectors.joining(", ", start, ")"));
     }
 

@@ -3,10 +3,11 @@ package dev.tablewalk.keys;
 import static java.util.Objects.requireNonNull;
 
 import java.time.DateTimeException;
+import java.util.OptionalInt;
 import java.util.function.Function;
 
 /**
- * A codec whose keys all fit one pattern, in which 9 stands for a decimal digit, f for a lower-case hex digit, and any
+ * A codec whose keys all fit one pattern, in which 9 stands for a decimal digit, f and F for a hex digit in that case, and any
  * other character for itself. It descends by mirroring each digit.
  */
 final class FixedCodec<T> implements KeyCodec<T> {
@@ -50,8 +51,7 @@ final class FixedCodec<T> implements KeyCodec<T> {
     @Override
     public T decode(String key) {
         if (!fits(key)) {
-            throw Keys.foreign(
-                    key, this, "its keys look like " + pattern.replace('9', '0').replace('f', '0'));
+            throw Keys.foreign(key, this, "its keys look like " + pattern.replaceAll("[9fF]", "0"));
         }
         try {
             return reader.apply(mirrorIfNeeded(key));
@@ -66,7 +66,12 @@ final class FixedCodec<T> implements KeyCodec<T> {
             char c = key.charAt(i);
             char wanted = pattern.charAt(i);
             boolean digit = c >= '0' && c <= '9';
-            if (!(wanted == '9' ? digit : wanted == 'f' ? digit || (c >= 'a' && c <= 'f') : c == wanted)) return false;
+            boolean fits = switch (wanted) {
+                case '9' -> digit;
+                case 'f', 'F' -> digit || (c >= wanted - 5 && c <= wanted);
+                default -> c == wanted;
+            };
+            if (!fits) return false;
         }
         return true;
     }
@@ -75,8 +80,10 @@ final class FixedCodec<T> implements KeyCodec<T> {
         if (!mirrored) return key;
         char[] out = key.toCharArray();
         for (int i = 0; i < out.length; i++) {
-            int radix = pattern.charAt(i) == '9' ? 10 : pattern.charAt(i) == 'f' ? 16 : 0;
+            char kind = pattern.charAt(i);
+            int radix = kind == '9' ? 10 : kind == 'f' || kind == 'F' ? 16 : 0;
             if (radix > 0) out[i] = Character.forDigit(radix - 1 - Character.digit(out[i], radix), radix);
+            if (kind == 'F') out[i] = Character.toUpperCase(out[i]);
         }
         return new String(out);
     }
@@ -89,6 +96,11 @@ final class FixedCodec<T> implements KeyCodec<T> {
     @Override
     public boolean isFixedWidth() {
         return true;
+    }
+
+    @Override
+    public OptionalInt width() {
+        return OptionalInt.of(pattern.length());
     }
 
     @Override

@@ -1,6 +1,7 @@
 package dev.tablewalk.keys;
 
 import dev.tablewalk.internal.text.Text;
+import java.util.OptionalInt;
 import java.util.function.Function;
 
 /**
@@ -33,8 +34,12 @@ public interface KeyCodec<T> extends KeyRanges<T> {
         return false;
     }
 
-    /**
-     * A codec for the same values with the key order reversed, so that a query returns the greatest first.
+    /** That length, if it is known. Such a part of a joined key may hold the separator, or do without one. */
+    default OptionalInt width() {
+        return OptionalInt.empty();
+    }
+
+    /** A codec for the same values with the key order reversed, so that a query returns the greatest first.
      *
      * @throws UnsupportedOperationException unless this is a built-in codec of fixed width, or made from such
      */

@@ -1,5 +1,7 @@
 package dev.tablewalk.keys;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.tablewalk.internal.limits.ServiceLimits;
 import dev.tablewalk.internal.text.Text;
 import java.time.Instant;
@@ -38,6 +40,40 @@ public final class Keys {
         return NumberCodecs.uuid();
     }
 
+    /** How other programs spell a UUID. */
+    public enum UuidSpelling {
+        /** {@code C9DA6455-213D-42C9-9A79-3E9149A57833}. */
+        UPPER_CASE,
+        /** {@code c9da6455213d42c99a793e9149a57833}, which is .NET's format N. */
+        WITHOUT_HYPHENS,
+        /** {@code C9DA6455213D42C99A793E9149A57833}. */
+        UPPER_CASE_WITHOUT_HYPHENS
+    }
+
+    /** UUIDs in another spelling. */
+    public static KeyCodec<UUID> uuid(UuidSpelling spelling) {
+        return NumberCodecs.uuid(requireNonNull(spelling));
+    }
+
+    /** Instants as .NET's {@code Ticks}: 18 digits as {@code ToString()} gives them, or 19 with a leading zero. */
+    public static KeyCodec<Instant> ticks(int width) {
+        return TimeCodecs.ticks(width);
+    }
+
+    /** Instants as the 13 digits of milliseconds since 1970, as JavaScript's {@code Date.now()} gives them. Finer parts are cut. */
+    public static KeyCodec<Instant> epochMillis() {
+        return TimeCodecs.epochMillis();
+    }
+
+    /**
+     * Instants in UTC, in a pattern such as {@code yyyyMMddHHmm}. One that is finer than the pattern is refused.
+     *
+     * @throws IllegalArgumentException unless the pattern runs from the year down, so that its keys sort by time
+     */
+    public static KeyCodec<Instant> time(String pattern) {
+        return TimePattern.codec(pattern);
+    }
+
     /** Instants as {@code 2024-02-29T13:05:00.0000000Z}, cut to 100 ns. */
     public static KeyCodec<Instant> instant() {
         return TimeCodecs.instant();
@@ -68,6 +104,11 @@ public final class Keys {
         return TextCodec.VERBATIM;
     }
 
+    /** The same for strings that all have this length, such as country codes. */
+    public static KeyCodec<String> verbatim(int width) {
+        return new FixedTextCodec(width);
+    }
+
     /** Two parts joined by {@code !}, which sort by the first and then by the second. */
     public static <A, B> Pair.Codec<A, B> tuple(KeyCodec<A> first, KeyCodec<B> second) {
         return new Pair.Codec<>(tuple(List.of(first, second)));
@@ -94,8 +135,12 @@ public final class Keys {
         return new Joined(requireLegal(separator));
     }
 
-    /**
-     * Returns the key if the service may accept it.
+    /** For keys whose parts follow each other without a separator. All but the last must have a {@link KeyCodec#width()}. */
+    public static Joined concatenated() {
+        return new Joined("");
+    }
+
+    /** Returns the key if the service may accept it.
      *
      * @throws IllegalArgumentException naming the character or the length at fault
      */

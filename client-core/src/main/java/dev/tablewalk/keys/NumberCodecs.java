@@ -2,8 +2,10 @@ package dev.tablewalk.keys;
 
 import dev.tablewalk.internal.text.Text;
 import java.util.HexFormat;
+import java.util.Locale;
 import java.util.UUID;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 
 /** The encodings of numbers and UUIDs. */
 final class NumberCodecs {
@@ -80,6 +82,25 @@ final class NumberCodecs {
         double value = Double.longBitsToDouble(bits);
         if (Double.doubleToLongBits(value) != bits) throw new IllegalArgumentException();
         return value;
+    }
+
+    static KeyCodec<UUID> uuid(Keys.UuidSpelling spelling) {
+        boolean upper =
+                spelling == Keys.UuidSpelling.UPPER_CASE || spelling == Keys.UuidSpelling.UPPER_CASE_WITHOUT_HYPHENS;
+        boolean hyphens = spelling == Keys.UuidSpelling.UPPER_CASE;
+        UnaryOperator<String> spell =
+                text -> (upper ? text.toUpperCase(Locale.ROOT) : text).replace("-", hyphens ? "-" : "");
+        Function<String, UUID> reader = key -> {
+            String digits = key.replace("-", "");
+            return new UUID(
+                    HexFormat.fromHexDigitsToLong(digits, 0, 16), HexFormat.fromHexDigitsToLong(digits, 16, 32));
+        };
+        return new FixedCodec<>(
+                "Keys.uuid(" + spelling + ")",
+                spell.apply("ffffffff-ffff-ffff-ffff-ffffffffffff"),
+                id -> spell.apply(id.toString()),
+                reader,
+                false);
     }
 
     static KeyCodec<UUID> uuid() {

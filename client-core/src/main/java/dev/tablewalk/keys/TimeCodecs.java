@@ -8,6 +8,8 @@ import java.time.YearMonth;
 import java.time.temporal.ChronoField;
 import java.time.temporal.TemporalAccessor;
 import java.util.function.Function;
+import java.util.function.LongFunction;
+import java.util.function.ToLongFunction;
 
 /** The encodings of times, all for the years 1 to 9999. */
 final class TimeCodecs {
@@ -31,15 +33,44 @@ final class TimeCodecs {
     }
 
     static KeyCodec<Instant> reverseTicks() {
+        return new FixedCodec<>(
+                "Keys.reverseTicks()",
+                "9".repeat(19),
+                time -> Text.zeroPad(Long.toString(MAX_TICKS - ticks(time)), 19),
+                key -> ofTicks(MAX_TICKS - Long.parseLong(key)),
+                true);
+    }
+
+    static KeyCodec<Instant> ticks(int width) {
+        if (width != 18 && width != 19) {
+            throw new IllegalArgumentException("Ticks have 18 digits, or 19 with a leading zero, not " + width);
+        }
+        return counted("Keys.ticks(" + width + ")", width, TimeCodecs::ticks, TimeCodecs::ofTicks);
+    }
+
+    static KeyCodec<Instant> epochMillis() {
+        return counted("Keys.epochMillis()", 13, time -> checked(time).toEpochMilli(), Instant::ofEpochMilli);
+    }
+
+    private static KeyCodec<Instant> counted(
+            String name, int width, ToLongFunction<Instant> count, LongFunction<Instant> reader) {
         Function<Instant, String> writer = time -> {
-            long ticks = (checked(time).getEpochSecond() - FIRST_SECOND) * TICKS_A_SECOND + time.getNano() / 100;
-            return Text.zeroPad(Long.toString(MAX_TICKS - ticks), 19);
+            String digits = Long.toString(count.applyAsLong(time));
+            if (digits.startsWith("-") || digits.length() > width) {
+                throw new IllegalArgumentException(
+                        time + " does not fit " + name + ", which has " + width + " digits and no sign");
+            }
+            return Text.zeroPad(digits, width);
         };
-        Function<String, Instant> reader = key -> {
-            long ticks = MAX_TICKS - Long.parseLong(key);
-            return checked(Instant.ofEpochSecond(FIRST_SECOND + ticks / TICKS_A_SECOND, ticks % TICKS_A_SECOND * 100));
-        };
-        return new FixedCodec<>("Keys.reverseTicks()", "9".repeat(19), writer, reader, true);
+        return new FixedCodec<>(name, "9".repeat(width), writer, key -> reader.apply(Long.parseLong(key)), false);
+    }
+
+    private static long ticks(Instant time) {
+        return (checked(time).getEpochSecond() - FIRST_SECOND) * TICKS_A_SECOND + time.getNano() / 100;
+    }
+
+    private static Instant ofTicks(long ticks) {
+        return checked(Instant.ofEpochSecond(FIRST_SECOND + ticks / TICKS_A_SECOND, ticks % TICKS_A_SECOND * 100));
     }
 
     static KeyCodec<LocalDate> date() {

@@ -9,6 +9,7 @@ import java.time.Instant;
 import java.time.LocalDate;
 import java.time.YearMonth;
 import java.time.ZoneOffset;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -119,6 +120,20 @@ class KeyLawsTest {
                 natural(Keys.float64(), doubles),
                 natural(Keys.instant(), INSTANTS),
                 natural(Keys.reverseTicks(), INSTANTS),
+                natural(Keys.ticks(19), INSTANTS),
+                natural(
+                        Keys.epochMillis(),
+                        Arbitraries.longs().between(0, 9_999_999_999_999L).map(Instant::ofEpochMilli)),
+                natural(Keys.time("yyyy-MM-dd'T'HHmm"), INSTANTS.map(time -> time.truncatedTo(ChronoUnit.MINUTES))),
+                natural(Keys.time("yyyyMMddHHmmss.SSSSSSS"), INSTANTS),
+                natural(
+                        Keys.uuid(Keys.UuidSpelling.UPPER_CASE),
+                        Arbitraries.longs().greaterOrEqual(0).map(bits -> new UUID(bits, bits / 3))),
+                natural(
+                        Keys.uuid(Keys.UuidSpelling.WITHOUT_HYPHENS),
+                        Arbitraries.longs().greaterOrEqual(0).map(bits -> new UUID(bits, bits / 3))),
+                pair(Keys.concatenated().of(SMALL.codec, Keys.int32()), SMALL, ints),
+                pair(Keys.joined("-").of(Keys.date(), SMALL.codec), natural(Keys.date(), DATES), SMALL),
                 natural(Keys.date(), DATES),
                 natural(Keys.yearMonth(), DATES.map(YearMonth::from)),
                 new Subject<>(

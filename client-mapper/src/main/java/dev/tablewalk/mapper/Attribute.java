@@ -4,6 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import dev.tablewalk.keys.KeyCodec;
 import dev.tablewalk.mapper.internal.model.AttributeSpec;
+import dev.tablewalk.model.EdmType;
+import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -65,6 +67,26 @@ public final class Attribute<T, V> {
     /** See {@link Property}. */
     public Attribute<T, V> storedAs(String property) {
         return new Attribute<>(spec.withStoredName(property));
+    }
+
+    /** See {@link Property#formerly()}. */
+    public Attribute<T, V> formerly(String... properties) {
+        return new Attribute<>(spec.withFormerNames(List.of(properties)));
+    }
+
+    /** See {@link Stored}. */
+    public Attribute<T, V> storedType(EdmType type, EdmType... alsoReads) {
+        return new Attribute<>(spec.withStoredTypes(type, alsoReads));
+    }
+
+    /** See {@link Large}. */
+    public Attribute<T, V> large() {
+        return new Attribute<>(spec.asLarge());
+    }
+
+    /** This attribute for filters, selections and patches. {@link Field#of} gives the same if the accessor has the attribute's name. */
+    public Field<T, V> field() {
+        return Field.named(spec.name());
     }
 
     /** See {@link Convert}. */

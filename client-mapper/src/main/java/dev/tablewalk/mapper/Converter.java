@@ -1,7 +1,9 @@
 package dev.tablewalk.mapper;
 
 import dev.tablewalk.mapper.internal.convert.FunctionConverter;
+import java.util.List;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
 /**
  * Stores a type of your own as one of the service's eight. It must be thread-safe, and never sees null.
@@ -30,5 +32,20 @@ public interface Converter<V, S> {
     /** Whether stored values sort as the field's do. If not, filters may only test for equality. */
     default boolean keepsOrder() {
         return false;
+    }
+
+    /** Converters for the other stored types in which rows may hold the value. They are read and filtered on, and never written. */
+    default List<Converter<V, ?>> alsoReads() {
+        return List.of();
+    }
+
+    /** This converter, but it also reads what another one stores. */
+    default Converter<V, S> alsoReading(Converter<V, ?> other) {
+        return new FunctionConverter<V, S>(
+                storedType(),
+                this::toStored,
+                this::fromStored,
+                keepsOrder(),
+                Stream.concat(alsoReads().stream(), Stream.of(other)).toList());
     }
 }

@@ -19,11 +19,17 @@ public @interface CopyKey {
     /** This part's place among several: lower comes first. */
     int order() default 0;
 
-    /** For whole numbers: pads to this many digits, and refuses negatives. Without it, any value fits. */
+    /** For whole numbers: pads to this many digits, and refuses negatives. Without it, any value fits. For text: its one length. */
     int width() default 0;
 
     /** Puts greater values first. For numbers, times and UUIDs. */
     boolean descending() default false;
+
+    /** For a time or a UUID in a table that other programs write. */
+    KeyFormat format() default KeyFormat.USUAL;
+
+    /** For a time: a pattern such as {@code yyyyMMddHH}, as {@code Keys.time} takes it. */
+    String pattern() default "";
 
     /** A class with a no-argument constructor that is a {@code KeyCodec}, or a {@code Supplier} of one. */
     Class<?> codec() default void.class;

@@ -2,6 +2,7 @@ package dev.tablewalk.mapper;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.tablewalk.mapper.internal.convert.TypeRules;
 import dev.tablewalk.mapper.internal.model.AttributeSpec;
 import dev.tablewalk.mapper.internal.model.ClassMapping;
 import dev.tablewalk.mapper.internal.model.SchemaMapping;
@@ -29,7 +30,7 @@ public final class EntitySchema<T> {
     private static final ClassValue<EntitySchema<?>> ANNOTATED = new ClassValue<>() {
         @Override
         protected EntitySchema<?> computeValue(Class<?> type) {
-            return new EntitySchema<>(SchemaMapping.ofAnnotated(type));
+            return new EntitySchema<>(SchemaMapping.ofAnnotated(type, TypeRules.NONE));
         }
     };
 
@@ -47,6 +48,11 @@ public final class EntitySchema<T> {
     @SuppressWarnings("unchecked") // The cache holds each class's own schema.
     public static <T> EntitySchema<T> of(Class<T> type) {
         return (EntitySchema<T>) ANNOTATED.get(type);
+    }
+
+    /** The same with rules of your own. This reflects on the class each time, so keep the result. */
+    public static <T> EntitySchema<T> of(Class<T> type, MappingOptions options) {
+        return new EntitySchema<>(SchemaMapping.ofAnnotated(type, options.rules()));
     }
 
     /** A schema for a supertype, from those of its kinds. */
@@ -107,6 +113,9 @@ public final class EntitySchema<T> {
         private SchemaSpec.KeyFormat rowFormat = SchemaSpec.KeyFormat.NONE;
         private SchemaSpec.@Nullable Discriminator kind;
 
+        private boolean stamped;
+        private TypeRules rules = TypeRules.NONE;
+
         private Builder(Class<T> type) {
             this.type = type;
         }
@@ -141,6 +150,18 @@ public final class EntitySchema<T> {
             return this;
         }
 
+        /** See {@link Stamped}. */
+        public Builder<T> stamped() {
+            stamped = true;
+            return this;
+        }
+
+        /** Rules for the attributes that have no converter of their own. */
+        public Builder<T> options(MappingOptions options) {
+            rules = options.rules();
+            return this;
+        }
+
         /** The schema, given the function that makes an object from a row's values. */
         public EntitySchema<T> build(Function<Values<T>, T> constructor) {
             MappingProblems problems = new MappingProblems();
@@ -160,8 +181,8 @@ public final class EntitySchema<T> {
                                     () -> attribute + " was not added to the schema")];
                 }
             }));
-            SchemaSpec spec =
-                    new SchemaSpec(type, List.copyOf(attributes), factory, naming, partitionFormat, rowFormat, kind);
+            SchemaSpec spec = new SchemaSpec(
+                    type, List.copyOf(attributes), factory, naming, partitionFormat, rowFormat, kind, stamped, rules);
             return new EntitySchema<>(new SchemaMapping<>(type, List.of(new ClassMapping(spec, problems)), problems));
         }
     }

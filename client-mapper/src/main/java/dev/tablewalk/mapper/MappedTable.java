@@ -4,26 +4,32 @@ import static java.util.Objects.requireNonNull;
 
 import dev.tablewalk.BulkWriter;
 import dev.tablewalk.Query;
+import dev.tablewalk.Scan;
 import dev.tablewalk.Table;
 import dev.tablewalk.internal.text.Text;
 import dev.tablewalk.mapper.internal.model.ClassMapping;
-import dev.tablewalk.mapper.internal.model.CopyRows;
 import dev.tablewalk.mapper.internal.model.KeyLayout;
 import dev.tablewalk.mapper.internal.model.SchemaMapping;
+import dev.tablewalk.mapper.internal.query.FieldNames;
 import dev.tablewalk.mapper.internal.query.MappedRows;
-import dev.tablewalk.mapper.internal.write.PlanRunner;
+import dev.tablewalk.mapper.internal.write.ObjectBatcher;
+import dev.tablewalk.mapper.internal.write.ObjectWriter;
 import dev.tablewalk.mapper.internal.write.WriteAction;
-import dev.tablewalk.mapper.internal.write.WritePlanner;
 import dev.tablewalk.model.Entity;
 import dev.tablewalk.model.EntityDataException;
 import dev.tablewalk.model.EntityKey;
 import dev.tablewalk.model.StaleEntityException;
+import dev.tablewalk.model.TableException;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BiConsumer;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import java.util.stream.StreamSupport;
@@ -35,21 +41,30 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>Keys are given as the values of the key fields, the partition's first; a key of several parts may also be one
  * List. Properties that the class does not know survive every write but {@link #overwrite}. A write is one request,
- * and one more to read the row first if it must remove a null field's property, or the class has copies or a kind.
+ * and one more to read the row first if it must remove a null field's property or keep a column's stored
+ * type, or if the class has copies or a kind.
  */
 public final class MappedTable<T> {
     private final Table table;
     private final EntitySchema<T> schema;
     private final SchemaMapping<T> mapping;
-    private final WritePlanner<T> planner;
+    private final ObjectWriter<T> writer;
+
+    /** The fields that reads fetch, or none for all. */
+    private final List<String> selected;
+
     private final @Nullable BiConsumer<Entity, EntityDataException> badRows;
 
     private MappedTable(
-            Table table, EntitySchema<T> schema, @Nullable BiConsumer<Entity, EntityDataException> badRows) {
+            Table table,
+            EntitySchema<T> schema,
+            @Nullable BiConsumer<Entity, EntityDataException> badRows,
+            List<String> selected) {
+        this.selected = selected;
         this.table = table;
         this.schema = schema;
         this.mapping = schema.mapping();
-        this.planner = new WritePlanner<>(table, mapping);
+        this.writer = new ObjectWriter<>(table, mapping);
         this.badRows = badRows;
     }
 
@@ -64,7 +79,7 @@ public final class MappedTable<T> {
 
     /** Maps a table by a schema. Sends nothing. */
     public static <T> MappedTable<T> of(Table table, EntitySchema<T> schema) {
-        return new MappedTable<>(table, schema, null);
+        return new MappedTable<>(table, schema, null, List.of());
     }
 
     /** The table itself: to delete or administer it, or to reach its stored rows. */
@@ -89,7 +104,7 @@ public final class MappedTable<T> {
 
     /** The same, with a limit on the time of each whole call; see {@link Table#withTimeout}. */
     public MappedTable<T> withTimeout(Duration timeout) {
-        return new MappedTable<>(table.withTimeout(timeout), schema, badRows);
+        return new MappedTable<>(table.withTimeout(timeout), schema, badRows, selected);
     }
 
     /** How objects become rows. */
@@ -99,12 +114,56 @@ public final class MappedTable<T> {
 
     /** The same table, but its queries give the rows that do not fit to a handler and go on. Scans call it from several threads. */
     public MappedTable<T> onBadRow(BiConsumer<Entity, EntityDataException> handler) {
-        return new MappedTable<>(table, schema, requireNonNull(handler));
+        return new MappedTable<>(table, schema, requireNonNull(handler), selected);
+    }
+
+    /**
+     * The same table, but {@link #get}, {@link #getAll} and queries read only these fields, as {@link Query#select} does. Writes that
+     * read first still read the whole row.
+     */
+    @SafeVarargs
+    public final MappedTable<T> select(Field<? extends T, ?> first, Field<? extends T, ?>... others) {
+        List<String> names = new ArrayList<>(List.of(first.name()));
+        for (Field<? extends T, ?> other : others) names.add(other.name());
+        FieldNames.select(names, schema.type(), mapping.mappings());
+        return new MappedTable<>(table, schema, badRows, List.copyOf(names));
     }
 
     /** The object with these keys; empty if there is no such row, or it is of another kind. */
     public Optional<T> get(Object... keyParts) {
-        return read(key(keyParts)).map(schema::fromEntity);
+        EntityKey key = key(keyParts);
+        return table.get(key.partitionKey(), key.rowKey(), columns())
+                .filter(mapping::holds)
+                .map(schema::fromEntity);
+    }
+
+    /** The objects of one partition that have these row keys, in the order given and without those that do not exist; see {@link Table#getAll}. */
+    public <K> Map<K, T> getAll(Object partitionKey, Collection<K> rowKeys) {
+        return find(rowKeys, rowKey -> key(partitionKey, rowKey));
+    }
+
+    /** The same by whole keys: each a List of the key's parts, or for a class without a row key its one value. */
+    public <K> Map<K, T> getAll(Collection<K> keys) {
+        return find(keys, parts -> key(parts));
+    }
+
+    private <K> Map<K, T> find(Collection<K> wanted, Function<K, EntityKey> encode) {
+        Map<K, EntityKey> keys = new LinkedHashMap<>();
+        wanted.forEach(each -> keys.put(each, encode.apply(each)));
+        Map<EntityKey, Entity> rows = table.getAll(keys.values(), columns());
+        Map<K, T> found = new LinkedHashMap<>();
+        keys.forEach((each, key) -> Optional.ofNullable(rows.get(key))
+                .filter(mapping::holds)
+                .ifPresent(row -> found.put(each, schema.fromEntity(row))));
+        return Collections.unmodifiableMap(found);
+    }
+
+    /** The stored properties to read, or none for all. A key is always among them, since a selection may have no other. */
+    private String[] columns() {
+        if (selected.isEmpty()) return new String[0];
+        return Stream.concat(
+                        Stream.of("RowKey"), FieldNames.select(selected, schema.type(), mapping.mappings()).stream())
+                .toArray(String[]::new);
     }
 
     /** Adds a row; see {@link Table#insert}. */
@@ -131,7 +190,10 @@ public final class MappedTable<T> {
         return write(MappedWrite.replace(object));
     }
 
-    /** Like {@link #replace}, but a null field leaves its property as it is. */
+    /**
+     * Like {@link #replace}, but a null field leaves its property as it is. A primitive field is never null, so it is always written:
+     * an object that was bound from a partial request would set it to zero or false. To change only some fields, use {@link #patch}.
+     */
     public String merge(T object) {
         return write(MappedWrite.merge(object));
     }
@@ -151,15 +213,21 @@ public final class MappedTable<T> {
 
     /** Removes whichever version of the row is stored. False means that there was none of this kind. */
     public boolean deleteIfExists(Object... keyParts) {
-        EntityKey key = key(keyParts);
-        if (!mapping.hasCopies() && mapping.mappings().get(0).kind() == null) {
-            return table.deleteIfExists(key.partitionKey(), key.rowKey());
-        }
-        return !PlanRunner.run(
-                        table,
-                        () -> read(key).map(stored -> planner.delete(stored, true)).stream()
-                                .toList())
-                .isEmpty();
+        return writer.deleteIfExists(key(keyParts));
+    }
+
+    /**
+     * Deletes the objects that a scan of this table finds, with their copies, and returns how many; see {@link Table#deleteAll}. It
+     * reads whole rows.
+     */
+    @SuppressWarnings("unchecked") // The core goes by the stored rows of a mapper that it knows, and refuses any other.
+    public long deleteAll(Scan<T> objects) {
+        return table.deleteAll((Scan<Entity>) objects);
+    }
+
+    /** Starts a change to some fields of the row with these keys. */
+    public Patch<T> patch(Object... keyParts) {
+        return new Patch<>(writer, key(keyParts), List.of(), "*");
     }
 
     /** Carries out a write of any kind, and returns the new ETag. */
@@ -169,11 +237,9 @@ public final class MappedTable<T> {
 
     /** All the writes or none; see {@link Table#transact}. Copies count toward its 100 writes. */
     public List<String> transact(List<? extends MappedWrite<? extends T>> writes) {
-        return PlanRunner.run(
-                table,
-                () -> writes.stream()
-                        .map(write -> planner.plan(write.action, write.object))
-                        .toList());
+        return writer.transact(writes.stream()
+                .map(write -> Map.<WriteAction, T>entry(write.action, write.object))
+                .toList());
     }
 
     /**
@@ -182,23 +248,22 @@ public final class MappedTable<T> {
      * @return what was written, with its new ETag
      */
     public T update(Object partitionKey, Object rowKey, UnaryOperator<T> change) {
-        EntityKey key = key(partitionKey, rowKey);
-        AtomicReference<Entity> written = new AtomicReference<>();
-        List<String> etags = PlanRunner.run(table, () -> {
-            Entity stored = read(key).orElseThrow(() -> planner.notFound(key));
-            T changed = requireNonNull(
-                    change.apply(schema.fromEntity(stored)), "The function given to update returned null");
-            EntityKey moved = mapping.mappingOf(changed).writeUnchecked(changed).key();
-            if (!moved.equals(key)) {
-                throw new IllegalArgumentException("An update cannot move row " + key + " to " + moved
-                        + "; insert the new row and delete the old one");
-            }
-            WritePlanner.Plan plan = planner.over(
-                    stored, WriteAction.REPLACE, changed, stored.etag().orElse(null), true);
-            written.set(plan.row().entity());
-            return List.of(plan);
-        });
-        return schema.fromEntity(requireNonNull(written.get()).withEtag(etags.get(0)));
+        return writer.update(key(partitionKey, rowKey), change);
+    }
+
+    /** The same for a class without a row key. */
+    public T update(Object key, UnaryOperator<T> change) {
+        return writer.update(key(key), change);
+    }
+
+    /** Like {@link #update}, but the row need not exist: the function then gets an empty value, and what it returns is inserted. */
+    public T compute(Object partitionKey, Object rowKey, Function<Optional<T>, T> change) {
+        return writer.compute(key(partitionKey, rowKey), "compute", change);
+    }
+
+    /** The same for a class without a row key. */
+    public T compute(Object key, Function<Optional<T>, T> change) {
+        return writer.compute(key(key), "compute", change);
     }
 
     /**
@@ -209,11 +274,24 @@ public final class MappedTable<T> {
         return mapped(table.query().partitions(mapping.partitionKey().all()), false);
     }
 
-    /** Starts a writer for any number of rows; give it {@code schema().toEntity(object)}. It knows nothing of copies, so a class with copies is refused. */
+    /** Starts a writer for any number of objects. Its {@code flush} and {@code close} throw the failures. */
+    public MappedBulkWriter<T> bulkWriter() {
+        return new MappedBulkWriter<>(new ObjectBatcher<>(table, mapping, null));
+    }
+
+    /** The same, but a handler gets each object whose write failed. It is called one at a time, and must not use the writer. */
+    public MappedBulkWriter<T> bulkWriter(BiConsumer<? super T, TableException> onFailure) {
+        return new MappedBulkWriter<>(new ObjectBatcher<>(table, mapping, requireNonNull(onFailure)));
+    }
+
+    /**
+     * Starts a writer for stored rows; give it {@code schema().toEntity(object)}. It has more settings than {@link #bulkWriter()}, but
+     * knows nothing of kinds or copies, so a class with copies is refused.
+     */
     public BulkWriter.Builder bulk() {
         if (mapping.hasCopies()) {
             throw new UnsupportedOperationException("A bulk writer cannot keep the copies of "
-                    + schema.type().getSimpleName() + " in step; use transact");
+                    + schema.type().getSimpleName() + " in step; use bulkWriter or transact");
         }
         return table.bulk();
     }
@@ -261,12 +339,6 @@ public final class MappedTable<T> {
         };
     }
 
-    private Optional<Entity> read(EntityKey key) {
-        return table.get(key.partitionKey(), key.rowKey())
-                .filter(row -> !CopyRows.isCopy(row.rowKey())
-                        && (mapping.isFamily() || mapping.mappings().get(0).owns(row)));
-    }
-
     private EntityKey key(Object... keyParts) {
         List<?> parts = flatten(keyParts);
         KeyLayout partition = mapping.partitionKey();
@@ -287,7 +359,8 @@ public final class MappedTable<T> {
 
     /** Narrows stored rows to this class's originals, or else takes them for copies. */
     Query<T> mapped(Query<Entity> rows, boolean copies) {
-        return new MappedRows<>(mapping, copies, badRows).over(rows);
+        Query<T> objects = new MappedRows<>(mapping, copies, badRows).over(rows);
+        return selected.isEmpty() ? objects : objects.select(selected.toArray(String[]::new));
     }
 
     @Override

@@ -13,4 +13,7 @@ import java.lang.annotation.Target;
 public @interface Property {
     /** The stored name. */
     String value();
+
+    /** Earlier names. They are read and filtered on where a row lacks the new one, and a write that has read the row moves them. */
+    String[] formerly() default {};
 }

@@ -11,6 +11,7 @@ class ArchitectureTest {
         mapper.assertLayers(
                 type -> type.isAnnotation()
                         || type.isEquivalentTo(Converter.class)
+                        || type.isEquivalentTo(KeyFormat.class)
                         || type.isEquivalentTo(Naming.Policy.class),
                 ".internal.reflect",
                 ".internal.convert",
@@ -28,6 +29,13 @@ class ArchitectureTest {
     @Test
     void theFacadesAreImmutable() {
         mapper.assertFinalFields(
-                Attribute.class, EntitySchema.class, MappedTable.class, MappedWrite.class, Partition.class);
+                Attribute.class,
+                EntitySchema.class,
+                MappedTable.class,
+                MappedWrite.class,
+                Partition.class,
+                Field.class,
+                Patch.class,
+                MappingOptions.class);
     }
 }

@@ -40,7 +40,7 @@ class ModulePathTest {
                     var books = MappedTable.of(TableService.fromConnectionString(server.connectionString()).table("books"), Book.class);
                     books.table().create();
                     books.insert(new Book("s", 7));
-                    books.query().forEach(System.out::println);
+                    books.query().where(Field.of(Book::id).eq(7L)).forEach(System.out::println);
                     EntitySchema.of(Tagged.class);
                   }
                 }""");

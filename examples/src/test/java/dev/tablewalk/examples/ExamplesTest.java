@@ -26,6 +26,11 @@ import org.junit.jupiter.api.extension.ExtendWith;
 
 @ExtendWith(EmbeddedTableExtension.class)
 class ExamplesTest {
+    @Test
+    void ordersAreSharedWithDotNet() throws Exception {
+        assertThat(Jvm.run(Jvm.command(List.of(), Orders.class)).out()).contains("1 paid, 1 found, 1 deleted");
+    }
+
     Table table;
 
     @BeforeEach

@@ -9,6 +9,7 @@ import dev.tablewalk.internal.scan.CheckpointPlan;
 import dev.tablewalk.internal.scan.ScanProgress;
 import dev.tablewalk.internal.scan.ScanRun;
 import dev.tablewalk.internal.scan.ScanSettings;
+import dev.tablewalk.internal.transport.JobControl;
 import dev.tablewalk.internal.transport.TableApi;
 import dev.tablewalk.keys.KeyRange;
 import dev.tablewalk.model.BulkWriteException;
@@ -21,6 +22,8 @@ import dev.tablewalk.model.Waiting;
 import dev.tablewalk.model.Write;
 import dev.tablewalk.model.WriteFailure;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.atomic.AtomicLong;
@@ -30,19 +33,25 @@ import org.jspecify.annotations.Nullable;
 
 /** Deletes the rows that a scan finds. Each delete is conditional, so a row that changes meanwhile is looked at again. */
 public final class BulkDelete {
-    private final String table;
+
     private final QuerySpec keys;
     private final Function<Entity, @Nullable Entity> test;
     private final ScanSettings scan;
     private final BulkDispatcher out;
-    private final AtomicLong deletedSingly = new AtomicLong();
+    private final GroupDelete groups;
+    private final AtomicLong deletedDirectly = new AtomicLong();
 
     /** Kept so that the scan's listener also hears when the deletes are waiting. */
     private ScanProgress latest = new ScanProgress(0, 0, 0, Duration.ZERO, Optional.empty());
 
     private BulkDelete(
-            TableApi api, String table, QuerySpec keys, Function<Entity, @Nullable Entity> test, ScanSettings scan) {
-        this.table = table;
+            TableApi api,
+            String table,
+            QuerySpec keys,
+            Function<Entity, @Nullable Entity> test,
+            Function<Entity, List<Write>> dependents,
+            ScanSettings scan) {
+
         this.scan = scan;
         this.keys = keys;
         this.test = test;
@@ -54,12 +63,18 @@ public final class BulkDelete {
                         .withFailureHandler(this::refused)
                         .withProgress(progress -> progress.waiting().ifPresent(this::reportWaiting))
                         .withCancellation(scan.cancelled()));
+        groups = new GroupDelete(api.inJob(JobControl.ofSeparateCalls(api)), table, dependents);
     }
 
     /** Returns how many rows this run deleted. The test gives null for a row that stays. */
     public static long run(
-            TableApi api, String table, QuerySpec keys, Function<Entity, @Nullable Entity> test, ScanSettings scan) {
-        return new BulkDelete(api, table, keys, test, scan).run();
+            TableApi api,
+            String table,
+            QuerySpec keys,
+            Function<Entity, @Nullable Entity> test,
+            Function<Entity, List<Write>> dependents,
+            ScanSettings scan) {
+        return new BulkDelete(api, table, keys, test, dependents, scan).run();
     }
 
     private long run() {
@@ -68,16 +83,32 @@ public final class BulkDelete {
                     scan.checkpoints().withPurpose("delete").withStep(out::flush);
             ScanRun.<Entity>run(
                     keys,
-                    scan.withCheckpoints(checkpoints).withProgress(this::report),
+                    scan.withCheckpoints(checkpoints).withProgress(this::report).withConcurrentConsumer(),
                     test,
-                    page -> page.forEach(row -> out.write(Write.delete(row))));
+                    this::delete);
             out.flush();
-            return out.progress().written() + deletedSingly.get();
+            return out.progress().written() + deletedDirectly.get();
         } catch (BulkWriteException e) {
             if (!scan.cancelled().getAsBoolean()) throw e;
             CancellationException cancelled = new CancellationException("The scan was cancelled");
             cancelled.addSuppressed(e);
             throw cancelled;
+        }
+    }
+
+    private void delete(List<Entity> page) {
+        List<Entity> owners = new ArrayList<>();
+        for (Entity row : page) {
+            if (groups.dependents().apply(row).isEmpty()) {
+                out.write(Write.delete(row));
+            } else {
+                owners.add(row);
+            }
+        }
+        List<Entity> again = groups.deleteAll(owners);
+        deletedDirectly.addAndGet(owners.size() - again.size());
+        for (Entity row : again) {
+            if (deleteIfStillMatching(row.key())) deletedDirectly.incrementAndGet();
         }
     }
 
@@ -94,7 +125,7 @@ public final class BulkDelete {
     private void refused(WriteFailure failure) {
         TableException cause = failure.cause();
         if (cause instanceof StaleEntityException || cause.getCause() instanceof StaleEntityException) {
-            if (deleteIfStillMatching(failure.write().entity().key())) deletedSingly.incrementAndGet();
+            if (deleteIfStillMatching(failure.write().entity().key())) deletedDirectly.incrementAndGet();
         } else if (!(cause instanceof EntityNotFoundException)) {
             throw cause;
         }
@@ -114,7 +145,7 @@ public final class BulkDelete {
                 try (Stream<Entity> rows = QueryRun.<Entity>loop(search, test, RowSource::withCursors).stream()) {
                     Optional<Entity> row =
                             rows.filter(found -> found.key().equals(key)).findFirst();
-                    row.ifPresent(found -> api.write(table, Write.delete(found)));
+                    row.ifPresent(found -> groups.delete(List.of(found)));
                     return row.isPresent();
                 }
             });

@@ -19,6 +19,7 @@ import org.jspecify.annotations.Nullable;
 public final class Conditions {
     private final Dialect dialect;
     private final @Nullable Filter filter;
+    private final List<RowTest> tests;
     private final Consumer<Entity> onRejected;
 
     /** The text for each amount of room, since a scan asks again for every range. */
@@ -30,27 +31,33 @@ public final class Conditions {
     /** The conditions that can be checked on a row, and those that hold raw text and so go out whole. */
     private record Parts(List<Filter> typed, List<Filter> raw, int rawComparisons) {}
 
-    private Conditions(Dialect dialect, @Nullable Filter filter, Consumer<Entity> onRejected) {
+    private Conditions(Dialect dialect, @Nullable Filter filter, List<RowTest> tests, Consumer<Entity> onRejected) {
+        this.tests = tests;
         this.dialect = dialect;
         this.filter = filter;
         this.onRejected = onRejected;
     }
 
     public static Conditions none(Dialect dialect) {
-        return new Conditions(dialect, null, row -> {});
+        return new Conditions(dialect, null, List.of(), row -> {});
     }
 
     public Conditions and(Filter condition) {
-        return new Conditions(dialect, filter == null ? condition : filter.and(condition), onRejected);
+        return new Conditions(dialect, filter == null ? condition : filter.and(condition), tests, onRejected);
+    }
+
+    public Conditions and(RowTest test) {
+        return new Conditions(
+                dialect, filter, Stream.concat(tests.stream(), Stream.of(test)).toList(), onRejected);
     }
 
     /** The listener hears of each row that the service returned and the check dropped. */
     public Conditions reportingTo(Consumer<Entity> listener) {
-        return new Conditions(dialect, filter, listener);
+        return new Conditions(dialect, filter, tests, listener);
     }
 
     public boolean isEmpty() {
-        return filter == null;
+        return filter == null && tests.isEmpty();
     }
 
     /** The conditions as they were given, sorted. */
@@ -79,7 +86,12 @@ public final class Conditions {
     /** The check for a query with this $select, or with none. */
     public RowCheck check(@Nullable String select) {
         return checks.computeIfAbsent(
-                Optional.ofNullable(select), unused -> new RowCheck(parts().typed, select, onRejected));
+                Optional.ofNullable(select),
+                unused -> new RowCheck(
+                        Stream.concat(parts().typed.stream().map(RowTest::of), tests.stream())
+                                .toList(),
+                        select,
+                        onRejected));
     }
 
     private Stream<Filter> conjuncts() {

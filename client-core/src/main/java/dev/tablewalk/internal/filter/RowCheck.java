@@ -2,7 +2,6 @@ package dev.tablewalk.internal.filter;
 
 import dev.tablewalk.internal.limits.ServiceLimits;
 import dev.tablewalk.model.Entity;
-import dev.tablewalk.model.Filter;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
@@ -15,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * needs for that are fetched too, and hidden again. Immutable and thread-safe.
  */
 public final class RowCheck {
-    private final List<Filter> conditions;
+    private final List<RowTest> conditions;
     private final Consumer<Entity> onRejected;
 
     /** What the caller selected, or null if the rows need no trimming. */
@@ -23,19 +22,12 @@ public final class RowCheck {
 
     private final @Nullable String select;
 
-    RowCheck(List<Filter> conditions, @Nullable String select, Consumer<Entity> onRejected) {
+    RowCheck(List<RowTest> conditions, @Nullable String select, Consumer<Entity> onRejected) {
         this.conditions = conditions;
         this.onRejected = onRejected;
         Set<String> asked = new LinkedHashSet<>(select == null ? List.of() : List.of(select.split(",")));
         Set<String> needed = new LinkedHashSet<>(asked);
-        if (select != null) {
-            for (Filter condition : conditions) {
-                condition.mapComparisons(comparison -> {
-                    needed.add(comparison.property());
-                    return comparison;
-                });
-            }
-        }
+        if (select != null) conditions.forEach(condition -> needed.addAll(condition.columns()));
         shown = needed.equals(asked) ? null : asked;
         boolean selectable = select != null
                 && needed.size() <= ServiceLimits.MAX_PROPERTIES + ServiceLimits.SYSTEM_PROPERTIES.size();
@@ -54,8 +46,8 @@ public final class RowCheck {
     }
 
     private boolean passes(Entity row) {
-        for (Filter condition : conditions) {
-            if (!condition.matches(row)) {
+        for (RowTest condition : conditions) {
+            if (!condition.passes().test(row)) {
                 onRejected.accept(row);
                 return false;
             }

@@ -35,7 +35,7 @@ public final class PointReads {
         }
         // Many keys can exceed a partition's capacity by themselves, so they are paced as a job is.
         TableApi api = tableApi.isInJob()
-                ? tableApi
+                ? tableApi.beginCall()
                 : tableApi.beginCall().inJob(JobControl.onceAnswered(tableApi, waiting -> {}));
         AtomicReferenceArray<@Nullable Entity> rows = new AtomicReferenceArray<>(distinct.size());
         AtomicInteger next = new AtomicInteger();

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.tablewalk.http.Dialect;
 import dev.tablewalk.internal.filter.Conditions;
 import dev.tablewalk.internal.filter.RowCheck;
+import dev.tablewalk.internal.filter.RowTest;
 import dev.tablewalk.internal.limits.ServiceLimits;
 import dev.tablewalk.internal.split.KeyBounds;
 import dev.tablewalk.internal.text.Envelope;
@@ -92,12 +93,17 @@ public record Selection(
         return partitions(bounds.partitions()).rows(bounds.rows());
     }
 
-    public Selection columns(String names) {
+    /** Null is all of them. */
+    public Selection columns(@Nullable String names) {
         return new Selection(table, partitions, rows, conditions, names, fingerprinted);
     }
 
     public Selection keysOnly() {
         return columns(KEYS);
+    }
+
+    public Selection testing(RowTest test) {
+        return new Selection(table, partitions, rows, conditions.and(test), select, fingerprinted);
     }
 
     public Selection reportingTo(Consumer<Entity> onRejected) {

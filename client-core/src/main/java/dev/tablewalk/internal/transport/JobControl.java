@@ -25,6 +25,10 @@ public final class JobControl {
     private final Consumer<Waiting> onWaiting;
     private final boolean waitsFromTheStart;
     private boolean answered;
+
+    /** The requests under way, where nobody else says when the job is idle; otherwise -1. */
+    private int requests = -1;
+
     private long lastProgress;
     private boolean stalled;
     private boolean outOfTime;
@@ -48,6 +52,21 @@ public final class JobControl {
     /** A job whose requests give up as single calls do, until one of them is answered. */
     public static JobControl onceAnswered(TableApi api, Consumer<Waiting> onWaiting) {
         return new JobControl(api, onWaiting, false);
+    }
+
+    /** A job that is idle whenever none of its requests is under way. */
+    public static JobControl ofSeparateCalls(TableApi api) {
+        JobControl job = new JobControl(api, waiting -> {});
+        job.requests = 0;
+        return job;
+    }
+
+    synchronized void onRequestStart() {
+        if (requests >= 0 && requests++ == 0) onIdle();
+    }
+
+    synchronized void onRequestEnd() {
+        if (requests > 0) requests--;
     }
 
     /** Whether its requests go on past a single call's limit on attempts. */

@@ -39,6 +39,16 @@ final class RetryLoop {
     }
 
     <T> T run(ReplyReader<T> reader) {
+        if (job == null) return attemptUntilDone(reader);
+        job.onRequestStart();
+        try {
+            return attemptUntilDone(reader);
+        } finally {
+            job.onRequestEnd();
+        }
+    }
+
+    private <T> T attemptUntilDone(ReplyReader<T> reader) {
         AttemptFailure failure = null;
         while (true) {
             HttpAttempt previous = latest;

@@ -3,6 +3,7 @@ package dev.tablewalk.mapper.internal.convert;
 import dev.tablewalk.internal.text.Text;
 import java.math.BigDecimal;
 import java.math.BigInteger;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Fits a value that a caller gives for a field, in a filter or a key, to that field's type. */
@@ -10,12 +11,16 @@ public final class ValueCoercion {
     private ValueCoercion() {}
 
     /**
-     * A caller's value as the field's boxed type. Numbers convert if nothing is lost, and an enum may be given by name.
+     * A caller's value as the field's boxed type. Numbers convert if nothing is lost, an enum may be given by name, and a record of one component by that.
      *
      * @throws IllegalArgumentException naming the field and both types
      */
     public static Object coerce(@Nullable Object value, Class<?> type, String field) {
         if (value != null && type.isInstance(value)) return value;
+        Optional<ValueRecord> record = ValueRecord.of(type);
+        if (value != null && record.isPresent()) {
+            return record.get().wrap(coerce(value, record.get().boxedContent(), field));
+        }
         try {
             if (type.isEnum() && value instanceof String name) return BuiltInConverters.constant(type, name);
             if (value instanceof Number number) return exactly(new BigDecimal(number.toString()), type);
@@ -25,7 +30,7 @@ public final class ValueCoercion {
         throw mismatch(value, type, field, null);
     }
 
-    private static Object exactly(BigDecimal number, Class<?> type) {
+    static Object exactly(BigDecimal number, Class<?> type) {
         if (type == Long.class) return number.longValueExact();
         if (type == Integer.class) return number.intValueExact();
         if (type == Short.class) return number.shortValueExact();

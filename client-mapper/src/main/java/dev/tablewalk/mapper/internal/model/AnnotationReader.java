@@ -9,13 +9,18 @@ import dev.tablewalk.mapper.ETag;
 import dev.tablewalk.mapper.Flatten;
 import dev.tablewalk.mapper.Json;
 import dev.tablewalk.mapper.Kind;
+import dev.tablewalk.mapper.Large;
 import dev.tablewalk.mapper.Naming;
 import dev.tablewalk.mapper.PartitionKey;
 import dev.tablewalk.mapper.Property;
 import dev.tablewalk.mapper.RowKey;
+import dev.tablewalk.mapper.Stamped;
+import dev.tablewalk.mapper.Stored;
 import dev.tablewalk.mapper.Timestamp;
 import dev.tablewalk.mapper.internal.convert.BuiltInConverters;
 import dev.tablewalk.mapper.internal.convert.JsonConverter;
+import dev.tablewalk.mapper.internal.convert.TypeRules;
+import dev.tablewalk.mapper.internal.convert.ValueRecord;
 import dev.tablewalk.mapper.internal.reflect.JavaTypes;
 import dev.tablewalk.mapper.internal.reflect.MappingProblems;
 import dev.tablewalk.mapper.internal.reflect.ObjectFactory;
@@ -25,6 +30,7 @@ import java.lang.reflect.Type;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -34,22 +40,32 @@ import org.jspecify.annotations.Nullable;
 /** Reads a class's annotations into a {@link SchemaSpec}. */
 final class AnnotationReader {
     private static final List<Class<? extends Annotation>> ROLES = List.of(
-            PartitionKey.class, RowKey.class, ETag.class, Timestamp.class, Flatten.class, Json.class, Convert.class);
+            PartitionKey.class,
+            RowKey.class,
+            ETag.class,
+            Timestamp.class,
+            Flatten.class,
+            Json.class,
+            Convert.class,
+            Stored.class);
 
+    private final TypeRules rules;
     private final MappingProblems problems;
     private SchemaSpec.KeyFormat partitionFormat = SchemaSpec.KeyFormat.NONE;
     private SchemaSpec.KeyFormat rowFormat = SchemaSpec.KeyFormat.NONE;
 
-    private AnnotationReader(MappingProblems problems) {
+    private AnnotationReader(TypeRules rules, MappingProblems problems) {
+        this.rules = rules;
         this.problems = problems;
     }
 
-    /** The naming applies unless the class has its own. */
-    static SchemaSpec read(Type generic, UnaryOperator<String> naming, MappingProblems problems) {
-        return new AnnotationReader(problems).spec(generic, naming);
+    /** The naming applies unless the class has its own. {@code stamped} says that its supertype is. */
+    static SchemaSpec read(
+            Type generic, UnaryOperator<String> naming, TypeRules rules, boolean stamped, MappingProblems problems) {
+        return new AnnotationReader(rules, problems).spec(generic, naming, stamped);
     }
 
-    private SchemaSpec spec(Type generic, UnaryOperator<String> naming) {
+    private SchemaSpec spec(Type generic, UnaryOperator<String> naming, boolean stamped) {
         Class<?> type = JavaTypes.raw(generic);
         ReflectedClass reflected = new ReflectedClass(generic, problems);
         List<AttributeSpec> attributes = new ArrayList<>();
@@ -84,7 +100,9 @@ final class AnnotationReader {
                 own == null ? naming : own.value(),
                 partitionFormat,
                 rowFormat,
-                kind == null ? null : new SchemaSpec.Discriminator(kind.property(), kind.value()));
+                kind == null ? null : new SchemaSpec.Discriminator(kind.property(), kind.value()),
+                stamped || type.isAnnotationPresent(Stamped.class),
+                rules);
     }
 
     private AttributeSpec attribute(ReflectedClass.ReflectedField member, AttributeSpec plain, Set<String> places) {
@@ -94,20 +112,38 @@ final class AnnotationReader {
             partitionFormat = merge(partitionFormat, key.prefix(), key.separator());
             attribute = attribute.withKey(
                     AttributeSpec.Role.PARTITION_KEY,
-                    new AttributeSpec.KeyPart(key.order(), key.width(), key.descending(), codec(key.codec(), plain)));
+                    new AttributeSpec.KeyPart(
+                            key.order(),
+                            key.width(),
+                            key.descending(),
+                            key.format(),
+                            key.pattern(),
+                            codec(key.codec(), plain)));
         }
         for (RowKey key : member.all(RowKey.class)) {
             claim(places, "@RowKey", key.order(), member);
             rowFormat = merge(rowFormat, key.prefix(), key.separator());
             attribute = attribute.withKey(
                     AttributeSpec.Role.ROW_KEY,
-                    new AttributeSpec.KeyPart(key.order(), key.width(), key.descending(), codec(key.codec(), plain)));
+                    new AttributeSpec.KeyPart(
+                            key.order(),
+                            key.width(),
+                            key.descending(),
+                            key.format(),
+                            key.pattern(),
+                            codec(key.codec(), plain)));
         }
         for (CopyKey key : member.all(CopyKey.class)) {
             claim(places, "@CopyKey(" + key.value() + ")", key.order(), member);
             attribute = attribute.withCopyKey(
                     key.value(),
-                    new AttributeSpec.KeyPart(key.order(), key.width(), key.descending(), codec(key.codec(), plain)));
+                    new AttributeSpec.KeyPart(
+                            key.order(),
+                            key.width(),
+                            key.descending(),
+                            key.format(),
+                            key.pattern(),
+                            codec(key.codec(), plain)));
         }
         if (member.find(ETag.class).isPresent()) attribute = attribute.withRole(AttributeSpec.Role.ETAG);
         if (member.find(Timestamp.class).isPresent()) attribute = attribute.withRole(AttributeSpec.Role.TIMESTAMP);
@@ -115,9 +151,15 @@ final class AnnotationReader {
         return withStorage(member, attribute);
     }
 
-    private static AttributeSpec withStorage(ReflectedClass.ReflectedField member, AttributeSpec plain) {
+    private AttributeSpec withStorage(ReflectedClass.ReflectedField member, AttributeSpec plain) {
         AttributeSpec attribute = plain;
-        for (Property name : member.all(Property.class)) attribute = attribute.withStoredName(name.value());
+        for (Property name : member.all(Property.class)) {
+            attribute = attribute.withStoredName(name.value()).withFormerNames(List.of(name.formerly()));
+        }
+        for (Stored types : member.all(Stored.class)) {
+            attribute = attribute.withStoredTypes(types.value(), types.alsoReads());
+        }
+        if (member.find(Large.class).isPresent()) attribute = attribute.asLarge();
         if (member.find(Json.class).isPresent()) attribute = attribute.withConverter(json(plain.type()));
         for (Convert convert : member.all(Convert.class)) {
             requireFits(JavaTypes.argument(convert.value(), Converter.class), plain, convert.value());
@@ -158,7 +200,12 @@ final class AnnotationReader {
         if (!((made instanceof Supplier<?> supplier ? supplier.get() : made) instanceof KeyCodec<?> codec)) {
             throw new IllegalArgumentException(type.getName() + " is neither a KeyCodec nor a Supplier of one");
         }
-        requireFits(JavaTypes.argument(codecType, KeyCodec.class), attribute, type);
+        Type handled = JavaTypes.argument(codecType, KeyCodec.class);
+        Optional<ValueRecord> wrapper = ValueRecord.of(attribute.type());
+        if (wrapper.isPresent() && JavaTypes.raw(handled) == wrapper.get().boxedContent()) {
+            return wrapper.get().around(codec);
+        }
+        requireFits(handled, attribute, type);
         return codec;
     }
 
@@ -169,9 +216,9 @@ final class AnnotationReader {
         }
     }
 
-    private static Converter<?, ?> json(Type type) {
+    private Converter<?, ?> json(Type type) {
         try {
-            return new JsonConverter(type);
+            return rules.json() != null ? rules.json().apply(type) : JsonConverter.of(type);
         } catch (NoClassDefFoundError e) {
             throw new IllegalArgumentException(
                     "@Json needs jackson-databind: add the dependency, and on the module path require it", e);

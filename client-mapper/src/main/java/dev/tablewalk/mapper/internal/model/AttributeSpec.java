@@ -2,11 +2,15 @@ package dev.tablewalk.mapper.internal.model;
 
 import dev.tablewalk.keys.KeyCodec;
 import dev.tablewalk.mapper.Converter;
+import dev.tablewalk.mapper.KeyFormat;
 import dev.tablewalk.mapper.internal.reflect.JavaTypes;
+import dev.tablewalk.model.EdmType;
 import java.lang.reflect.Type;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -38,9 +42,11 @@ public record AttributeSpec(
             int order,
             int width,
             boolean descending,
+            KeyFormat format,
+            String pattern,
             @Nullable KeyCodec<?> codec) {
         public static KeyPart of(@Nullable KeyCodec<?> codec) {
-            return new KeyPart(0, 0, false, codec);
+            return new KeyPart(0, 0, false, KeyFormat.USUAL, "", codec);
         }
     }
 
@@ -48,16 +54,26 @@ public record AttributeSpec(
      * What was said about its property. Null means the usual.
      *
      * @param storedDefault gives the stored form of the default, once the converter is known
+     * @param types the type to write and then the others to read, or none for the usual
      */
     public record Storage(
             @Nullable String name,
             @Nullable Converter<?, ?> converter,
-            @Nullable Function<Converter<Object, Object>, Object> storedDefault) {}
+            @Nullable Function<Converter<Object, Object>, Object> storedDefault,
+            List<String> formerNames,
+            List<EdmType> types,
+            boolean large) {}
 
     /** A plain property. */
     public static AttributeSpec of(String name, Type type, Function<Object, @Nullable Object> getter) {
         return new AttributeSpec(
-                name, type, getter, Role.PROPERTY, KeyPart.of(null), Map.of(), new Storage(null, null, null));
+                name,
+                type,
+                getter,
+                Role.PROPERTY,
+                KeyPart.of(null),
+                Map.of(),
+                new Storage(null, null, null, List.of(), List.of(), false));
     }
 
     public AttributeSpec withRole(Role changed) {
@@ -75,15 +91,36 @@ public record AttributeSpec(
     }
 
     public AttributeSpec withStoredName(String property) {
-        return with(new Storage(property, storage.converter, storage.storedDefault));
+        return with(new Storage(
+                property, storage.converter, storage.storedDefault, storage.formerNames, storage.types, storage.large));
     }
 
     public AttributeSpec withConverter(Converter<?, ?> converter) {
-        return with(new Storage(storage.name, converter, storage.storedDefault));
+        return with(new Storage(
+                storage.name, converter, storage.storedDefault, storage.formerNames, storage.types, storage.large));
     }
 
     public AttributeSpec withDefault(Function<Converter<Object, Object>, Object> storedDefault) {
-        return with(new Storage(storage.name, storage.converter, storedDefault));
+        return with(new Storage(
+                storage.name, storage.converter, storedDefault, storage.formerNames, storage.types, storage.large));
+    }
+
+    public AttributeSpec withFormerNames(List<String> names) {
+        return with(new Storage(
+                storage.name, storage.converter, storage.storedDefault, names, storage.types, storage.large));
+    }
+
+    public AttributeSpec withStoredTypes(EdmType written, EdmType... alsoRead) {
+        List<EdmType> types = Stream.concat(Stream.of(written), Stream.of(alsoRead))
+                .distinct()
+                .toList();
+        return with(new Storage(
+                storage.name, storage.converter, storage.storedDefault, storage.formerNames, types, storage.large));
+    }
+
+    public AttributeSpec asLarge() {
+        return with(new Storage(
+                storage.name, storage.converter, storage.storedDefault, storage.formerNames, storage.types, true));
     }
 
     private AttributeSpec with(Storage changed) {

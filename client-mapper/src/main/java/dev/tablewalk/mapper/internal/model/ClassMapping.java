@@ -5,14 +5,18 @@ import static java.util.Objects.requireNonNullElse;
 import dev.tablewalk.internal.limits.ServiceLimits;
 import dev.tablewalk.internal.text.Text;
 import dev.tablewalk.keys.Keys;
+import dev.tablewalk.mapper.KeyFormat;
+import dev.tablewalk.mapper.internal.convert.TypeRules;
 import dev.tablewalk.mapper.internal.reflect.MappingProblems;
 import dev.tablewalk.model.Entity;
 import dev.tablewalk.model.EntityDataException;
 import dev.tablewalk.model.EntityKey;
+import java.time.Instant;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -30,10 +34,17 @@ public final class ClassMapping {
     private final ObjectMapping fields;
     private final List<AttributeSpec> attributes;
     private final @Nullable AttributeSpec etag;
+    private final boolean stamped;
+    private final TypeRules rules;
+
+    /** The columns that can read what they would not write. */
+    private final List<ColumnMapping> lenient;
 
     public ClassMapping(SchemaSpec spec, MappingProblems problems) {
         type = spec.type();
         kind = spec.kind();
+        stamped = spec.stamped();
+        rules = spec.rules();
         attributes = spec.attributes();
         String owner = type.getSimpleName();
         partitionKey = layout(AttributeSpec.Role.PARTITION_KEY, "@PartitionKey", spec.partitionFormat(), problems);
@@ -56,13 +67,22 @@ public final class ClassMapping {
             if (!name.matches("\\w+")) {
                 problems.add(owner, "the name of a copy must be letters and digits, not " + Text.quote(name));
             }
-            copies.put(name, new KeyLayout(owner, List.of(CopyRows.MARKER, name), "", parts, true, problems));
+            copies.put(
+                    name,
+                    new KeyLayout(owner, List.of(CopyRows.MARKER, name), "", parts, true, spec.rules(), problems));
         });
         fields = new ObjectMapping(spec, partitionKey, rowKey, problems);
         List<AttributeSpec> etags = withRole(AttributeSpec.Role.ETAG);
         if (etags.size() > 1) problems.add(owner, "only one field may be the ETag, not " + etags);
         etag = etags.isEmpty() ? null : etags.get(0);
         checkNames(problems);
+        lenient = fields.columns().stream()
+                .filter(ColumnMapping::readsWhatItWouldNotWrite)
+                .toList();
+    }
+
+    public boolean isStamped() {
+        return stamped;
     }
 
     public Class<?> type() {
@@ -98,34 +118,43 @@ public final class ClassMapping {
         Map<AttributeSpec, AttributeSpec.KeyPart> parts = new LinkedHashMap<>();
         for (AttributeSpec attribute : withRole(role)) parts.put(attribute, attribute.keyPart());
         String owner = type.getSimpleName();
-        if (parts.isEmpty()) problems.add(owner, "no field is the " + annotation);
-        String separator = problems.get(owner, () -> Keys.requireLegal(format.separator()), "");
+        if (parts.isEmpty() && role == AttributeSpec.Role.PARTITION_KEY) {
+            problems.add(owner, "no field is the " + annotation);
+        }
+        String separator = format.separator().equals(KeyFormat.NO_SEPARATOR)
+                ? format.separator()
+                : problems.get(owner, () -> Keys.requireLegal(format.separator()), "");
         return new KeyLayout(
                 owner,
                 format.prefix().isEmpty() ? List.of() : List.of(format.prefix()),
                 separator,
                 parts,
                 false,
+                rules,
                 problems);
     }
 
     private void checkNames(MappingProblems problems) {
         String owner = type.getSimpleName();
-        Map<String, String> users = new HashMap<>(Map.of(CopyRows.PROPERTY, "the list of copies"));
+        Map<String, String> users =
+                new HashMap<>(Map.of(CopyRows.PROPERTY, "the list of copies", Stamps.PROPERTY, "the list of stamps"));
         if (kind != null) {
             problems.check(owner, () -> ServiceLimits.checkPropertyName(kind.property()));
             users.put(kind.property(), "the kind");
         }
         for (ColumnMapping column : fields.columns()) {
-            String other = users.put(column.storedName(), column.path());
-            if (other != null) {
-                problems.add(
-                        owner + "." + column.path(),
-                        "it is stored as " + column.storedName() + ", and so is " + other
-                                + "; rename it with @Property");
+            for (String name : column.slot().names()) {
+                String other = users.put(name, column.path());
+                if (other != null) {
+                    problems.add(
+                            owner + "." + column.path(),
+                            "it is stored as " + name + ", and so is " + other + "; rename it with @Property");
+                }
             }
         }
-        int count = users.size() - (copies.isEmpty() ? 1 : 0);
+        Set<String> names = Set.copyOf(users.keySet());
+        fields.columns().forEach(column -> column.standAmong(names));
+        int count = users.size() - (copies.isEmpty() ? 1 : 0) - (stamped ? 0 : 1);
         if (count > ServiceLimits.MAX_PROPERTIES) {
             problems.add(owner, "it has " + count + " properties, over the limit of " + ServiceLimits.MAX_PROPERTIES);
         }
@@ -140,9 +169,35 @@ public final class ClassMapping {
         List<?> partitionParts = decode(row.key(), "PartitionKey", partitionKey, row.partitionKey());
         List<?> rowParts = decode(row.key(), "RowKey", rowKey, copy ? CopyRows.originalOf(row, copies) : row.rowKey());
         // A copy's ETag is not its original's, so it would only ever be refused as stale.
-        String version = copy || etag == null ? null : row.etag().orElse(null);
+        String version = copy || etag == null
+                ? null
+                : row.etag()
+                        .map(given -> row.isPartial() ? given : noted(given, row))
+                        .orElse(null);
         return fields.read(new ObjectMapping.DecodedRow(
                 row, partitionParts, rowParts, row.isPartial() ? PARTIAL + requireNonNullElse(version, "") : version));
+    }
+
+    /** Notes what a later write on this ETag must know about the row, and returns the ETag to hand out. */
+    public String noted(String version, Entity row) {
+        if (version.equals("*")) return version;
+        boolean irregular = false;
+        for (ColumnMapping column : lenient) irregular = irregular || column.wouldChangeOnRewrite(row);
+        String stamps = stamped ? Stamps.of(row) : null;
+        return irregular || stamps != null
+                ? ReadVersions.note(version, row.key(), new ReadVersions.Notes(irregular, stamps))
+                : version;
+    }
+
+    /** Whether a write that does not look at the row could change a column that the caller has left alone, or leave part of one behind. */
+    public boolean mustLookBeforeWriting(Entity wanted) {
+        if (fields.columns().stream().anyMatch(ColumnMapping::hasSeveralShapes)) return true;
+        // Nothing is noted of a row that was read in part.
+        return !lenient.isEmpty()
+                && (wanted.isPartial()
+                        || ReadVersions.of(wanted)
+                                .filter(ReadVersions.Notes::irregular)
+                                .isPresent());
     }
 
     public static List<?> decode(EntityKey row, String name, KeyLayout layout, String key) {
@@ -164,8 +219,9 @@ public final class ClassMapping {
             if (column.mustBeRead() || !partial.has(name)) continue;
             boolean madeUp;
             try {
-                madeUp = writeUnchecked(read(partial.toBuilder().remove(name).build()))
-                        .equals(partial);
+                Entity.Builder without = partial.toBuilder().timestamp(Instant.EPOCH);
+                column.slot().clear(without);
+                madeUp = writeUnchecked(read(without.build())).equals(partial);
             } catch (EntityDataException insistsOnAValue) {
                 madeUp = false;
             }

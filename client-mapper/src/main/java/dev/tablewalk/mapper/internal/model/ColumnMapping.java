@@ -5,19 +5,25 @@ import static java.util.Objects.requireNonNull;
 import dev.tablewalk.internal.limits.ServiceLimits;
 import dev.tablewalk.internal.text.Text;
 import dev.tablewalk.mapper.Converter;
-import dev.tablewalk.mapper.internal.convert.BuiltInConverters;
+import dev.tablewalk.mapper.internal.convert.FieldForms;
+import dev.tablewalk.mapper.internal.convert.JsonConverter;
+import dev.tablewalk.mapper.internal.convert.StoredForm;
+import dev.tablewalk.mapper.internal.convert.TypeRules;
 import dev.tablewalk.mapper.internal.convert.ValueCoercion;
 import dev.tablewalk.mapper.internal.reflect.JavaTypes;
 import dev.tablewalk.model.EdmType;
 import dev.tablewalk.model.Entity;
 import dev.tablewalk.model.EntityDataException;
-import dev.tablewalk.model.Filter;
-import java.util.Arrays;
+import java.time.Instant;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
 import java.util.function.Function;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** One field that is stored as one property. */
+/** One field that is stored as one value: how that is converted, and where in the row it lies. */
 public final class ColumnMapping {
     /** The field's name, with those of the fields around it: address.city. */
     private final String path;
@@ -26,44 +32,84 @@ public final class ColumnMapping {
     private final String label;
     private final Class<?> declared;
     private final Class<?> boxed;
+    private final FieldForms forms;
     private final Converter<Object, Object> converter;
     private final Class<?> storedType;
-    private final EdmType edmType;
+    private final boolean json;
+    private final ValueSlot slot;
     private final @Nullable Object storedDefault;
 
-    @SuppressWarnings("unchecked") // Values are checked against both of the converter's types before it sees them.
-    ColumnMapping(String owner, String path, String storedName, AttributeSpec attribute) {
+    /** The properties that the whole class maps, which are no misspellings of this one. */
+    private Set<String> mappedNames = Set.of();
+
+    /** {@code names} are its stored name, and then its former ones. */
+    ColumnMapping(String owner, String path, List<String> names, AttributeSpec attribute, TypeRules rules) {
         this.path = path;
-        this.storedName = storedName;
+        storedName = names.get(0);
         label = owner + "." + path;
         declared = JavaTypes.raw(attribute.type());
         boxed = attribute.boxedType();
-        Converter<?, ?> chosen = attribute.storage().converter() != null
-                ? attribute.storage().converter()
-                : BuiltInConverters.forType(boxed);
-        if (chosen == null) {
-            throw new IllegalArgumentException("the service has no type for "
-                    + attribute.type().getTypeName() + "; use @Json, @Flatten, @Convert or @Ignore");
+        AttributeSpec.Storage storage = attribute.storage();
+        forms = FieldForms.of(attribute.type(), storage.converter(), storage.types(), rules);
+        converter = forms.written().converter();
+        storedType = forms.written().type().javaType();
+        json = storage.converter() instanceof JsonConverter;
+        if (storage.large()
+                && (names.size() > 1
+                        || forms.declared()
+                        || (storedType != String.class && storedType != byte[].class))) {
+            throw new IllegalArgumentException(
+                    "@Large is for a field that is stored as text or bytes alone, under one name");
         }
-        converter = (Converter<Object, Object>) chosen;
-        storedType = JavaTypes.boxed(chosen.storedType());
-        edmType = Stream.of(EdmType.values())
-                .filter(edm -> edm.javaType() == storedType)
-                .findFirst()
-                .orElseThrow(() -> new IllegalArgumentException("its converter stores " + storedType.getName()
-                        + ", which is none of the eight property types"));
-        ServiceLimits.checkPropertyName(storedName);
-        Function<Converter<Object, Object>, Object> fallback =
-                attribute.storage().storedDefault();
+        slot = storage.large() ? new LargeSlot(storedName, storedType == String.class) : new PropertySlot(names);
+        slot.names().forEach(ServiceLimits::checkPropertyName);
+        Function<Converter<Object, Object>, Object> fallback = storage.storedDefault();
         storedDefault = fallback == null ? null : checkedDefault(fallback, converter);
+    }
+
+    /** Called once, while the class's mapping is being built. */
+    void standAmong(Set<String> names) {
+        mappedNames = names;
     }
 
     public String path() {
         return path;
     }
 
+    public String label() {
+        return label;
+    }
+
     public String storedName() {
         return storedName;
+    }
+
+    public ValueSlot slot() {
+        return slot;
+    }
+
+    public FieldForms forms() {
+        return forms;
+    }
+
+    public @Nullable Object storedDefault() {
+        return storedDefault;
+    }
+
+    public boolean isLarge() {
+        return slot instanceof LargeSlot;
+    }
+
+    public boolean isJsonContainer() {
+        return json
+                && (boxed.isArray() || Collection.class.isAssignableFrom(boxed) || Map.class.isAssignableFrom(boxed));
+    }
+
+    /** Whether its class has declared that rows hold it in several ways, so that a write must look before it overwrites. */
+    public boolean hasSeveralShapes() {
+        return slot.names().size() > 1
+                || (forms.declared()
+                        && (forms.all().size() > 1 || !forms.written().unique()));
     }
 
     private static Object checkedDefault(
@@ -82,34 +128,54 @@ public final class ColumnMapping {
         return declared.isPrimitive() || storedDefault != null;
     }
 
-    @Nullable
-    Object read(Entity row) {
-        Object stored = row.find(storedName).orElse(null);
-        if (stored == null) {
-            if (storedDefault != null) {
-                return converter.fromStored(storedDefault instanceof byte[] bytes ? bytes.clone() : storedDefault);
-            }
-            if (declared.isPrimitive()) throw bad(row, "is absent", "; box the field, or give it a @Default", null);
-            return null;
+    public boolean mustBeStored() {
+        return declared.isPrimitive() && storedDefault == null;
+    }
+
+    public @Nullable Object read(Entity row) {
+        Object stored = slot.find(row);
+        if (stored != null) return convert(row, stored);
+        requireNoMisspelling(row);
+        if (storedDefault != null) {
+            return converter.fromStored(storedDefault instanceof byte[] bytes ? bytes.clone() : storedDefault);
         }
-        if (stored.getClass() != storedType) {
-            if (!(stored instanceof Integer) || (storedType != Long.class && storedType != Double.class)) {
-                throw bad(
-                        row,
-                        "holds " + EdmType.of(stored).orElseThrow(),
-                        "; change the field, or add a converter",
-                        null);
-            }
-            stored = row.find(storedName, storedType).orElseThrow();
+        if (declared.isPrimitive()) throw bad(row, "is absent", "; box the field, or give it a @Default", null);
+        return null;
+    }
+
+    private Object convert(Entity row, Object stored) {
+        StoredForm form = stored.getClass() == storedType ? forms.written() : forms.reading(stored);
+        if (form == null) {
+            throw bad(
+                    row,
+                    "holds " + EdmType.of(stored).orElseThrow(),
+                    "; change the field, or add a converter or @Stored",
+                    null);
         }
+        Object widened = stored;
+        if (stored instanceof Integer small && form.type() == EdmType.INT64) widened = small.longValue();
+        if (stored instanceof Integer small && form.type() == EdmType.DOUBLE) widened = small.doubleValue();
         try {
-            return converter.fromStored(stored);
+            return form.converter().fromStored(widened);
         } catch (RuntimeException e) {
             throw bad(
                     row,
-                    "holds the " + edmType + " " + Text.quote(stored),
+                    "holds the " + form.type() + " " + Text.quote(widened),
                     ": " + Text.printable(String.valueOf(e.getMessage()), 300),
                     e);
+        }
+    }
+
+    /** For a row that lacks the property. If it has one that differs only in letter case, writing would put a second beside that. */
+    private void requireNoMisspelling(Entity row) {
+        for (String name : row.names()) {
+            if (name.equalsIgnoreCase(storedName) && !mappedNames.contains(name)) {
+                throw bad(
+                        row,
+                        "is absent, but " + name + " is there",
+                        "; say @Property(\"" + name + "\"), or choose the class's @Naming",
+                        null);
+            }
         }
     }
 
@@ -118,11 +184,16 @@ public final class ColumnMapping {
                 row.key(),
                 storedName,
                 "Cannot read row " + row.key() + " into " + label + " (" + declared.getSimpleName() + ", stored as "
-                        + edmType + "): property " + storedName + " " + found + advice,
+                        + forms.written().type() + "): property " + storedName + " " + found + advice,
                 cause);
     }
 
-    Object toStored(Object value) {
+    /** A caller's value, in a filter or a patch, as one of the field's type. */
+    public Object coerce(Object value) {
+        return ValueCoercion.coerce(value, boxed, label);
+    }
+
+    public Object toStored(Object value) {
         try {
             return requireNonNull(converter.toStored(value), "its converter returned null");
         } catch (RuntimeException e) {
@@ -130,36 +201,62 @@ public final class ColumnMapping {
         }
     }
 
-    /** The comparison with the stored name and a literal of the stored type. */
-    public Filter compare(Filter.Operator operator, Object value) {
-        if (operator != Filter.Operator.EQ && operator != Filter.Operator.NE && !converter.keepsOrder()) {
-            throw new IllegalArgumentException(
-                    label + " is stored in a form that does not sort as its values do, so only eq and ne work;"
-                            + " store it through a converter that keeps the order");
-        }
-        Object literal = toStored(ValueCoercion.coerce(value, boxed, label));
-        if (storedDefault == null || !holds(operator, order(storedDefault, literal))) {
-            return Filter.compare(storedName, operator, literal);
-        }
-        // Rows that lack the property read as the default, and only a negation takes them in.
-        return Filter.not(Filter.compare(storedName, operator.opposite(), literal));
+    boolean readsWhatItWouldNotWrite() {
+        return json
+                || forms.all().size() > 1
+                || !forms.written().unique()
+                || storedType == Long.class
+                || storedType == Double.class;
     }
 
-    @SuppressWarnings("unchecked") // Both are of the stored type, and all of those but byte[] are Comparable.
-    private static int order(Object one, Object other) {
-        return one instanceof byte[] bytes
-                ? Arrays.compareUnsigned(bytes, (byte[]) other)
-                : ((Comparable<Object>) one).compareTo(other);
+    /** Whether writing back the value that was read from this row could change what is stored. */
+    boolean wouldChangeOnRewrite(Entity row) {
+        Object stored = row.find(storedName).orElse(null);
+        if (stored == null) return false;
+        // Writing JSON to find out would double the cost of reading it.
+        return stored.getClass() != storedType
+                || json
+                || (!forms.written().unique() && !rewritesAs(row, stored, stored));
     }
 
-    private static boolean holds(Filter.Operator operator, int order) {
-        return switch (operator) {
-            case EQ -> order == 0;
-            case NE -> order != 0;
-            case GT -> order > 0;
-            case GE -> order >= 0;
-            case LT -> order < 0;
-            case LE -> order <= 0;
-        };
+    /**
+     * Lays a value over a row that was read. One that is unchanged keeps its stored type and spelling.
+     *
+     * @param wanted holds the value in its written form
+     */
+    public void overlay(Entity stored, Entity wanted, Entity.Builder row) {
+        Object value = requireNonNull(slot.find(wanted));
+        Object old = readableIn(stored);
+        if (old == null && !stored.has(storedName)) requireNoMisspelling(stored);
+        boolean unchanged = old != null && (Objects.deepEquals(old, value) || rewritesAs(stored, old, value));
+        if (unchanged && slot.isTidy(stored)) return;
+        if (!slot.isTidy(stored) || isLarge()) slot.clear(row);
+        // Nobody has said that this date is text, and whoever stored a DateTime expects to find one.
+        boolean staysADate = old instanceof Instant && !forms.declared() && storedType == String.class;
+        slot.put(
+                row,
+                unchanged
+                        ? old
+                        : staysADate ? forms.all().get(1).converter().toStored(converter.fromStored(value)) : value);
+    }
+
+    private @Nullable Object readableIn(Entity row) {
+        try {
+            Object stored = slot.find(row);
+            if (stored != null) convert(row, stored);
+            return stored;
+        } catch (EntityDataException e) {
+            return null;
+        }
+    }
+
+    /** Whether reading the old stored value and writing that gives this one. */
+    private boolean rewritesAs(Entity row, Object old, Object written) {
+        Object value = convert(row, old);
+        try {
+            return Objects.deepEquals(converter.toStored(value), written);
+        } catch (RuntimeException cannotBeWritten) {
+            return false;
+        }
     }
 }

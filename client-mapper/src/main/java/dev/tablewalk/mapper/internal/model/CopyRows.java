@@ -4,6 +4,7 @@ import dev.tablewalk.keys.KeyRange;
 import dev.tablewalk.model.Entity;
 import dev.tablewalk.model.EntityDataException;
 import dev.tablewalk.model.Filter;
+import dev.tablewalk.model.Write;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -67,6 +68,26 @@ public final class CopyRows {
                 .toList();
     }
 
+    /** Removes the copies that a stored row has, but for those kept. */
+    public static List<Write> deletes(Entity stored, List<String> kept) {
+        return listedIn(stored).stream()
+                .filter(key -> !kept.contains(key))
+                .map(key -> Write.deleteAnyVersion(stored.partitionKey(), key))
+                .toList();
+    }
+
+    /** Throws for a row with copies that this schema could not keep in step. */
+    public static void requireDeclared(Entity stored, SchemaMapping<?> schema) {
+        if (stored.has(PROPERTY) && !schema.hasCopies()) {
+            throw new EntityDataException(
+                    stored.key(),
+                    PROPERTY,
+                    "Row " + stored.key() + " has copies, which "
+                            + schema.type().getSimpleName() + " does not declare; write it through the class that does",
+                    null);
+        }
+    }
+
     public static Entity listing(Entity row, List<String> keys) {
         return row.toBuilder()
                 .set(PROPERTY, keys.isEmpty() ? null : String.join(SEPARATOR, keys))
@@ -77,6 +98,7 @@ public final class CopyRows {
         return original.toBuilder()
                 .key(original.partitionKey(), rowKey)
                 .remove(PROPERTY)
+                .remove(Stamps.PROPERTY)
                 .etag(null)
                 .build();
     }

@@ -8,17 +8,18 @@ import dev.tablewalk.keys.KeyCodec;
 import dev.tablewalk.keys.KeyRange;
 import dev.tablewalk.keys.KeyRanges;
 import dev.tablewalk.keys.Keys;
-import dev.tablewalk.mapper.internal.convert.BuiltInConverters;
+import dev.tablewalk.mapper.KeyFormat;
+import dev.tablewalk.mapper.internal.convert.KeyCodecs;
+import dev.tablewalk.mapper.internal.convert.TypeRules;
 import dev.tablewalk.mapper.internal.convert.ValueCoercion;
+import dev.tablewalk.mapper.internal.convert.ValueRecord;
+import dev.tablewalk.mapper.internal.reflect.JavaTypes;
 import dev.tablewalk.mapper.internal.reflect.MappingProblems;
-import java.time.Instant;
-import java.time.LocalDate;
-import java.time.YearMonth;
+import java.lang.reflect.Type;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
-import java.util.UUID;
 import java.util.function.BiFunction;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
@@ -41,6 +42,7 @@ public final class KeyLayout {
             String separator,
             Map<AttributeSpec, AttributeSpec.KeyPart> parts,
             boolean tail,
+            TypeRules rules,
             MappingProblems problems) {
         this.owner = owner;
         this.constants = List.copyOf(constants);
@@ -49,21 +51,26 @@ public final class KeyLayout {
                         field -> requireNonNull(parts.get(field)).order()))
                 .toList();
         byName = fields.stream()
-                .filter(field -> field.boxedType().isEnum()
-                        && requireNonNull(parts.get(field)).codec() == null)
+                .filter(field -> isEnum(field.type())
+                        && requireNonNull(parts.get(field)).codec() == null
+                        && !rules.codecs().containsKey(field.boxedType()))
                 .toList();
         boolean escape = separator.isEmpty() && (fields.size() > 1 || tail);
-        constants.forEach(constant -> codecs.add(Keys.verbatim()));
+        boolean concatenated = separator.equals(KeyFormat.NO_SEPARATOR);
+        constants.forEach(constant -> codecs.add(concatenated ? Keys.verbatim(constant.length()) : Keys.verbatim()));
         for (AttributeSpec field : fields) {
             codecs.add(problems.<KeyCodec<?>>get(
                     owner + "." + field.name(),
-                    () -> codec(field.boxedType(), requireNonNull(parts.get(field)), escape),
+                    () -> codec(field.type(), requireNonNull(parts.get(field)), escape, rules),
                     Keys.verbatim()));
         }
         if (tail || codecs.isEmpty()) codecs.add(Keys.verbatim());
         codec = separator.isEmpty()
                 ? Keys.tuple(codecs)
-                : Keys.joined(separator).of(codecs);
+                : problems.get(
+                        owner,
+                        () -> (concatenated ? Keys.concatenated() : Keys.joined(separator)).of(codecs),
+                        Keys.tuple(codecs));
         if (!fields.isEmpty()) problems.check(owner, this::all);
     }
 
@@ -71,30 +78,22 @@ public final class KeyLayout {
         return fields;
     }
 
-    private static KeyCodec<?> codec(Class<?> type, AttributeSpec.KeyPart part, boolean escape) {
-        boolean whole = type == Long.class || type == Integer.class;
-        if (part.width() != 0 && (!whole || part.codec() != null)) {
-            throw new IllegalArgumentException("width is for int and long keys without a codec");
-        }
-        KeyCodec<?> codec =
-                part.codec() != null ? part.codec() : usual(type, part.width(), escape ? Keys.text() : Keys.verbatim());
+    private static boolean isEnum(Type type) {
+        return ValueRecord.of(type)
+                .map(record -> isEnum(record.content()))
+                .orElse(JavaTypes.raw(type).isEnum());
+    }
+
+    private static KeyCodec<?> codec(Type type, AttributeSpec.KeyPart part, boolean escape, TypeRules rules) {
+        KeyCodecs.Wish wish =
+                new KeyCodecs.Wish(part.width(), part.format(), part.pattern(), escape ? Keys.text() : Keys.verbatim());
+        KeyCodec<?> codec = KeyCodecs.choose(type, part.codec(), wish, rules);
         return part.descending() ? codec.descending() : codec;
     }
 
-    private static KeyCodec<?> usual(Class<?> type, int width, KeyCodec<String> text) {
-        if (type == String.class) return text;
-        if (type == Long.class) return width == 0 ? Keys.int64() : Keys.padded(width);
-        if (type == Integer.class) {
-            return width == 0 ? Keys.int32() : Keys.padded(width).adapt(Math::toIntExact, Integer::longValue);
-        }
-        if (type == Double.class) return Keys.float64();
-        if (type == Instant.class) return Keys.instant();
-        if (type == LocalDate.class) return Keys.date();
-        if (type == YearMonth.class) return Keys.yearMonth();
-        if (type == UUID.class) return Keys.uuid();
-        if (type.isEnum()) return text.<Enum<?>>adapt(name -> BuiltInConverters.constant(type, name), Enum::name);
-        throw new IllegalArgumentException(
-                "no codec is known for a key of " + type.getName() + "; name one with codec = ...");
+    /** Whether the key is always empty, as the row key of a class without one is. */
+    private boolean isEmpty() {
+        return fields.isEmpty() && constants.isEmpty();
     }
 
     /** The fields' values in an object, with null for any that has none. */
@@ -106,13 +105,17 @@ public final class KeyLayout {
 
     public String encode(List<? extends @Nullable Object> values, String... tail) {
         if (values.size() != fields.size()) throw wrongCount(values);
+        if (isEmpty()) return "";
         List<Object> parts = checked(values);
         parts.addAll(List.of(tail));
         return codec.encode(parts);
     }
 
     /** The fields' values, followed by the tail if there is one. */
-    List<?> decode(String key) {
+    public List<?> decode(String key) {
+        if (isEmpty() && !key.isEmpty()) {
+            throw new IllegalArgumentException("The class has no @RowKey, so its row key is empty");
+        }
         if (codecs.size() == 1) return List.of(codecs.get(0).decode(key));
         List<?> parts = codec.decode(key);
         if (constants.isEmpty()) return parts;
@@ -130,6 +133,7 @@ public final class KeyLayout {
     /** The keys whose first fields have these values. */
     public KeyRange startingWith(List<?> values) {
         List<Object> parts = checked(values);
+        if (isEmpty()) return KeyRange.equalTo("");
         return parts.isEmpty()
                 ? KeyRange.all()
                 : codec.with(parts.subList(0, parts.size() - 1)).equalTo(parts.get(parts.size() - 1));

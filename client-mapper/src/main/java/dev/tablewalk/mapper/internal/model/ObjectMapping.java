@@ -1,5 +1,6 @@
 package dev.tablewalk.mapper.internal.model;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.tablewalk.internal.text.Text;
@@ -10,9 +11,10 @@ import dev.tablewalk.model.Entity;
 import dev.tablewalk.model.EntityDataException;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.BiConsumer;
-import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -32,6 +34,9 @@ public final class ObjectMapping {
 
     /** All that lie within, at any depth. */
     private final List<ColumnMapping> columns = new ArrayList<>();
+
+    /** For each field's path, what writes a value of it. */
+    private final Map<String, BiConsumer<Object, Entity.Builder>> setters = new HashMap<>();
 
     private final String owner;
     private final ObjectFactory factory;
@@ -76,8 +81,16 @@ public final class ObjectMapping {
                                 column(
                                         attribute,
                                         new ColumnMapping(
-                                                place.owner, place.path + attribute.name(), storedName, attribute));
-                            case FLATTENED -> nested(attribute, spec.naming(), place, storedName, problems);
+                                                place.owner,
+                                                place.path + attribute.name(),
+                                                Stream.concat(
+                                                                Stream.of(storedName),
+                                                                attribute.storage().formerNames().stream()
+                                                                        .map(place.storedPrefix::concat))
+                                                        .toList(),
+                                                attribute,
+                                                spec.rules()));
+                            case FLATTENED -> nested(attribute, spec, place, storedName, problems);
                         });
             });
         }
@@ -86,6 +99,18 @@ public final class ObjectMapping {
 
     public List<ColumnMapping> columns() {
         return columns;
+    }
+
+    /** The columns of the field at this path: one, or all those of a flattened value. None if it is no stored property. */
+    public List<ColumnMapping> columnsOf(String path) {
+        return columns.stream()
+                .filter(column -> column.path().equals(path) || column.path().startsWith(path + "."))
+                .toList();
+    }
+
+    /** Writes a value of the field at this path, which has columns. */
+    public void set(String path, Object value, Entity.Builder row) {
+        requireNonNull(setters.get(path)).accept(value, row);
     }
 
     private static void check(AttributeSpec attribute, boolean nested) {
@@ -102,6 +127,13 @@ public final class ObjectMapping {
                         || attribute.storage().converter() != null)) {
             throw new IllegalArgumentException("only a plain property can have a default or a converter");
         }
+        if (role != AttributeSpec.Role.PROPERTY
+                && (attribute.storage().large()
+                        || !attribute.storage().types().isEmpty()
+                        || !attribute.storage().formerNames().isEmpty())) {
+            throw new IllegalArgumentException(
+                    "only a plain property can be large, or have stored types or former names");
+        }
         if (role == AttributeSpec.Role.ETAG && attribute.type() != String.class) {
             throw new IllegalArgumentException("an ETag must be a String");
         }
@@ -112,19 +144,20 @@ public final class ObjectMapping {
 
     private Reader column(AttributeSpec attribute, ColumnMapping column) {
         columns.add(column);
-        writers.add((object, row) -> {
-            Object value = attribute.getter().apply(object);
-            if (value != null) row.set(column.storedName(), column.toStored(value));
-        });
+        addWriter(attribute, (value, row) -> column.slot().put(row, column.toStored(value)));
+        setters.put(column.path(), (value, row) -> column.slot().put(row, column.toStored(column.coerce(value))));
         return source -> column.read(source.row);
     }
 
+    private void addWriter(AttributeSpec attribute, BiConsumer<Object, Entity.Builder> setter) {
+        writers.add((object, row) -> {
+            Object value = attribute.getter().apply(object);
+            if (value != null) setter.accept(value, row);
+        });
+    }
+
     private Reader nested(
-            AttributeSpec attribute,
-            UnaryOperator<String> naming,
-            Place outer,
-            String storedName,
-            MappingProblems problems) {
+            AttributeSpec attribute, SchemaSpec around, Place outer, String storedName, MappingProblems problems) {
         Class<?> type = attribute.boxedType();
         if (outer.enclosing.contains(type)) {
             throw new IllegalArgumentException("it holds its own class, so it cannot be flattened; use @Json");
@@ -138,15 +171,21 @@ public final class ObjectMapping {
                 storedName + "_",
                 Stream.concat(outer.enclosing.stream(), Stream.of(type)).toList());
         ObjectMapping inner = new ObjectMapping(
-                AnnotationReader.read(attribute.type(), naming, problems), place, List.of(), List.of(), problems);
+                AnnotationReader.read(attribute.type(), around.naming(), around.rules(), false, problems),
+                place,
+                List.of(),
+                List.of(),
+                problems);
         columns.addAll(inner.columns);
-        writers.add((object, row) -> {
-            Object value = attribute.getter().apply(object);
-            if (value != null) inner.write(JavaTypes.requireExactly(type, value), row);
-        });
-        return source -> inner.columns.stream().anyMatch(column -> source.row.has(column.storedName()))
-                ? inner.read(source)
-                : null;
+        BiConsumer<Object, Entity.Builder> setter =
+                (value, row) -> inner.write(JavaTypes.requireExactly(type, value), row);
+        addWriter(attribute, setter);
+        setters.putAll(inner.setters);
+        setters.put(outer.path + attribute.name(), setter);
+        List<String> names = inner.columns.stream()
+                .flatMap(column -> column.slot().names().stream())
+                .toList();
+        return source -> names.stream().anyMatch(source.row::has) ? inner.read(source) : null;
     }
 
     Object read(DecodedRow source) {

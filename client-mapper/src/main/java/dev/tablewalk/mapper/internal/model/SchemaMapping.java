@@ -5,6 +5,8 @@ import static java.util.Objects.requireNonNull;
 import dev.tablewalk.internal.text.Text;
 import dev.tablewalk.mapper.Kinds;
 import dev.tablewalk.mapper.Naming;
+import dev.tablewalk.mapper.Stamped;
+import dev.tablewalk.mapper.internal.convert.TypeRules;
 import dev.tablewalk.mapper.internal.reflect.MappingProblems;
 import dev.tablewalk.model.Entity;
 import dev.tablewalk.model.EntityDataException;
@@ -29,12 +31,18 @@ public final class SchemaMapping<T> {
         problems.throwIfAny(type);
     }
 
-    public static <T> SchemaMapping<T> ofAnnotated(Class<T> type) {
+    public static <T> SchemaMapping<T> ofAnnotated(Class<T> type, TypeRules rules) {
         MappingProblems problems = new MappingProblems();
         List<ClassMapping> mappings = kindsOf(type)
                 .distinct()
-                .map(kind ->
-                        new ClassMapping(AnnotationReader.read(kind, Naming.Policy.PASCAL_CASE, problems), problems))
+                .map(kind -> new ClassMapping(
+                        AnnotationReader.read(
+                                kind,
+                                Naming.Policy.PASCAL_CASE,
+                                rules,
+                                type.isAnnotationPresent(Stamped.class),
+                                problems),
+                        problems))
                 .toList();
         return new SchemaMapping<>(type, mappings, problems);
     }
@@ -82,6 +90,11 @@ public final class SchemaMapping<T> {
         return type.cast(mappingOf(row).read(row));
     }
 
+    /** Whether a row that was found by its key counts as there: it is no copy, and not of a kind that this class does not see. */
+    public boolean holds(Entity row) {
+        return !CopyRows.isCopy(row.rowKey()) && (isFamily() || mappings.get(0).owns(row));
+    }
+
     /** Whether it stands for several kinds. */
     public boolean isFamily() {
         return mappings.size() != 1 || mappings.get(0).type() != type;
@@ -89,6 +102,14 @@ public final class SchemaMapping<T> {
 
     public boolean hasCopies() {
         return mappings.stream().anyMatch(mapping -> !mapping.copies.isEmpty());
+    }
+
+    /** The most copies that a row can have. */
+    public int mostCopies() {
+        return mappings.stream()
+                .mapToInt(mapping -> mapping.copies.size())
+                .max()
+                .orElse(0);
     }
 
     public ClassMapping mappingOf(Object object) {

@@ -1,5 +1,6 @@
 package dev.tablewalk.mapper.internal.model;
 
+import dev.tablewalk.mapper.internal.convert.TypeRules;
 import dev.tablewalk.mapper.internal.reflect.ObjectFactory;
 import java.util.List;
 import java.util.function.UnaryOperator;
@@ -18,7 +19,9 @@ public record SchemaSpec(
         UnaryOperator<String> naming,
         KeyFormat partitionFormat,
         KeyFormat rowFormat,
-        @Nullable Discriminator kind) {
+        @Nullable Discriminator kind,
+        boolean stamped,
+        TypeRules rules) {
 
     /** What surrounds a key's parts; either may be empty. */
     public record KeyFormat(String prefix, String separator) {

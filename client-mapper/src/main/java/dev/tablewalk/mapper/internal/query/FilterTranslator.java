@@ -2,160 +2,148 @@ package dev.tablewalk.mapper.internal.query;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.tablewalk.internal.filter.RowTest;
 import dev.tablewalk.internal.limits.ServiceLimits;
-import dev.tablewalk.internal.text.Text;
-import dev.tablewalk.keys.KeyRange;
 import dev.tablewalk.mapper.internal.model.AttributeSpec;
 import dev.tablewalk.mapper.internal.model.ClassMapping;
-import dev.tablewalk.mapper.internal.model.ColumnMapping;
-import dev.tablewalk.mapper.internal.model.KeyLayout;
 import dev.tablewalk.mapper.internal.model.SchemaSpec;
 import dev.tablewalk.model.Filter;
-import java.util.LinkedHashSet;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
-import java.util.stream.Stream;
 
-/** Checks filters and selections against one class, and gives them stored names and types. */
-final class FilterTranslator {
-
-    private FilterTranslator() {}
-
-    /** With {@code byKind}, a comparison on a field that only some kinds have is false for the others. */
-    static Filter translate(
-            Filter filter, Class<?> type, List<ClassMapping> mappings, boolean onCopies, boolean byKind) {
-        return filter.mapComparisons(comparison -> {
-            if (onCopies
-                    && mappings.stream()
-                            .flatMap(mapping -> mapping.rowKey().fields().stream())
-                            .anyMatch(field -> field.name().equals(comparison.property()))) {
-                throw new IllegalArgumentException(comparison.property()
-                        + " is at the end of a copy's row key, where a filter cannot see it; test it in your own code");
-            }
-            List<Filter> readings = mappings.stream()
-                    .flatMap(mapping -> translate(comparison, mapping).stream())
-                    .toList();
-            if (readings.isEmpty()) throw unknown(comparison.property(), type, mappings);
-            if (readings.stream().map(Filter::toOData).distinct().count() > 1) {
-                throw new IllegalArgumentException("The kinds of " + type.getSimpleName() + " store "
-                        + comparison.property() + " differently; query each kind by itself");
-            }
-            if (!byKind || readings.size() == mappings.size()) return readings.get(0);
-            List<SchemaSpec.Discriminator> owners = mappings.stream()
-                    .filter(mapping -> translate(comparison, mapping).isPresent())
-                    .map(mapping -> requireNonNull(mapping.kind()))
-                    .toList();
-            return readings.get(0)
-                    .and(Filter.in(
-                            owners.get(0).property(),
-                            owners.stream().map(SchemaSpec.Discriminator::value).toList()));
-        });
+/**
+ * Checks filters against one class or its kinds, and gives them stored names and types.
+ *
+ * @param onCopies whether the rows that are read are copies
+ */
+record FilterTranslator(Class<?> type, List<ClassMapping> mappings, boolean onCopies) {
+    /** A filter that holds for at least the rows that meet this one. */
+    Filter stored(Filter filter) {
+        return stored(filter, false);
     }
 
-    private static Optional<Filter> translate(Filter.Comparison comparison, ClassMapping mapping) {
+    private Filter stored(Filter filter, boolean negated) {
+        if (filter instanceof Filter.Comparison comparison) {
+            Translation translation = translate(comparison);
+            // Under a not, a comparison that holds for too many rows would shut out some that belong.
+            return negated && translation.test() != null ? Translation.NO_ROW : translation.stored();
+        }
+        Optional<Filter> inner = filter.negated();
+        if (inner.isPresent()) return Filter.not(stored(inner.get(), !negated));
+        List<Filter> conjuncts = filter.conjuncts();
+        if (conjuncts.size() > 1) {
+            return conjuncts.stream()
+                    .map(part -> stored(part, negated))
+                    .reduce(Filter::and)
+                    .orElseThrow();
+        }
+        List<Filter> disjuncts = filter.disjuncts();
+        return disjuncts.size() == 1
+                ? filter
+                : disjuncts.stream()
+                        .map(part -> stored(part, negated))
+                        .reduce(Filter::or)
+                        .orElseThrow();
+    }
+
+    Filter fingerprinted(Filter filter) {
+        return filter.mapComparisons(comparison -> translate(comparison).fingerprinted());
+    }
+
+    /** Decides the conditions whose stored form holds for too many rows. */
+    Optional<RowTest> exactTest(Filter filter) {
+        List<RowTest> tests = filter.conjuncts().stream()
+                .filter(this::isInexact)
+                .map(this::decider)
+                .toList();
+        return tests.isEmpty() ? Optional.empty() : Optional.of(RowTest.allOf(tests));
+    }
+
+    private boolean isInexact(Filter filter) {
+        List<RowTest> tests = new ArrayList<>();
+        filter.mapComparisons(comparison -> {
+            Optional.ofNullable(translate(comparison).test()).ifPresent(tests::add);
+            return comparison;
+        });
+        return !tests.isEmpty();
+    }
+
+    private RowTest decider(Filter filter) {
+        if (filter instanceof Filter.Comparison comparison) {
+            return translate(comparison).decider();
+        }
+        Optional<Filter> inner = filter.negated();
+        if (inner.isPresent()) return decider(inner.get()).negate();
+        if (filter.conjuncts().size() > 1) {
+            return RowTest.allOf(filter.conjuncts().stream().map(this::decider).toList());
+        }
+        if (filter.disjuncts().size() == 1) {
+            throw new IllegalArgumentException(
+                    "A raw filter cannot be joined by or or not to a field that the client must compare, such as one with @Stored");
+        }
+        return RowTest.allOf(filter.disjuncts().stream()
+                        .map(part -> decider(part).negate())
+                        .toList())
+                .negate();
+    }
+
+    private Translation translate(Filter.Comparison comparison) {
         String name = comparison.property();
+        if (onCopies
+                && mappings.stream()
+                        .flatMap(mapping -> mapping.rowKey().fields().stream())
+                        .anyMatch(field -> field.name().equals(name))) {
+            throw new IllegalArgumentException(name
+                    + " is at the end of a copy's row key, where a filter cannot see it; test it in your own code");
+        }
+        Map<ClassMapping, Translation> readings = new LinkedHashMap<>();
+        for (ClassMapping mapping : mappings) {
+            translate(comparison, mapping).ifPresent(reading -> readings.put(mapping, reading));
+        }
+        if (readings.isEmpty()) throw FieldNames.unknown(name, type, mappings);
+        if (readings.values().stream()
+                        .map(reading -> reading.stored().toOData())
+                        .distinct()
+                        .count()
+                > 1) {
+            throw new IllegalArgumentException("The kinds of " + type.getSimpleName() + " store " + name
+                    + " differently; query each kind by itself");
+        }
+        Translation reading = readings.values().iterator().next();
+        if (readings.size() == mappings.size()) return reading;
+        List<SchemaSpec.Discriminator> owners = readings.keySet().stream()
+                .map(mapping -> requireNonNull(mapping.kind()))
+                .toList();
+        return reading.onlyWhere(Filter.in(
+                owners.get(0).property(),
+                owners.stream().map(SchemaSpec.Discriminator::value).toList()));
+    }
+
+    private static Optional<Translation> translate(Filter.Comparison comparison, ClassMapping mapping) {
+        String name = comparison.property();
+        Filter.Operator operator = comparison.operator();
         if (ServiceLimits.SYSTEM_PROPERTIES.contains(name)
                 || (mapping.kind() != null && mapping.kind().property().equals(name))) {
-            return Optional.of(comparison);
+            return Optional.of(Translation.exact(comparison));
         }
         for (AttributeSpec attribute : mapping.attributes()) {
             if (!attribute.name().equals(name)) continue;
             if (attribute.role() == AttributeSpec.Role.PARTITION_KEY) {
-                return Optional.of(onKey("PartitionKey", mapping.partitionKey(), attribute, comparison));
+                return Optional.of(new KeyComparison("PartitionKey", mapping.partitionKey(), operator)
+                        .translate(attribute, comparison.value()));
             }
             if (attribute.role() == AttributeSpec.Role.ROW_KEY) {
-                return Optional.of(onKey("RowKey", mapping.rowKey(), attribute, comparison));
+                return Optional.of(new KeyComparison("RowKey", mapping.rowKey(), operator)
+                        .translate(attribute, comparison.value()));
             }
             if (attribute.role() == AttributeSpec.Role.TIMESTAMP) {
-                return Optional.of(Filter.compare("Timestamp", comparison.operator(), comparison.value()));
+                return Optional.of(Translation.exact(Filter.compare("Timestamp", operator, comparison.value())));
             }
         }
-        return column(name, mapping).map(column -> column.compare(comparison.operator(), comparison.value()));
-    }
-
-    private static Optional<ColumnMapping> column(String name, ClassMapping mapping) {
-        List<ColumnMapping> columns = mapping.fields().columns();
-        return columns.stream()
-                .filter(column -> column.path().equals(name))
-                .findFirst()
-                .or(() -> columns.stream()
-                        .filter(column -> column.storedName().equals(name))
-                        .findFirst());
-    }
-
-    private static Filter onKey(String key, KeyLayout layout, AttributeSpec field, Filter.Comparison comparison) {
-        if (layout.fields().indexOf(field) != 0) {
-            throw new IllegalArgumentException(
-                    field.name() + " is a later part of the key " + layout + ", which a filter cannot look into;"
-                            + " fix the earlier parts with partition(...) and with(...)");
-        }
-        Object value = comparison.value();
-        Filter.Operator operator = comparison.operator();
-        // A bound need not be a legal key: the one that ends the prefix "www." is "www/".
-        if (layout.isVerbatim() && value instanceof String) return Filter.compare(key, operator, value);
-        KeyRange equal = layout.startingWith(List.of(value));
-        if (operator == Filter.Operator.EQ) return within(key, equal);
-        if (operator == Filter.Operator.NE) return Filter.not(within(key, equal));
-        KeyRange from = layout.next(List.of(), (ranges, checked) -> ranges.from(checked.apply(value)));
-        KeyRange until = layout.next(List.of(), (ranges, checked) -> ranges.until(checked.apply(value)));
-        boolean down = layout.firstDescends();
-        String edge = (down ? equal.lower() : equal.upper()).orElseThrow();
-        boolean edgeIsEqual = down ? equal.includesLower() : equal.includesUpper();
-        KeyRange greater = down ? KeyRange.until(edge) : edgeIsEqual ? KeyRange.after(edge) : KeyRange.from(edge);
-        KeyRange notGreater = down ? KeyRange.from(edge) : edgeIsEqual ? KeyRange.through(edge) : KeyRange.until(edge);
-        return within(
-                key,
-                layout.all()
-                        .intersect(
-                                switch (operator) {
-                                    case GE -> from;
-                                    case LT -> until;
-                                    case GT -> greater;
-                                    default -> notGreater;
-                                }));
-    }
-
-    private static Filter within(String key, KeyRange range) {
-        return Filter.within(key, range).orElseThrow();
-    }
-
-    static List<String> select(List<String> names, Class<?> type, List<ClassMapping> mappings) {
-        Set<String> stored = new LinkedHashSet<>();
-        for (String name : names) {
-            boolean known = ServiceLimits.SYSTEM_PROPERTIES.contains(name);
-            for (ClassMapping mapping : mappings) {
-                known |= mapping.attributes().stream()
-                        .anyMatch(attribute -> attribute.name().equals(name));
-                for (ColumnMapping column : mapping.fields().columns()) {
-                    boolean named = column.path().equals(name)
-                            || column.storedName().equals(name)
-                            || column.path().startsWith(name + ".");
-                    if (named) stored.add(column.storedName());
-                    known |= named;
-                }
-            }
-            if (!known) throw unknown(name, type, mappings);
-        }
-        for (ClassMapping mapping : mappings) {
-            if (mapping.kind() != null) stored.add(mapping.kind().property());
-            mapping.fields().columns().stream()
-                    .filter(ColumnMapping::mustBeRead)
-                    .forEach(column -> stored.add(column.storedName()));
-        }
-        return List.copyOf(stored);
-    }
-
-    private static IllegalArgumentException unknown(String name, Class<?> type, List<ClassMapping> mappings) {
-        List<String> known = mappings.stream()
-                .flatMap(mapping -> Stream.of(
-                                mapping.partitionKey().fields().stream().map(field -> field.name()),
-                                mapping.rowKey().fields().stream().map(field -> field.name()),
-                                mapping.fields().columns().stream().map(column -> column.path()))
-                        .flatMap(s -> s))
-                .distinct()
-                .toList();
-        return new IllegalArgumentException(type.getSimpleName() + " has no stored field " + Text.quote(name)
-                + "; it has " + known + ". For a property that the class does not map, use Filter.raw");
+        return FieldNames.column(name, mapping)
+                .map(column -> ColumnComparison.translate(column, operator, comparison.value()));
     }
 }

@@ -3,6 +3,7 @@ package dev.tablewalk.mapper.internal.query;
 import dev.tablewalk.Query;
 import dev.tablewalk.RowMapper;
 import dev.tablewalk.internal.filter.FilterSource;
+import dev.tablewalk.internal.filter.RowTest;
 import dev.tablewalk.mapper.internal.model.ClassMapping;
 import dev.tablewalk.mapper.internal.model.CopyRows;
 import dev.tablewalk.mapper.internal.model.SchemaMapping;
@@ -10,8 +11,11 @@ import dev.tablewalk.mapper.internal.model.SchemaSpec;
 import dev.tablewalk.model.Entity;
 import dev.tablewalk.model.EntityDataException;
 import dev.tablewalk.model.Filter;
+import dev.tablewalk.model.Write;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.BiConsumer;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -50,16 +54,37 @@ public record MappedRows<T>(
 
     @Override
     public Filter filter(Filter filter) {
-        return FilterTranslator.translate(filter, schema.type(), schema.mappings(), copies, true);
+        return translator().stored(filter);
     }
 
     @Override
     public Filter fingerprinted(Filter given) {
-        return FilterTranslator.translate(given, schema.type(), schema.mappings(), copies, false);
+        return translator().fingerprinted(given);
+    }
+
+    @Override
+    public Optional<RowTest> exactTest(Filter given) {
+        return translator().exactTest(given);
+    }
+
+    private FilterTranslator translator() {
+        return new FilterTranslator(schema.type(), schema.mappings(), copies);
+    }
+
+    @Override
+    public Optional<Function<Entity, List<Write>>> dependents() {
+        if (copies) {
+            throw new IllegalArgumentException(
+                    "deleteAll cannot go by a lookup through copies; filter the rows themselves on that field");
+        }
+        return Optional.of(row -> {
+            CopyRows.requireDeclared(row, schema);
+            return CopyRows.deletes(row, List.of());
+        });
     }
 
     @Override
     public List<String> select(List<String> properties) {
-        return FilterTranslator.select(properties, schema.type(), schema.mappings());
+        return FieldNames.select(properties, schema.type(), schema.mappings());
     }
 }

@@ -6,10 +6,15 @@ import io.leangen.geantyref.CaptureType;
 import io.leangen.geantyref.GenericTypeReflector;
 import io.leangen.geantyref.TypeFactory;
 import java.lang.reflect.AccessibleObject;
+import java.lang.reflect.GenericArrayType;
 import java.lang.reflect.Member;
+import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.Type;
 import java.lang.reflect.TypeVariable;
+import java.lang.reflect.WildcardType;
+import java.util.Arrays;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** Questions about Java types. */
 public final class JavaTypes {
@@ -24,8 +29,22 @@ public final class JavaTypes {
         return type instanceof TypeVariable ? Object.class : GenericTypeReflector.erase(type);
     }
 
-    /** What a type variable of one of the owner's supertypes stands for; any other type is returned as it is. */
+    /** A type with the variables of the owner's supertypes replaced by what they stand for, at any depth. */
     public static Type resolve(Type type, Type owner) {
+        if (type instanceof GenericArrayType array) {
+            return TypeFactory.arrayOf(resolve(array.getGenericComponentType(), owner));
+        }
+        if (type instanceof WildcardType wildcard && wildcard.getLowerBounds().length == 0) {
+            return TypeFactory.wildcardExtends(resolve(wildcard.getUpperBounds()[0], owner));
+        }
+        if (type instanceof ParameterizedType generic) {
+            Type[] arguments = Stream.of(generic.getActualTypeArguments())
+                    .map(argument -> resolve(argument, owner))
+                    .toArray(Type[]::new);
+            return Arrays.equals(arguments, generic.getActualTypeArguments())
+                    ? type
+                    : TypeFactory.parameterizedInnerClass(generic.getOwnerType(), raw(generic), arguments);
+        }
         if (!(type instanceof TypeVariable<?> variable
                 && variable.getGenericDeclaration() instanceof Class<?> declaring)) {
             return type;

@@ -47,7 +47,7 @@ public enum OptionalKind {
         };
     }
 
-    static @Nullable Object unwrap(@Nullable Object field) {
+    public static @Nullable Object unwrap(@Nullable Object field) {
         if (field instanceof Optional<?> optional) return optional.orElse(null);
         if (field instanceof OptionalInt optional) return optional.isPresent() ? optional.getAsInt() : null;
         if (field instanceof OptionalLong optional) return optional.isPresent() ? optional.getAsLong() : null;

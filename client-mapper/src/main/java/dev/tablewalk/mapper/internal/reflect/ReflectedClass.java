@@ -257,7 +257,8 @@ public final class ReflectedClass {
                                 .toList();
         if (names.size() != parameters.length) {
             throw new IllegalArgumentException(
-                    "the names of its constructor's parameters are unknown; list them all in @Creator, or compile with -parameters");
+                    "the names of its constructor's parameters are unknown; list them all in @Creator, or compile with "
+                            + (isKotlin() ? "-java-parameters" : "-parameters"));
         }
         List<ReflectedField> matched = new ArrayList<>();
         for (String name : names) {
@@ -274,6 +275,11 @@ public final class ReflectedClass {
                             "no field has the name and type of its constructor's parameter " + name)));
         }
         return matched;
+    }
+
+    private boolean isKotlin() {
+        return Stream.of(type.getAnnotations())
+                .anyMatch(annotation -> annotation.annotationType().getName().equals("kotlin.Metadata"));
     }
 
     private interface Unreflection {

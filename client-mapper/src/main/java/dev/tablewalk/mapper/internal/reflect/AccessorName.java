@@ -1,0 +1,69 @@
+package dev.tablewalk.mapper.internal.reflect;
+
+import dev.tablewalk.mapper.Naming;
+import java.io.IOException;
+import java.io.ObjectOutputStream;
+import java.io.OutputStream;
+import java.io.Serializable;
+import java.io.UncheckedIOException;
+import java.lang.invoke.MethodType;
+import java.lang.invoke.SerializedLambda;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Finds the field that a reference to an accessor stands for. */
+public final class AccessorName {
+    private AccessorName() {}
+
+    public static String of(Serializable reference) {
+        SerializedLambda lambda = describe(reference);
+        if (lambda == null
+                || lambda.getCapturedArgCount() > 0
+                || lambda.getImplMethodName().startsWith("lambda$")
+                || !lambda.getImplMethodSignature().startsWith("()")) {
+            throw new IllegalArgumentException(
+                    "A Field needs a reference to an accessor, such as Order::status; a lambda has no name to go by");
+        }
+        String method = lambda.getImplMethodName();
+        String property = method.replaceFirst("^(get|is)(?=\\p{Lu})", "");
+        List<String> fields = fieldsOf(lambda, reference.getClass().getClassLoader());
+        if (fields.contains(method) || property.equals(method)) return method;
+        return fields.stream()
+                .filter(field -> Naming.Policy.PASCAL_CASE.apply(field).equals(property))
+                .findFirst()
+                .orElse(Character.toLowerCase(property.charAt(0)) + property.substring(1));
+    }
+
+    /** The stream asks the lambda to describe itself, which needs no package to be opened, as calling that method would. */
+    private static @Nullable SerializedLambda describe(Serializable reference) {
+        List<SerializedLambda> found = new ArrayList<>();
+        try (ObjectOutputStream out = new ObjectOutputStream(OutputStream.nullOutputStream()) {
+            {
+                enableReplaceObject(true);
+            }
+
+            @Override
+            protected @Nullable Object replaceObject(Object object) {
+                if (object instanceof SerializedLambda lambda) found.add(lambda);
+                return null;
+            }
+        }) {
+            out.writeObject(reference);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        return found.isEmpty() ? null : found.get(0);
+    }
+
+    private static List<String> fieldsOf(SerializedLambda lambda, @Nullable ClassLoader loader) {
+        List<String> names = new ArrayList<>();
+        Class<?> owner = MethodType.fromMethodDescriptorString(lambda.getInstantiatedMethodType(), loader)
+                .parameterType(0);
+        for (Class<?> type = owner; type != null; type = type.getSuperclass()) {
+            Stream.of(type.getDeclaredFields()).forEach(field -> names.add(field.getName()));
+        }
+        return names;
+    }
+}
