@@ -28,20 +28,43 @@ final class QueryBenchmarks {
     /** A sequential reader makes the same 500 requests whatever the keys, so the peer is timed on the first shape alone. */
     void loop() throws IOException, InterruptedException {
         Result peer = null;
-        header("Ordered loop", "Time", "Times faster", "Requests", "Left after 10 rows", "After 5,000");
+        double warmPeer = 0;
+        header(
+                "Ordered loop",
+                "Cold",
+                "Times faster",
+                "Warm",
+                "Times faster",
+                "Requests",
+                "Left after 10 rows",
+                "After 5,000");
         for (KeyShape shape : KeyShape.values()) {
             rig.tell("load " + shape + " " + ROWS);
             Result sequential = rig.run(TABLEWALK, HEAP, "read", ROWS, 0, 1);
             rig.tell("latency 100");
             if (peer == null) {
                 peer = rig.run(DATA_TABLES, HEAP, "read", ROWS, 0, 1).agreeing(sequential);
-                row("azure-data-tables", number("%.1f s", peer.seconds()), "1.0", "" + peer.requests(), "", "");
+                warmPeer = rig.run(DATA_TABLES, HEAP, "read", ROWS, 1, 1)
+                        .agreeing(sequential)
+                        .seconds();
+                row(
+                        "azure-data-tables",
+                        number("%.1f s", peer.seconds()),
+                        "1.0",
+                        number("%.1f s", warmPeer),
+                        "1.0",
+                        "" + peer.requests(),
+                        "",
+                        "");
             }
             Result loop = rig.run(TABLEWALK, HEAP, "loop", ROWS, 0, 1).agreeing(sequential);
+            Result warm = rig.run(TABLEWALK, HEAP, "loop", ROWS, 1, 1).agreeing(sequential);
             row(
                     Report.title(shape),
                     number("%.1f s", loop.seconds()),
                     number("%.1f", peer.seconds() / loop.seconds()),
+                    number("%.1f s", warm.seconds()),
+                    number("%.1f", warmPeer / warm.seconds()),
                     "" + loop.requests(),
                     "" + rig.run(TABLEWALK, HEAP, "leave", 10, 0, 1).requests(),
                     "" + rig.run(TABLEWALK, HEAP, "leave", 5000, 0, 1).requests());

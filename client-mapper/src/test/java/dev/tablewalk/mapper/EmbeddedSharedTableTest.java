@@ -35,6 +35,12 @@ class EmbeddedSharedTableTest extends SharedTableContract {
     }
 
     @Test
+    void aLargeValueMayFillItsRow() {
+        mapped(Note.class).insert(new Note("n", "x".repeat(1_040_000), null));
+        assertThat(mapped(Note.class).get("n").orElseThrow().text()).hasSize(1_040_000);
+    }
+
+    @Test
     void aWriteThatIsSafeToRepeatSurvivesALostReply() {
         MappedTable<Member> members = mapped(Member.class);
         MappedTable<Person> people = mapped(Person.class);

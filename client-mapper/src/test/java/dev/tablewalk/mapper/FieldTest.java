@@ -8,7 +8,6 @@ import dev.tablewalk.TableService;
 import dev.tablewalk.model.Filter;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.net.URL;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -33,14 +32,14 @@ class FieldTest {
         private String id;
 
         private boolean active;
-        private String URL;
+        private String xPos;
 
         public boolean isActive() {
             return active;
         }
 
-        public String getURL() {
-            return URL;
+        public String getXPos() {
+            return xPos;
         }
     }
 
@@ -50,9 +49,9 @@ class FieldTest {
                                 Field.of(Order::isPaid),
                                 Field.of(Order::address).then(Address::city),
                                 Field.of(Bean::isActive),
-                                Field.of(Bean::getURL))
+                                Field.of(Bean::getXPos))
                         .map(Field::name))
-                .containsExactly("isPaid", "address.city", "active", "URL");
+                .containsExactly("isPaid", "address.city", "active", "xPos");
         assertThat(Field.of(Order::note).eq(Optional.of("x")))
                 .isEqualTo(Field.ofOptional(Order::note).eq("x"))
                 .isEqualTo(Filter.eq("note", "x"));

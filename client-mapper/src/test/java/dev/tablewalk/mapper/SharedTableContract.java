@@ -434,8 +434,9 @@ abstract class SharedTableContract {
         MappedTable<Document> documents = mapped(Document.class);
         put("d", "", Map.of("Text", "from before it was large"));
         assertThat(documents.get("d").orElseThrow().text()).startsWith("from before");
-        for (int length : new int[] {100_000, 9_143, 0, 140_000, 3}) {
-            // Seven bytes, so that characters straddle the pieces.
+        for (int length : new int[] {100_000, 9_143, 0, 105_000, 3}) {
+            // Azurite counts the Base64, so it takes only three quarters of a MiB. Seven bytes, so that characters
+            // straddle the pieces.
             String text = "営😀".repeat(length);
             documents.upsertMerge(new Document("d", text, null, "title", null));
             assertThat(documents
@@ -446,7 +447,7 @@ abstract class SharedTableContract {
                     .isEqualTo(text);
             assertThat(stored("d", "")).hasSize(2 + (7 * length + 63_999) / 64_000);
         }
-        documents.update("d", old -> new Document("d", null, new byte[900_000], null, null));
+        documents.update("d", old -> new Document("d", null, new byte[700_000], null, null));
         documents.patch("d").set(Field.of(Document::bytes), new byte[] {1}).run();
         assertThat(documents.get("d").orElseThrow())
                 .matches(read -> read.text() == null && Arrays.equals(read.bytes(), new byte[] {1}));

@@ -22,7 +22,7 @@ final class TimeSpans {
                 + (size.toDays() == 0 ? "" : size.toDays() + ".")
                 + String.format(
                         Locale.ROOT, "%02d:%02d:%02d", size.toHoursPart(), size.toMinutesPart(), size.toSecondsPart())
-                + (size.getNano() == 0 ? "" : String.format(Locale.ROOT, ".%07d", size.getNano() / 100));
+                + (size.toNanosPart() == 0 ? "" : String.format(Locale.ROOT, ".%07d", size.toNanosPart() / 100));
     }
 
     /** That, or the ISO form, which Microsoft's newer SDK writes. */

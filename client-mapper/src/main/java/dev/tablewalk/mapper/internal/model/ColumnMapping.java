@@ -236,7 +236,7 @@ public final class ColumnMapping {
         slot.put(
                 row,
                 unchanged
-                        ? old
+                        ? requireNonNull(old)
                         : staysADate ? forms.all().get(1).converter().toStored(converter.fromStored(value)) : value);
     }
 

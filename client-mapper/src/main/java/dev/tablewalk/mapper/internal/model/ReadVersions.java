@@ -13,7 +13,8 @@ import org.jspecify.annotations.Nullable;
  * the write from reading the row again. Thread-safe.
  */
 public final class ReadVersions {
-    /**
+    /** The notes on one version of a row.
+     *
      * @param irregular whether writing back the object would change a column's stored type or spelling
      * @param stamps the ids of the row's last writes, or null if it has none
      */

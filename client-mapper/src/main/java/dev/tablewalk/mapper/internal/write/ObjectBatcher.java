@@ -240,6 +240,7 @@ public final class ObjectBatcher<T> {
         return new WriteFailure(Write.of(item.request.kind(), item.request.wanted()), cause);
     }
 
+    @SuppressWarnings("WaitNotInLoop") // Each caller has the loop.
     private void await() {
 
         try {
