@@ -18,6 +18,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import java.util.stream.StreamSupport;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
@@ -112,6 +113,22 @@ class MixedTypesTest {
                                 .scan()))
                         .isZero();
             }
+        }
+    }
+
+    @Test
+    void theGuardsBesideARawFilterAreNeverDroppedForTheirLength() {
+        try (EmbeddedTableService server = EmbeddedTableService.start()) {
+            server.put("rows", "p", "r", Map.of("A", "text"));
+            server.faults(rule(true));
+            Table table = Fixtures.connect(server).build().table("rows");
+            Filter purge = Stream.of("A", "B", "C", "D")
+                    .map(name -> Filter.lt(name, 5L))
+                    .reduce(Filter.raw("X eq 1"), Filter::or);
+
+            assertThatThrownBy(() -> table.deleteAll(table.query().where(purge).scan()))
+                    .hasMessageContaining("15 comparisons");
+            assertThat(table.query().count()).isOne();
         }
     }
 

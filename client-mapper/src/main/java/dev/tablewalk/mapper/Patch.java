@@ -1,7 +1,6 @@
 package dev.tablewalk.mapper;
 
-import static java.util.Objects.requireNonNull;
-
+import dev.tablewalk.mapper.internal.model.ClassMapping;
 import dev.tablewalk.mapper.internal.reflect.OptionalKind;
 import dev.tablewalk.mapper.internal.write.FieldChange;
 import dev.tablewalk.mapper.internal.write.ObjectWriter;
@@ -50,7 +49,12 @@ public final class Patch<T> {
 
     /** Only if the row still has this ETag. */
     public Patch<T> ifMatch(String etag) {
-        return new Patch<>(writer, key, changes, requireNonNull(etag));
+        // A patch touches only its own fields, so the ETag of an object that was read in part serves too.
+        return new Patch<>(
+                writer,
+                key,
+                changes,
+                etag.startsWith(ClassMapping.PARTIAL) ? etag.substring(ClassMapping.PARTIAL.length()) : etag);
     }
 
     /**

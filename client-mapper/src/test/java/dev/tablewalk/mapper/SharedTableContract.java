@@ -345,6 +345,24 @@ abstract class SharedTableContract {
         }
     }
 
+    @Kind("priced")
+    record Priced(@PartitionKey String id, BigDecimal price, String name) {}
+
+    @Test
+    void aPatchSucceedsBesideAnUnreadableColumnAndOnASelectionsEtag() {
+        put("p", "", Map.of("Kind", "priced", "Price", "n/a"));
+        mapped(Priced.class).patch("p").set(Field.of(Priced::name), "x").run();
+        assertThat(stored("p", "")).containsEntry("Name", "x").containsEntry("Price", "n/a");
+
+        MappedTable<Person> people = mapped(Person.class);
+        people.insert(new Person("c", "a", 30, "x", null, null));
+        people.patch("c", "a")
+                .set(AGE, 31)
+                .ifMatch(people.select(NICK).get("c", "a").orElseThrow().etag())
+                .run();
+        assertThat(stored("c", "a")).containsEntry("Age", 31);
+    }
+
     List<String> rowKeys() {
         return table.query().map(Entity::rowKey).stream().toList();
     }

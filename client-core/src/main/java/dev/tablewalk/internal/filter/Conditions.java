@@ -1,7 +1,6 @@
 package dev.tablewalk.internal.filter;
 
 import dev.tablewalk.http.Dialect;
-import dev.tablewalk.internal.limits.ServiceLimits;
 import dev.tablewalk.model.Entity;
 import dev.tablewalk.model.Filter;
 import java.util.Collection;
@@ -113,15 +112,18 @@ public final class Conditions {
 
     /** No row can be checked against this condition, so its typed comparisons must not match values of other types. */
     private Filter ofOwnTypes(Filter condition) {
-        Filter guarded = condition.mapComparisons(comparison -> {
+        return condition.mapComparisons(comparison -> {
             if (dialect == Dialect.COSMOS && comparison.property().equals("Timestamp")) {
                 throw new IllegalArgumentException(
                         "Cosmos DB cannot filter on Timestamp, and the client cannot check it inside an or or a not with a raw filter; use Filter.parse");
             }
             Clause certain = new ComparisonClauses(comparison).atMost();
-            return certain == null || certain.cost() == 1 ? comparison : Filter.raw(certain.text());
+            if (certain == null) {
+                throw new IllegalArgumentException("The client cannot check " + comparison
+                        + " inside an or or a not with a raw filter; use Filter.parse");
+            }
+            return certain.cost() == 1 ? comparison : Filter.raw(certain.text());
         });
-        return guarded.comparisonCount() <= ServiceLimits.MAX_COMPARISONS ? guarded : condition;
     }
 
     private static boolean holdsRaw(Filter filter) {

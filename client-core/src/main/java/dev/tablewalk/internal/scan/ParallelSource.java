@@ -43,6 +43,9 @@ public final class ParallelSource implements RowSource {
     /** What the request that the reader is waiting for ended with. */
     private @Nullable Throwable failure;
 
+    /** A failure of the scheduling itself, after which its ranges may no longer hold every row. It never passes. */
+    private @Nullable Throwable broken;
+
     private ParallelSource(QuerySpec spec, Pager.Position start) {
         Paging paging = spec.paging();
         pageSize = paging.pageSize();
@@ -79,6 +82,7 @@ public final class ParallelSource implements RowSource {
 
     private Slice awaitPage() throws InterruptedException {
         while (true) {
+            if (broken != null) throw Tasks.rethrow(broken);
             KeyOrderScheduler.Page page = scheduler.poll();
             if (page != null || scheduler.isFinished()) {
                 dispatch();
@@ -94,7 +98,7 @@ public final class ParallelSource implements RowSource {
 
     private void dispatch() {
         Pace pace = pace();
-        while (!closed) {
+        while (!closed && broken == null) {
             RangeScheduler.Task task = scheduler.take(pace);
             if (task == null) return;
             RangeReader requests = requireNonNull(reader);
@@ -146,10 +150,14 @@ public final class ParallelSource implements RowSource {
     private void then(Runnable step) {
         locked(() -> {
             arrived.signalAll();
-            step.run();
-            fetching.remove(Thread.currentThread());
-            recalled.remove(Thread.currentThread());
-            dispatch();
+            try {
+                step.run();
+                fetching.remove(Thread.currentThread());
+                recalled.remove(Thread.currentThread());
+                dispatch();
+            } catch (Throwable e) {
+                broken = e;
+            }
         });
     }
 

@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 /** The checked mapping of one concrete class. */
 public final class ClassMapping {
     /** Marks the ETag of an object that was read through select, since the object itself has no room for a flag. */
-    static final String PARTIAL = "partial:";
+    public static final String PARTIAL = "partial:";
 
     private final Class<?> type;
     private final SchemaSpec.@Nullable Discriminator kind;

@@ -252,10 +252,9 @@ public final class ColumnMapping {
 
     /** Whether reading the old stored value and writing that gives this one. */
     private boolean rewritesAs(Entity row, Object old, Object written) {
-        Object value = convert(row, old);
         try {
-            return Objects.deepEquals(converter.toStored(value), written);
-        } catch (RuntimeException cannotBeWritten) {
+            return Objects.deepEquals(converter.toStored(convert(row, old)), written);
+        } catch (RuntimeException cannotBeReadOrWritten) {
             return false;
         }
     }

@@ -107,12 +107,13 @@ public final class ObjectBatcher<T> {
         });
     }
 
+    @SuppressWarnings("ReferenceEquality") // An equal write that was taken later is not this flush's concern.
     public void flush() {
         locked(() -> {
             List<Item<T>> awaited = List.copyOf(open.values());
             List.copyOf(waiting.keySet()).forEach(this::dispatch);
             for (Item<T> item : awaited) {
-                while (item.equals(open.get(item.key()))) await();
+                while (open.get(item.key()) == item) await();
             }
             if (!kept.isEmpty()) throw new BulkWriteException(kept);
         });
