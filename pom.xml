@@ -340,6 +340,15 @@
                   <!-- These interfaces of 1.0.0 were package-private. Their nested types are marked public, yet no program could name them. -->
                   <exclude>dev.tablewalk.RowSource</exclude>
                   <exclude>dev.tablewalk.testkit.Condition</exclude>
+                  <!-- New since 1.0.0, and abstract only in name: Filter is sealed, and these elements of annotations have defaults. -->
+                  <exclude>dev.tablewalk.model.Filter#matches(dev.tablewalk.model.Entity)</exclude>
+                  <exclude>dev.tablewalk.mapper.Property#formerly()</exclude>
+                  <exclude>dev.tablewalk.mapper.PartitionKey#format()</exclude>
+                  <exclude>dev.tablewalk.mapper.PartitionKey#pattern()</exclude>
+                  <exclude>dev.tablewalk.mapper.RowKey#format()</exclude>
+                  <exclude>dev.tablewalk.mapper.RowKey#pattern()</exclude>
+                  <exclude>dev.tablewalk.mapper.CopyKey#format()</exclude>
+                  <exclude>dev.tablewalk.mapper.CopyKey#pattern()</exclude>
                 </excludes>
                 <!-- Supertypes are looked up in this tree, which lacks the release's private ones. A removed public type still fails. -->
                 <ignoreMissingClassesByRegularExpressions>
