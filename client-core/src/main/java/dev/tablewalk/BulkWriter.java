@@ -54,9 +54,8 @@ public final class BulkWriter implements AutoCloseable {
         this.dispatcher = dispatcher;
     }
 
-    /** The account and the table. */
-    String place() {
-        return dispatcher.place();
+    BulkDispatcher dispatcher() {
+        return dispatcher;
     }
 
     /** See {@link Table#insert}. */

@@ -77,8 +77,12 @@ public final class Query<T> implements Iterable<T> {
 
     /** The same rows with as little of each as it takes to tell that it is one of them. */
     Query<Entity> keys() {
-        RowView<Entity> tested = new RowView<Entity>(view.source(), row -> view.keeps(row) ? row : null, true, true);
+        RowView<Entity> tested = new RowView<Entity>(view.source(), view.test(), true, true);
         return view.tested() ? new Query<>(spec, tested) : of(spec.keysOnly());
+    }
+
+    Query<T> wholeRows() {
+        return with(spec.selection().columns(null));
     }
 
     private Query<T> with(Selection changed) {

@@ -56,6 +56,11 @@ record RowView<T>(RowMapper<?> source, Function<Entity, @Nullable T> function, b
         return function.apply(row) != null;
     }
 
+    /** Gives each stored row that is kept as it is, and null for the others. */
+    Function<Entity, @Nullable Entity> test() {
+        return row -> keeps(row) ? row : null;
+    }
+
     /** The selection with a filter that speaks of the source's rows. */
     Selection narrow(Selection selection, Filter filter) {
         Filter stored = source.filter(filter);

@@ -2,13 +2,19 @@ package dev.tablewalk;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.tablewalk.internal.bulk.BulkDispatcher;
+import dev.tablewalk.internal.bulk.RewriteSource;
+import dev.tablewalk.internal.bulk.RowRewriter;
 import dev.tablewalk.internal.limits.Arguments;
+import dev.tablewalk.internal.query.QuerySpec;
 import dev.tablewalk.internal.scan.CheckpointPlan;
 import dev.tablewalk.internal.scan.ScanRun;
 import dev.tablewalk.internal.scan.ScanSettings;
+import dev.tablewalk.internal.text.TableUrls;
 import dev.tablewalk.model.Entity;
 import dev.tablewalk.model.InvalidCheckpointException;
 import dev.tablewalk.model.Waiting;
+import dev.tablewalk.model.Write;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -147,18 +153,40 @@ public final class Scan<T> {
 
     /**
      * Upserts each row, as the function makes it, and returns how many were read, those before the checkpoint included. A
-     * null leaves the row out. The writer is flushed before each checkpoint and at the end, and stays open. A checkpoint of
-     * a copy to another table is refused.
+     * null leaves the row out. The writer is flushed before each checkpoint and at the end, and stays open. A checkpoint of a copy to another table is refused.
+     *
+     * <p>If the writer is for the table that is being read, a row that keeps its keys is replaced as by {@link Table#updateAll}.
+     * So no other program's edit is lost and no deleted row comes back, and the function may run again for a row that has changed.
      */
     public long copyTo(BulkWriter target, Function<? super T, @Nullable Entity> transform) {
-        long rows = with(settings.checkpoints().withPurpose("copy to " + target.place()))
-                .beforeCheckpoint(target::flush)
-                .forEach(row -> {
-                    Entity entity = transform.apply(row);
-                    if (entity != null) target.upsert(entity);
-                });
+        BulkDispatcher out = target.dispatcher();
+        Scan<T> copy = with(settings.checkpoints().withPurpose("copy to " + out.place()));
+        QuerySpec spec = query.spec();
+        if (TableUrls.same(out.uri(), spec.api().uri(spec.selection().table()))) {
+            return new RewriteSource(
+                            spec,
+                            query.view().test(),
+                            stored -> inPlace(stored, transform),
+                            settings.concurrent(),
+                            null)
+                    .scanInto(out, copy.settings);
+        }
+        long rows = copy.beforeCheckpoint(target::flush).forEach(row -> {
+            Entity entity = transform.apply(row);
+            if (entity != null) target.upsert(entity);
+        });
         target.flush();
         return rows;
+    }
+
+    private List<Write> inPlace(Entity stored, Function<? super T, @Nullable Entity> transform) {
+        T row = query.view().function().apply(stored);
+        Entity entity = row == null ? null : transform.apply(row);
+        if (entity == null) return List.of();
+        return List.of(
+                entity.key().equals(stored.key())
+                        ? Write.replace(RowRewriter.sameRow(stored, entity))
+                        : Write.upsert(entity));
     }
 
     private Scan<T> with(ScanSettings changed) {

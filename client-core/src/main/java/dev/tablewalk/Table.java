@@ -4,7 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import dev.tablewalk.admin.AccessPolicy;
 import dev.tablewalk.admin.TableSas;
-import dev.tablewalk.internal.bulk.BulkDelete;
+import dev.tablewalk.internal.bulk.BulkRewrite;
+import dev.tablewalk.internal.bulk.RewriteSource;
+import dev.tablewalk.internal.bulk.RowRewriter;
 import dev.tablewalk.internal.concurrent.StaleRetry;
 import dev.tablewalk.internal.filter.FilterSource;
 import dev.tablewalk.internal.limits.Arguments;
@@ -31,6 +33,8 @@ import dev.tablewalk.model.TableException;
 import dev.tablewalk.model.TableExistsException;
 import dev.tablewalk.model.TableNotFoundException;
 import dev.tablewalk.model.TableTimeoutException;
+import dev.tablewalk.model.UpdateResult;
+import dev.tablewalk.model.Waiting;
 import dev.tablewalk.model.Write;
 import java.net.URI;
 import java.time.Duration;
@@ -39,9 +43,12 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -79,12 +86,17 @@ public final class Table {
      * throttling, and wait out trouble until the retry policy's deadline passes with none of them getting an answer.
      */
     public Table asJob() {
-        return new Table(api.inJob(JobControl.ofSeparateCalls(api)), name);
+        return asJob(waiting -> {});
+    }
+
+    /** The same, with a listener that hears about once a second of trouble that is being waited out. What it throws ends the call that is waiting. */
+    public Table asJob(Consumer<Waiting> onWaiting) {
+        return new Table(api.inJob(JobControl.ofSeparateCalls(api, requireNonNull(onWaiting))), name);
     }
 
     /** The table's URL, without any signature. */
     public URI uri() {
-        return URI.create(api.transport().endpoint() + TableName.inPath(name));
+        return api.uri(name);
     }
 
     /** Whether queries return rows in key order. They do not on Cosmos DB. Sends nothing. */
@@ -237,12 +249,8 @@ public final class Table {
             Entity stored = api.get(name, key(partitionKey, rowKey), null);
             Entity changed = StaleRetry.callersStep(
                     () -> requireNonNull(change.apply(stored), "The function given to update returned null"));
-            if (!changed.key().equals(stored.key())) {
-                throw new IllegalArgumentException("An update cannot move row " + stored.key() + " to " + changed.key()
-                        + "; insert the new row and delete the old one");
-            }
             Entity.Builder next =
-                    changed.toBuilder().etag(stored.etag().orElse(null)).timestamp(null);
+                    RowRewriter.sameRow(stored, changed).toBuilder().timestamp(null);
             return next.etag(replace(next.build())).build();
         });
     }
@@ -280,31 +288,74 @@ public final class Table {
      * @throws BulkWriteException if some could not be deleted
      */
     public long deleteAll(Scan<Entity> rows) {
+        Query<Entity> query = own(rows, "delete from");
+        Optional<Function<Entity, List<Write>>> dependents =
+                query.view().source() instanceof FilterSource mapper ? mapper.dependents() : Optional.empty();
+        RowRewriter deletes = row -> Stream.concat(
+                        Stream.of(Write.delete(row)), dependents.stream().flatMap(of -> of.apply(row).stream()))
+                .toList();
+        // A mapper decides on whole rows which are its own, and what depends on them.
+        Query<Entity> read = dependents.isPresent()
+                ? query.wholeRows()
+                : unmapped(query, "deleteAll").keys();
+        RewriteSource source = new RewriteSource(read.spec(), read.view().test(), deletes, true, null);
+        return new BulkRewrite(api, name, source, rows.settings()).run("delete").changed();
+    }
+
+    /**
+     * Replaces each row that a scan of this table finds with what the function makes of it, in bulk, while other programs go on
+     * writing. Each write is conditional, so no edit is lost and no deleted row comes back. A row that has changed is read
+     * again and given to the function again. A row that the function leaves as it is costs no write. Not atomic.
+     *
+     * <pre>{@code
+     * table.updateAll(table.query().scan(), row -> row.toBuilder().set("Currency", "EUR").build());
+     * }</pre>
+     *
+     * <p>The function gets whole rows, whatever the query selects, and must keep their keys. A scan that resumes from a checkpoint
+     * sees some rows again, so a function that would change a row twice must mark the rows that it has changed.
+     *
+     * @throws BulkWriteException if a row could not be written. What the function throws ends the run too
+     */
+    public UpdateResult updateAll(Scan<Entity> rows, UnaryOperator<Entity> change) {
+        return rewrite(rows, change, null);
+    }
+
+    /**
+     * The same, but it goes on past a row for which the function throws, or whose write is refused or has an unknown outcome. The
+     * handler gets those, one at a time. A failure that is no one row's, such as an outage past the deadline, still ends the run.
+     */
+    public UpdateResult updateAll(
+            Scan<Entity> rows, UnaryOperator<Entity> change, BiConsumer<EntityKey, RuntimeException> onFailure) {
+        return rewrite(rows, change, requireNonNull(onFailure));
+    }
+
+    private UpdateResult rewrite(
+            Scan<Entity> rows,
+            UnaryOperator<Entity> change,
+            @Nullable BiConsumer<EntityKey, RuntimeException> onFailure) {
+        Query<Entity> query = own(rows, "update").wholeRows();
+        // The mapper passes a function that plans its own writes, with copies and stamps.
+        if (!(requireNonNull(change) instanceof RowRewriter)) unmapped(query, "updateAll");
+        RowRewriter rewriter = change instanceof RowRewriter mapped ? mapped : RowRewriter.replacing(change);
+        RewriteSource source = new RewriteSource(
+                query.spec(), query.view().test(), rewriter, rows.settings().concurrent(), onFailure);
+        return new BulkRewrite(api, name, source, rows.settings()).run("update");
+    }
+
+    private Query<Entity> own(Scan<Entity> rows, String verb) {
         QuerySpec spec = rows.query().spec();
         if (!TableName.same(spec.selection().table(), name, api.dialect())
                 || !spec.api().transport().endpoint().equals(api.transport().endpoint())) {
             throw new IllegalArgumentException(
-                    "Cannot delete from " + this + " by a scan of another table: " + rows.query());
+                    "Cannot " + verb + " " + this + " by a scan of another table: " + rows.query());
         }
-        RowView<Entity> view = rows.query().view();
-        Optional<Function<Entity, List<Write>>> dependents =
-                view.source() instanceof FilterSource own ? own.dependents() : Optional.empty();
-        if (dependents.isPresent()) {
-            // A mapper decides on whole rows which are its own, and what depends on them.
-            return BulkDelete.run(
-                    api,
-                    name,
-                    spec.with(spec.selection().columns(null)),
-                    row -> view.keeps(row) ? row : null,
-                    dependents.get(),
-                    rows.settings());
-        }
-        if (!view.raw()) {
-            throw new IllegalArgumentException(
-                    "deleteAll goes by the query's filters alone, so it takes no query that was mapped with map or as");
-        }
-        Query<Entity> keys = rows.query().keys();
-        return BulkDelete.run(api, name, keys.spec(), keys.view().function(), row -> List.of(), rows.settings());
+        return rows.query();
+    }
+
+    private static Query<Entity> unmapped(Query<Entity> query, String method) {
+        if (query.view().raw()) return query;
+        throw new IllegalArgumentException(
+                method + " goes by the query's filters alone, so it takes no query that was mapped with map or as");
     }
 
     /** All rows, as a query to narrow down or to read. Sends nothing. */

@@ -201,4 +201,14 @@ class ThrottlingTest {
         // At the old rate, the remaining rows would take 200 seconds.
         assertThat(seconds()).isLessThan(20 + 40);
     }
+
+    @Test
+    void anOrderedLoopReadsSeveralSlowPartitionsAtOnce() {
+        seed(240_000, 16);
+
+        assertThat(client().query().parallelism(32).count()).isEqualTo(240_001);
+        assertThat(seconds())
+                .as("one partition after another takes 104 s or more")
+                .isLessThan(35);
+    }
 }

@@ -37,6 +37,12 @@ public final class Main {
                 .setColorScheme(CommandLine.Help.defaultColorScheme(CommandLine.Help.Ansi.OFF))
                 .setParameterExceptionHandler((e, given) -> usage(terminal, e))
                 .setExecutionExceptionHandler((e, line, parsed) -> failed(terminal, e));
+        command.getSubcommands()
+                .get("completion")
+                .getCommandSpec()
+                .usageMessage()
+                .description("Prints a script that completes commands and flags in bash and zsh.")
+                .footer("%nExample:", "  source <(tablewalk completion)");
         try {
             if (Stream.of(args).anyMatch(arg -> arg.contains("\ufffd"))) {
                 throw new IllegalArgumentException(
@@ -45,9 +51,19 @@ public final class Main {
             int exit = command.execute(args.length == 0 ? new String[] {"--help"} : args);
             terminal.print(help.toString());
             terminal.flush();
-            return exit;
+            return summarized(terminal, exit);
         } catch (RuntimeException | OutOfMemoryError e) {
-            return failed(terminal, e);
+            return summarized(terminal, failed(terminal, e));
+        }
+    }
+
+    private static int summarized(Terminal terminal, int exit) {
+        terminal.summary().put("status", ExitCode.name(exit)).put("exitCode", exit);
+        try {
+            terminal.printSummary();
+            return exit;
+        } catch (RuntimeException e) {
+            return Math.max(exit, failed(terminal, e));
         }
     }
 
@@ -55,7 +71,7 @@ public final class Main {
         terminal.error(String.valueOf(e.getMessage()));
         List<String> guesses =
                 e instanceof CommandLine.UnmatchedArgumentException unmatched ? unmatched.getSuggestions() : List.of();
-        terminal.note((guesses.isEmpty() ? "" : "Did you mean " + guesses.get(0) + "? ") + "See '"
+        terminal.problem((guesses.isEmpty() ? "" : "Did you mean " + guesses.get(0) + "? ") + "See '"
                 + e.getCommandLine().getCommandSpec().qualifiedName() + " --help'.");
         return ExitCode.USAGE;
     }
@@ -63,10 +79,11 @@ public final class Main {
     private static int failed(Terminal terminal, Throwable e) {
         if (e instanceof Terminal.ClosedPipe) return 0;
         if (e instanceof CancellationException) {
-            terminal.note("Stopped before the end.");
+            terminal.problem("Stopped before the end.");
             return ExitCode.STOPPED;
         }
         terminal.error(Advice.explain(e));
-        return ExitCode.FAILED;
+        terminal.summary().put("error", Terminal.masked(Advice.explain(e)));
+        return e instanceof IllegalArgumentException && !terminal.hasBegunWork() ? ExitCode.USAGE : ExitCode.FAILED;
     }
 }

@@ -16,6 +16,6 @@ class ArchitectureTest {
     void itUsesPublicApiAndAFewHelpersForWording() {
         cli.assertUsesOnly(
                 Architecture.SHARED_CORE
-                        + "|dev\\.tablewalk\\.(transfer|testkit)\\.[A-Z].*|.*\\.(Display|CsvPrinter|ConnectionString|AdvisedException|ErrorCodes)");
+                        + "|dev\\.tablewalk\\.(transfer|testkit)\\.[A-Z].*|.*\\.(Display|CsvPrinter|CsvStyle|ConnectionString|AdvisedException|ErrorCodes)");
     }
 }

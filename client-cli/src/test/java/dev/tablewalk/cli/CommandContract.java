@@ -121,7 +121,7 @@ abstract class CommandContract extends CommandTest {
 
     @Test
     void copiesAndNamesWhatDiffers() {
-        assertFails(run("copy", name, name), "same table");
+        assertMisused(run("copy", name, name), "same table");
         try (EmbeddedTableService other = EmbeddedTableService.start()) {
             ok(
                     "copy",
@@ -148,14 +148,14 @@ abstract class CommandContract extends CommandTest {
         assertThat(run("verify", name, copy.name()))
                 .isEqualTo(new Jvm.Result(
                         4,
-                        "(\"-1\", \"=cmd\") Mixed: Edm.Int32 -5 against Edm.Int64 -5\n(\"a\", \"bare\") only in " + name
-                                + "\n(\"z\", \"\") only in " + copy.name() + "\n",
-                        "Different: 3 rows. Equal: 2 rows.\n"));
+                        "(\"-1\", \"=cmd\") Mixed: source Edm.Int32 -5, target Edm.Int64 -5\n(\"a\", \"bare\") only in source\n(\"z\", \"\") only in target\n",
+                        "Different: 3 rows. Equal: 2 rows.\nSource: " + table.uri() + "\nTarget: " + copy.uri()
+                                + "\n"));
     }
 
     @Test
     void deleteAsksFirst() {
-        assertFails(run("delete", name, "--partition-prefix", "", "--yes"), "Say which rows");
+        assertMisused(run("delete", name, "--partition-prefix", "", "--yes"), "Say which rows");
         assertThat(ok("delete", name, "--partition", "a", "--dry-run").out()).isEqualTo("2\n");
         assertThat(run("delete", name, "--partition", "a").err()).contains("Delete 2 rows from", "Nothing was deleted");
         assertThat(table.query().count()).isEqualTo(4);
@@ -170,7 +170,7 @@ abstract class CommandContract extends CommandTest {
     void aSasGivesWhatItSays() {
         String sas = ok("sas", name, "--permissions", "r", "--expires", "PT1H").out();
         assertThat(sas).matches("sv=[^\\s]+&sig=[^\\s&]+\n");
-        assertFails(run("sas", name, "--permissions", "r", "--expires", "2001-01-01T00:00:00Z"), "in the past");
+        assertMisused(run("sas", name, "--permissions", "r", "--expires", "2001-01-01T00:00:00Z"), "in the past");
         account = account.replaceAll("AccountKey=[^;]+", "SharedAccessSignature=" + sas.strip());
         assertThat(ok("count", name).out()).isEqualTo("4\n");
         assertThat(run("delete", name, "--all", "--yes").exit()).isEqualTo(1);

@@ -57,7 +57,7 @@ abstract class CommandTest {
 
     Terminal terminal(OutputStream out, OutputStream err) {
         return new Terminal(
-                Map.of("AZURE_STORAGE_CONNECTION_STRING", account),
+                Map.of("AZURE_STORAGE_CONNECTION_STRING", account, "COLUMNS", "100"),
                 new ByteArrayInputStream(input.getBytes(UTF_8)),
                 out,
                 err,
@@ -83,8 +83,13 @@ abstract class CommandTest {
         return Files.writeString(folder.resolve(fileName), text);
     }
 
+    static void assertMisused(Jvm.Result result, String message) {
+        assertThat(result.exit()).as(result.err()).isEqualTo(2);
+        assertThat(result.err()).contains(message).doesNotContain("\tat ");
+    }
+
     static void assertFails(Jvm.Result result, String message) {
-        assertThat(result.exit()).isEqualTo(1);
+        assertThat(result.exit()).as(result.err()).isEqualTo(1);
         assertThat(result.err()).contains(message).doesNotContain("\tat ").hasLineCount(1);
     }
 }

@@ -104,7 +104,7 @@ class GoldenJobsTest extends CommandTest {
 
             assertThat(ok(arguments(job, Files.copy(golden, folder.resolve("checkpoint"))))
                             .err())
-                    .isEqualTo("Copied 4 rows.\n");
+                    .startsWith("Copied 4 rows.\n");
 
             assertThat(target.query()).containsExactlyElementsOf(CommandContract.ROWS);
             assertThat(target.query().limit(2).map(row -> row.etag().orElseThrow()))

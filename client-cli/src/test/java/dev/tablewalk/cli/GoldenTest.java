@@ -8,6 +8,8 @@ import dev.tablewalk.support.Jvm;
 import dev.tablewalk.testkit.EmbeddedTableExtension;
 import dev.tablewalk.testkit.EmbeddedTableService;
 import dev.tablewalk.testkit.Faults;
+import dev.tablewalk.transfer.internal.csv.CsvLayout;
+import dev.tablewalk.transfer.internal.csv.CsvStyle;
 import dev.tablewalk.transfer.internal.csv.StagedCsvRows;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -78,8 +80,10 @@ class GoldenTest extends CommandTest {
                     .flatMap(row -> row.names().stream())
                     .distinct()
                     .toList();
-            StagedCsvRows staged =
-                    new StagedCsvRows(new ByteArrayInputStream(Files.readAllBytes(partial)), "", columns);
+            StagedCsvRows staged = new StagedCsvRows(
+                    new ByteArrayInputStream(Files.readAllBytes(partial)),
+                    "",
+                    new CsvLayout(columns, CsvStyle.DEFAULT));
             int rows = 0;
             while (staged.nextLine() != null) rows++;
             assertThat(rows).isEqualTo(2);

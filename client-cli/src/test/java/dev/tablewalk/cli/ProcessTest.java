@@ -107,7 +107,7 @@ class ProcessTest extends CommandTest {
         Object[] args = {"copy", name, "target", "--create", "--checkpoint", checkpoint};
         server.faults(Faults.none().latency(Duration.ofMillis(500)));
         assertThat(stop(true, "scan=[^&]{200}", args)).isEqualTo(137);
-        assertThat(ok(args).err()).isEqualTo("Copied 30,000 rows.\n");
+        assertThat(ok(args).err()).startsWith("Copied 30,000 rows.\n");
         ok("verify", name, "target");
     }
 

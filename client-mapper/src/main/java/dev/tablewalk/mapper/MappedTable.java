@@ -13,6 +13,7 @@ import dev.tablewalk.mapper.internal.model.SchemaMapping;
 import dev.tablewalk.mapper.internal.query.FieldNames;
 import dev.tablewalk.mapper.internal.query.MappedRows;
 import dev.tablewalk.mapper.internal.write.ObjectBatcher;
+import dev.tablewalk.mapper.internal.write.ObjectRewriter;
 import dev.tablewalk.mapper.internal.write.ObjectWriter;
 import dev.tablewalk.mapper.internal.write.WriteAction;
 import dev.tablewalk.model.Entity;
@@ -20,6 +21,7 @@ import dev.tablewalk.model.EntityDataException;
 import dev.tablewalk.model.EntityKey;
 import dev.tablewalk.model.StaleEntityException;
 import dev.tablewalk.model.TableException;
+import dev.tablewalk.model.UpdateResult;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -223,6 +225,22 @@ public final class MappedTable<T> {
     @SuppressWarnings("unchecked") // The core goes by the stored rows of a mapper that it knows, and refuses any other.
     public long deleteAll(Scan<T> objects) {
         return table.deleteAll((Scan<Entity>) objects);
+    }
+
+    /**
+     * Replaces each object that a scan of this table finds with what the function makes of it, in bulk, and keeps its copies in
+     * step; see {@link Table#updateAll}. As with {@link #update}, whatever the function leaves alone stays as it is stored.
+     */
+    @SuppressWarnings("unchecked") // With this function, the core goes by the stored rows.
+    public UpdateResult updateAll(Scan<T> objects, UnaryOperator<T> change) {
+        return table.updateAll((Scan<Entity>) objects, new ObjectRewriter<>(table.name(), mapping, change));
+    }
+
+    /** The same, but it goes on past the rows that fail, and gives those to a handler. */
+    @SuppressWarnings("unchecked") // As above.
+    public UpdateResult updateAll(
+            Scan<T> objects, UnaryOperator<T> change, BiConsumer<EntityKey, RuntimeException> onFailure) {
+        return table.updateAll((Scan<Entity>) objects, new ObjectRewriter<>(table.name(), mapping, change), onFailure);
     }
 
     /** Starts a change to some fields of the row with these keys. */

@@ -122,6 +122,19 @@ abstract class SharedTableContract {
             String title,
             @ETag String etag) {}
 
+    record Price(
+            @PartitionKey String id,
+
+            @Stored(value = EdmType.DOUBLE, alsoReads = EdmType.STRING)
+            BigDecimal amount,
+
+            String name,
+            @ETag String etag) {}
+
+    record Size(String unit, int count) {}
+
+    record Parcel(@PartitionKey String id, @Flatten Size size) {}
+
     static final TenantId TENANT = new TenantId("t");
     static final Instant NOON = Instant.parse("2024-02-29T12:00:00.1234567Z");
     static final Field<Person, Integer> AGE = Field.of(Person::age);
@@ -493,5 +506,44 @@ abstract class SharedTableContract {
                     .isInstanceOf(EntityDataException.class)
                     .hasMessageContaining("is damaged");
         }
+    }
+
+    @Test
+    void aValueThatItsWrittenTypeCannotHoldStaysUntilItIsChanged() {
+        String digits = "0.12345678901234567890123";
+        table.insert(Entity.builder("p", "").set("Amount", digits).build());
+        MappedTable<Price> prices = mapped(Price.class);
+
+        Price updated = prices.update("p", old -> new Price("p", old.amount(), "one", old.etag()));
+        prices.replace(new Price("p", updated.amount(), "two", updated.etag()));
+        assertThat(stored("p", "")).isEqualTo(Map.of("Amount", digits, "Name", "two"));
+
+        Price other = new Price("p", new BigDecimal(digits + "4"), "three", null);
+        Price fresh = new Price("q", other.amount(), "three", null);
+        for (Runnable write : List.<Runnable>of(
+                () -> prices.update("p", old -> other),
+                () -> prices.upsert(other),
+                () -> prices.overwrite(other),
+                () -> prices.upsert(fresh),
+                () -> prices.insert(fresh),
+                () -> prices.patch("p")
+                        .set(Field.of(Price::amount), other.amount())
+                        .run())) {
+            assertThatIllegalArgumentException()
+                    .isThrownBy(write::run)
+                    .withMessageContaining("Cannot store Price.amount");
+        }
+    }
+
+    @Test
+    void aPatchDoesNotLeaveANestedValueWithoutItsPrimitive() {
+        MappedTable<Parcel> parcels = mapped(Parcel.class);
+        parcels.insert(new Parcel("p", null));
+        Patch<Parcel> unit = parcels.patch("p").set(Field.of(Parcel::size).then(Size::unit), "kg");
+
+        assertThatIllegalArgumentException().isThrownBy(unit::run).withMessageContaining("size.count");
+        parcels.upsert(new Parcel("p", new Size("g", 5)));
+        unit.run();
+        assertThat(parcels.get("p")).contains(new Parcel("p", new Size("kg", 5)));
     }
 }

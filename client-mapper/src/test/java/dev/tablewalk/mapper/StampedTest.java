@@ -1,6 +1,7 @@
 package dev.tablewalk.mapper;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.tablewalk.Table;
@@ -27,6 +28,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Random;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
 import okhttp3.Interceptor;
@@ -221,6 +223,26 @@ class StampedTest {
 
         assertThat(marks("c", "a").length()).isBetween(500 - unknown.get(), 500);
         assertThat(unknown).hasValueLessThan(10);
+    }
+
+    @Test
+    void oldStampsThatAnotherProgramWritesBackProveNothing() {
+        rival.insert(new Log("c", "a", "", null));
+        Entity copy = direct.get("c", "a").orElseThrow();
+        AtomicBoolean first = new AtomicBoolean(true);
+        MappedTable<Log> logs = through(1, chain -> {
+            if (chain.request().method().equals("GET") || !first.getAndSet(false)) {
+                return chain.proceed(chain.request());
+            }
+            chain.proceed(chain.request()).close();
+            direct.upsertMerge(copy.toBuilder().remove("Marks").build());
+            rival.update("c", "a", log -> log.plus("r"));
+            return timedOut(chain);
+        });
+
+        assertThatThrownBy(() -> logs.update("c", "a", log -> log.plus("x")))
+                .isInstanceOf(OutcomeUnknownException.class);
+        assertThat(marks("c", "a")).isEqualTo("xr");
     }
 
     @Test

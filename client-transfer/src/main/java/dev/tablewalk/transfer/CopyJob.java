@@ -5,8 +5,11 @@ import static java.util.Objects.requireNonNull;
 import dev.tablewalk.Table;
 import dev.tablewalk.internal.limits.ServiceLimits;
 import dev.tablewalk.transfer.internal.job.CopyRun;
+import dev.tablewalk.transfer.internal.job.JobCheckpoint;
 import dev.tablewalk.transfer.internal.job.JobContext;
 import dev.tablewalk.transfer.internal.job.RowBounds;
+import dev.tablewalk.transfer.internal.reshape.RowShape;
+import java.io.IOException;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 
@@ -29,67 +32,82 @@ public final class CopyJob extends TransferJob<CopyJob, CopyJob.Result> {
 
     private record Totals(long rows, boolean alreadyComplete) implements Result {}
 
-    private final Table source;
-    private final Table target;
-    private final RowBounds rows;
-    private final boolean createTable;
-    private final @Nullable String timestampName;
-    private final @Nullable Path checkpoint;
+    private final CopyRun.Spec spec;
 
-    private CopyJob(
-            JobContext context,
-            Table source,
-            Table target,
-            RowBounds rows,
-            boolean createTable,
-            @Nullable String timestampName,
-            @Nullable Path checkpoint) {
+    private CopyJob(JobContext context, CopyRun.Spec spec) {
         super(context);
-        this.source = source;
-        this.target = target;
-        this.rows = rows;
-        this.createTable = createTable;
-        this.timestampName = timestampName;
-        this.checkpoint = checkpoint;
+        this.spec = spec;
     }
 
     /** The two must be different tables. */
     public static CopyJob of(Table source, Table target) {
         return new CopyJob(
-                JobContext.DEFAULTS, requireNonNull(source), requireNonNull(target), RowBounds.ALL, false, null, null);
+                JobContext.DEFAULTS,
+                new CopyRun.Spec(
+                        requireNonNull(source),
+                        requireNonNull(target),
+                        RowBounds.ALL,
+                        false,
+                        null,
+                        RowShape.SAME,
+                        null));
     }
 
     /** Only these rows. */
     public CopyJob rows(RowSelection selection) {
-        return new CopyJob(context(), source, target, selection.bounds(), createTable, timestampName, checkpoint);
+        return with(selection.bounds(), spec.createTable(), spec.timestampName(), spec.shape(), spec.checkpoint());
     }
 
     /** Whether a missing target is created. By default the copy fails. */
     public CopyJob createTable(boolean on) {
-        return new CopyJob(context(), source, target, rows, on, timestampName, checkpoint);
+        return with(spec.rows(), on, spec.timestampName(), spec.shape(), spec.checkpoint());
     }
 
     /** Stores each source row's Timestamp in this property, since the target sets its own. */
     public CopyJob keepTimestamp(String property) {
         ServiceLimits.checkPropertyName(property);
-        return new CopyJob(context(), source, target, rows, createTable, property, checkpoint);
+        return with(spec.rows(), spec.createTable(), property, spec.shape(), spec.checkpoint());
+    }
+
+    /** Gives the rows new keys or names. For new keys the source is read twice, and nothing is written if any collide or cannot be made. */
+    public CopyJob template(RowTemplate template) {
+        return with(spec.rows(), spec.createTable(), spec.timestampName(), template.shape(), spec.checkpoint());
     }
 
     /** Keeps the place in this file, so that the same job resumes after any stop. */
     public CopyJob checkpoint(Path path) {
-        return new CopyJob(context(), source, target, rows, createTable, timestampName, local(path));
+        return checkpoint(path, false);
+    }
+
+    /** The same, but with {@code rerun} a job that is complete starts afresh, as a nightly one should. */
+    public CopyJob checkpoint(Path path, boolean rerun) {
+        return with(
+                spec.rows(),
+                spec.createTable(),
+                spec.timestampName(),
+                spec.shape(),
+                new JobCheckpoint.Place(local(path), rerun));
+    }
+
+    private CopyJob with(
+            RowBounds rows,
+            boolean create,
+            @Nullable String timestampName,
+            RowShape shape,
+            JobCheckpoint.@Nullable Place checkpoint) {
+        return new CopyJob(
+                context(),
+                new CopyRun.Spec(spec.source(), spec.target(), rows, create, timestampName, shape, checkpoint));
     }
 
     @Override
     CopyJob with(JobContext changed) {
-        return new CopyJob(changed, source, target, rows, createTable, timestampName, checkpoint);
+        return new CopyJob(changed, spec);
     }
 
     @Override
-    Result execute() {
-        CopyRun run =
-                new CopyRun(context(), new CopyRun.Spec(source, target, rows, createTable, timestampName, checkpoint));
-        boolean alreadyComplete = run.isComplete();
-        return new Totals(run.finish(), alreadyComplete);
+    Result execute() throws IOException {
+        CopyRun.Outcome outcome = CopyRun.run(context(), spec);
+        return new Totals(outcome.rows(), outcome.alreadyComplete());
     }
 }

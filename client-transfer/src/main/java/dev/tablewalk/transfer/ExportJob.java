@@ -3,10 +3,14 @@ package dev.tablewalk.transfer;
 import static java.util.Objects.requireNonNull;
 
 import dev.tablewalk.Table;
+import dev.tablewalk.transfer.internal.csv.CsvStyle;
 import dev.tablewalk.transfer.internal.job.ExportRun;
+import dev.tablewalk.transfer.internal.job.JobCheckpoint;
 import dev.tablewalk.transfer.internal.job.JobContext;
 import dev.tablewalk.transfer.internal.job.RowBounds;
+import dev.tablewalk.transfer.internal.job.StreamExport;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.nio.file.Path;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -33,74 +37,116 @@ public final class ExportJob extends TransferJob<ExportJob, ExportJob.Result> {
 
     private record Totals(long rows, boolean alreadyComplete) implements Result {}
 
-    private final Table table;
-    private final Path file;
-    private final RowBounds rows;
-    private final List<String> select;
-    private final boolean rawCells;
-    private final boolean overwrite;
-    private final @Nullable Path checkpoint;
+    private record Pipe(OutputStream out, FileFormat format) {}
 
-    private ExportJob(
-            JobContext context,
-            Table table,
-            Path file,
-            RowBounds rows,
-            List<String> select,
-            boolean rawCells,
-            boolean overwrite,
-            @Nullable Path checkpoint) {
+    private final ExportRun.Spec spec;
+    /** Null if the rows go to the file. */
+    private final @Nullable Pipe pipe;
+
+    private ExportJob(JobContext context, ExportRun.Spec spec, @Nullable Pipe pipe) {
         super(context);
-        this.table = table;
-        this.file = file;
-        this.rows = rows;
-        this.select = select;
-        this.rawCells = rawCells;
-        this.overwrite = overwrite;
-        this.checkpoint = checkpoint;
+        this.spec = spec;
+        this.pipe = pipe;
     }
 
     /** The file's name ends in {@code .jsonl} or {@code .csv}, and then perhaps in {@code .gz}. */
     public static ExportJob of(Table table, Path file) {
+        return start(table, local(file), null);
+    }
+
+    /** Writes to a stream, and leaves it open. A stream takes no checkpoint, and after a failure it holds only some of the rows. */
+    public static ExportJob of(Table table, OutputStream out, FileFormat format) {
+        return start(table, Path.of(""), new Pipe(requireNonNull(out), requireNonNull(format)));
+    }
+
+    private static ExportJob start(Table table, Path file, @Nullable Pipe pipe) {
         return new ExportJob(
-                JobContext.DEFAULTS, requireNonNull(table), local(file), RowBounds.ALL, List.of(), false, false, null);
+                JobContext.DEFAULTS,
+                new ExportRun.Spec(
+                        requireNonNull(table), file, RowBounds.ALL, List.of(), CsvStyle.DEFAULT, false, null),
+                pipe);
     }
 
     /** Only these rows. */
     public ExportJob rows(RowSelection selection) {
-        return new ExportJob(context(), table, file, selection.bounds(), select, rawCells, overwrite, checkpoint);
+        return with(selection.bounds(), spec.select(), spec.style(), spec.overwrite(), spec.checkpoint());
     }
 
     /** Only these properties, besides the keys and the Timestamp. An empty list means all. */
     public ExportJob select(List<String> properties) {
-        return new ExportJob(context(), table, file, rows, List.copyOf(properties), rawCells, overwrite, checkpoint);
+        return with(spec.rows(), List.copyOf(properties), spec.style(), spec.overwrite(), spec.checkpoint());
     }
 
     /** Whether to leave out the apostrophe before a CSV cell that a spreadsheet would run as a formula. */
     public ExportJob rawCells(boolean on) {
-        return new ExportJob(context(), table, file, rows, select, on, overwrite, checkpoint);
+        return with(
+                spec.rows(),
+                spec.select(),
+                new CsvStyle(on, spec.style().typeColumns()),
+                spec.overwrite(),
+                spec.checkpoint());
+    }
+
+    /** Whether CSV has no columns for the types, as suits a spreadsheet. Such a file is no backup. */
+    public ExportJob plain(boolean on) {
+        return with(
+                spec.rows(),
+                spec.select(),
+                new CsvStyle(spec.style().rawCells(), !on),
+                spec.overwrite(),
+                spec.checkpoint());
     }
 
     /** Whether a file that exists is replaced, once the new one is whole. By default the export fails. */
     public ExportJob overwrite(boolean on) {
-        return new ExportJob(context(), table, file, rows, select, rawCells, on, checkpoint);
+        return with(spec.rows(), spec.select(), spec.style(), on, spec.checkpoint());
     }
 
     /** Keeps the place in this file, so that the same job resumes after any stop. */
     public ExportJob checkpoint(Path path) {
-        return new ExportJob(context(), table, file, rows, select, rawCells, overwrite, local(path));
+        return checkpoint(path, false);
+    }
+
+    /** The same, but with {@code rerun} a job that is complete starts afresh, as a nightly one should. */
+    public ExportJob checkpoint(Path path, boolean rerun) {
+        if (pipe != null) {
+            throw new IllegalArgumentException(
+                    "An export to a pipe cannot resume, so it keeps no checkpoint; export to a file");
+        }
+        return with(
+                spec.rows(),
+                spec.select(),
+                spec.style(),
+                spec.overwrite(),
+                new JobCheckpoint.Place(local(path), rerun));
+    }
+
+    private ExportJob with(
+            RowBounds rows,
+            List<String> select,
+            CsvStyle style,
+            boolean overwrite,
+            JobCheckpoint.@Nullable Place checkpoint) {
+        return new ExportJob(
+                context(),
+                new ExportRun.Spec(spec.table(), spec.file(), rows, select, style, overwrite, checkpoint),
+                pipe);
     }
 
     @Override
     ExportJob with(JobContext changed) {
-        return new ExportJob(changed, table, file, rows, select, rawCells, overwrite, checkpoint);
+        return new ExportJob(changed, spec, pipe);
     }
 
     @Override
     Result execute() throws IOException {
-        ExportRun run = new ExportRun(
-                context(), new ExportRun.Spec(table, file, rows, select, rawCells, overwrite, checkpoint));
-        boolean alreadyComplete = run.isComplete();
-        return new Totals(run.finish(), alreadyComplete);
+        if (pipe != null) {
+            return new Totals(
+                    new StreamExport(spec.table(), pipe.out, pipe.format, spec.rows(), spec.select(), spec.style())
+                            .run(context()),
+                    false);
+        }
+        ExportRun.Outcome outcome = ExportRun.run(context(), spec);
+        return new Totals(outcome.rows(), outcome.alreadyComplete());
     }
 }

@@ -5,8 +5,14 @@ import static java.util.Objects.requireNonNull;
 import dev.tablewalk.Table;
 import dev.tablewalk.transfer.internal.job.ImportRun;
 import dev.tablewalk.transfer.internal.job.ImportState;
+import dev.tablewalk.transfer.internal.job.InputFile;
+import dev.tablewalk.transfer.internal.job.JobCheckpoint;
 import dev.tablewalk.transfer.internal.job.JobContext;
+import dev.tablewalk.transfer.internal.job.PipeCopy;
+import dev.tablewalk.transfer.internal.reshape.RowShape;
+import java.io.FileInputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.Path;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -55,103 +61,138 @@ public final class ImportJob extends TransferJob<ImportJob, ImportJob.Result> {
             boolean alreadyComplete)
             implements Result {}
 
-    private final Path file;
-
-    /** Null for a dry run. */
-    private final @Nullable Table table;
-
-    private final ReadOptions options;
-    private final ImportMode mode;
-    private final boolean createTable;
-    private final Path rejects;
-    private final @Nullable Path checkpoint;
-
-    private ImportJob(
-            JobContext context,
+    /** The stream is null for a file, and the table for a dry run. */
+    private record Ends(
             Path file,
-            @Nullable Table table,
-            ReadOptions options,
-            ImportMode mode,
-            boolean createTable,
-            Path rejects,
-            @Nullable Path checkpoint) {
+            @Nullable InputStream stream,
+            @Nullable Table table) {}
+
+    private record Settings(ReadOptions options, RowShape shape, ImportMode mode, boolean create, Path rejects) {}
+
+    private static final Path STREAM_NAME = Path.of("stdin");
+
+    private final Ends ends;
+    private final Settings settings;
+    private final JobCheckpoint.@Nullable Place checkpoint;
+
+    private ImportJob(JobContext context, Ends ends, Settings settings, JobCheckpoint.@Nullable Place checkpoint) {
         super(context);
-        this.file = file;
-        this.table = table;
-        this.options = options;
-        this.mode = mode;
-        this.createTable = createTable;
-        this.rejects = rejects;
+        this.ends = ends;
+        this.settings = settings;
         this.checkpoint = checkpoint;
     }
 
     /** An import of this file into this table. */
     public static ImportJob of(Path file, Table table) {
-        return start(file, requireNonNull(table), ".rejects.csv");
+        return start(new Ends(local(file), null, requireNonNull(table)));
+    }
+
+    /** The same for a stream, which is first copied to a temporary file. Its content shows its format. It takes no checkpoint. */
+    public static ImportJob of(InputStream in, Table table) {
+        return start(new Ends(STREAM_NAME, requireNonNull(in), requireNonNull(table)));
     }
 
     /** Only checks the file, and writes its rejects. It needs no account, so it cannot tell which rows exist. */
     public static ImportJob dryRun(Path file) {
-        return start(file, null, ".dry-run.rejects.csv");
+        return start(new Ends(local(file), null, null));
     }
 
-    private static ImportJob start(Path file, @Nullable Table table, String rejectsEnding) {
+    /** The same for a stream. */
+    public static ImportJob dryRun(InputStream in) {
+        return start(new Ends(STREAM_NAME, requireNonNull(in), null));
+    }
+
+    private static ImportJob start(Ends ends) {
+        Path rejects =
+                Path.of(ends.file.getFileName() + (ends.table == null ? ".dry-run.rejects.csv" : ".rejects.csv"));
         return new ImportJob(
                 JobContext.DEFAULTS,
-                local(file),
-                table,
-                ReadOptions.defaults(),
-                ImportMode.INSERT,
-                false,
-                Path.of(file.getFileName() + rejectsEnding),
+                ends,
+                new Settings(ReadOptions.defaults(), RowShape.SAME, ImportMode.INSERT, false, rejects),
                 null);
     }
 
     /** How to read the file. */
     public ImportJob readOptions(ReadOptions changed) {
-        return new ImportJob(context(), file, table, requireNonNull(changed), mode, createTable, rejects, checkpoint);
+        return with(new Settings(
+                requireNonNull(changed), settings.shape, settings.mode, settings.create, settings.rejects));
+    }
+
+    /** Gives the rows new keys or names. Of the rows that get the same keys, the first is taken and the others are rejected. */
+    public ImportJob template(RowTemplate template) {
+        return with(new Settings(settings.options, template.shape(), settings.mode, settings.create, settings.rejects));
     }
 
     /** The default is {@link ImportMode#INSERT}. */
     public ImportJob mode(ImportMode changed) {
-        return new ImportJob(
-                context(), file, table, options, requireNonNull(changed), createTable, rejects, checkpoint);
+        return with(new Settings(
+                settings.options, settings.shape, requireNonNull(changed), settings.create, settings.rejects));
     }
 
     /** Whether a missing table is created. By default the import fails. */
     public ImportJob createTable(boolean on) {
-        return new ImportJob(context(), file, table, options, mode, on, rejects, checkpoint);
+        return with(new Settings(settings.options, settings.shape, settings.mode, on, settings.rejects));
     }
 
     /** Where bad rows go. The default is the file's name and {@code .rejects.csv}, in the working directory. */
     public ImportJob rejects(Path path) {
-        return new ImportJob(context(), file, table, options, mode, createTable, local(path), checkpoint);
+        return with(new Settings(settings.options, settings.shape, settings.mode, settings.create, local(path)));
     }
 
     /** Keeps the place in this file, so that the same job resumes after any stop. A dry run takes none. */
     public ImportJob checkpoint(Path path) {
-        if (table == null) throw new IllegalArgumentException("A dry run keeps no checkpoint");
-        return new ImportJob(context(), file, table, options, mode, createTable, rejects, local(path));
+        return checkpoint(path, false);
+    }
+
+    /** The same, but with {@code rerun} a job that is complete starts afresh, as a nightly one should. */
+    public ImportJob checkpoint(Path path, boolean rerun) {
+        if (ends.table == null) throw new IllegalArgumentException("A dry run keeps no checkpoint");
+        if (ends.stream != null || PipeCopy.isNeededFor(ends.file)) {
+            throw new IllegalArgumentException(
+                    "A pipe cannot be read again, so its import keeps no checkpoint; save it to a file first");
+        }
+        return new ImportJob(context(), ends, settings, new JobCheckpoint.Place(local(path), rerun));
+    }
+
+    private ImportJob with(Settings changed) {
+        return new ImportJob(context(), ends, changed, checkpoint);
     }
 
     @Override
     ImportJob with(JobContext changed) {
-        return new ImportJob(changed, file, table, options, mode, createTable, rejects, checkpoint);
+        return new ImportJob(changed, ends, settings, checkpoint);
     }
 
     @Override
     Result execute() throws IOException {
-        ImportRun.Outcome outcome = table == null
-                ? ImportRun.check(context(), options.of(file), rejects)
+        if (ends.stream != null) return fromPipe(ends.stream);
+        if (!PipeCopy.isNeededFor(ends.file)) return from(ends.file);
+        try (InputStream named = new FileInputStream(ends.file.toFile())) {
+            return fromPipe(named);
+        }
+    }
+
+    private Result fromPipe(InputStream in) throws IOException {
+        try (PipeCopy copy = new PipeCopy(in)) {
+            return from(copy.path());
+        }
+    }
+
+    private Result from(Path file) throws IOException {
+        InputFile input = settings.options.of(file, ends.file.toString(), settings.shape);
+        ImportRun.Outcome outcome = ends.table == null
+                ? ImportRun.check(context(), input, settings.mode, settings.rejects)
                 : ImportRun.load(
-                        context(), new ImportRun.Spec(options.of(file), table, mode, createTable, rejects, checkpoint));
+                        context(),
+                        new ImportRun.Spec(
+                                input, ends.table, settings.mode, settings.create, settings.rejects, checkpoint));
         ImportState totals = outcome.totals();
         return new Totals(
                 totals.read(),
                 totals.written(),
                 totals.skipped(),
                 totals.rejected(),
-                rejects,
+                settings.rejects,
                 outcome.exampleReject(),
                 outcome.alreadyComplete());
     }

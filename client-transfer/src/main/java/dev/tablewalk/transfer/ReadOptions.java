@@ -3,8 +3,10 @@ package dev.tablewalk.transfer;
 import static java.util.Objects.requireNonNull;
 
 import dev.tablewalk.model.EdmType;
+import dev.tablewalk.transfer.internal.csv.CellParser;
 import dev.tablewalk.transfer.internal.csv.CellSettings;
 import dev.tablewalk.transfer.internal.job.InputFile;
+import dev.tablewalk.transfer.internal.reshape.RowShape;
 import java.nio.charset.Charset;
 import java.nio.file.Path;
 import java.time.ZoneId;
@@ -55,17 +57,21 @@ public final class ReadOptions {
         return new ReadOptions(format, requireNonNull(encoding), cells);
     }
 
-    /** The type of a CSV column that names none. */
+    /** The type of a column. In a CSV file, a type that the file names comes first. */
     public ReadOptions columnType(String column, EdmType type) {
         return columnType(column, type.toString());
     }
 
     /** The same, with the type as a person typed it, such as {@code Int32}. A checkpoint holds to that spelling. */
     public ReadOptions columnType(String column, String type) {
+        CellParser.type(type);
         return with(cells.withType(column, type));
     }
 
-    /** Whether untyped CSV cells are read as the numbers, Booleans, ISO times and GUIDs that they plainly are. By default they are strings. */
+    /**
+     * Whether each column without a type gets the one that all its values in the file fit: a number, a Boolean, a time or a GUID. A
+     * notice gives the result. By default such values are strings.
+     */
     public ReadOptions inferTypes(boolean on) {
         return with(cells.withInference(on));
     }
@@ -90,8 +96,17 @@ public final class ReadOptions {
         return with(cells.withRawCells(on));
     }
 
+    /** A text that stands for no value, such as {@code NULL}. There may be several. Keys are never taken so. */
+    public ReadOptions nullText(String text) {
+        return with(cells.withNull(requireNonNull(text)));
+    }
+
     InputFile of(Path path) {
-        return new InputFile(path, format, encoding, cells);
+        return of(path, path.toString(), RowShape.SAME);
+    }
+
+    InputFile of(Path path, String name, RowShape shape) {
+        return new InputFile(path, name, format, encoding, cells, shape);
     }
 
     private ReadOptions with(CellSettings changed) {

@@ -5,7 +5,7 @@ import dev.tablewalk.model.EntityKey;
 import java.util.List;
 import java.util.Optional;
 
-/** A key at which the two sides of a verify differ. The rows have no Timestamp, and none of the ignored properties. */
+/** A key at which a source and a target differ. The rows have none of the ignored properties. */
 public interface RowDifference {
     /** How they differ. */
     enum Kind {
@@ -15,6 +15,8 @@ public interface RowDifference {
         ONLY_IN_TARGET,
         /** The target is a file that has this key once more. */
         REPEATED_IN_TARGET,
+        /** The source is a file that has this key once more. */
+        REPEATED_IN_SOURCE,
         /** Both have the row, with different properties, values or types. */
         CHANGED
     }
@@ -25,10 +27,10 @@ public interface RowDifference {
     /** The row's keys. */
     EntityKey key();
 
-    /** The row in the first table. */
+    /** The row in the source. */
     Optional<Entity> source();
 
-    /** The row in the second table, or in the file. */
+    /** The row in the target. */
     Optional<Entity> target();
 
     /** For a changed row, the names of the properties that differ. Otherwise it is empty. */

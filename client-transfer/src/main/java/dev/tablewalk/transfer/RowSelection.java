@@ -7,6 +7,7 @@ import dev.tablewalk.Table;
 import dev.tablewalk.model.Entity;
 import dev.tablewalk.model.Filter;
 import dev.tablewalk.transfer.internal.job.RowBounds;
+import java.time.Duration;
 import java.util.function.Consumer;
 
 /**
@@ -84,6 +85,16 @@ public final class RowSelection {
     /** The row keys before this one. */
     public RowSelection rowUntil(String key) {
         return with(RowBounds.Bound.ROW_UNTIL, key);
+    }
+
+    /** The rows that were last written more than this long before the job began. A resumed job keeps its first run's time. */
+    public RowSelection olderThan(Duration age) {
+        return new RowSelection(bounds.withAge(Filter.Operator.LT, age));
+    }
+
+    /** The rows that were written since then. */
+    public RowSelection newerThan(Duration age) {
+        return new RowSelection(bounds.withAge(Filter.Operator.GE, age));
     }
 
     /** These rows of a table. Sends nothing. */

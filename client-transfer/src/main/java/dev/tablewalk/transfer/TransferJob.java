@@ -14,6 +14,7 @@ import java.nio.file.FileSystems;
 import java.nio.file.Path;
 import java.util.concurrent.CancellationException;
 import java.util.function.BooleanSupplier;
+import org.apache.commons.io.function.IOSupplier;
 
 /**
  * The settings that all jobs share. A job is immutable and thread-safe: each setting returns a changed copy, and nothing
@@ -80,8 +81,12 @@ public abstract class TransferJob<J extends TransferJob<J, R>, R> {
      * @throws IllegalArgumentException if the settings contradict each other
      */
     public final R run() {
+        return translatingFailures(context, this::execute);
+    }
+
+    static <T> T translatingFailures(JobContext context, IOSupplier<T> action) {
         try {
-            return execute();
+            return action.get();
         } catch (IOException | RuntimeException e) {
             if (e instanceof BulkWriteException && context.cancelled().getAsBoolean()) {
                 // The writer was waiting for the service, and gave up because of the cancellation.

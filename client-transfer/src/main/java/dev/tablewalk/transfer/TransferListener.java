@@ -13,8 +13,10 @@ public interface TransferListener {
         READ_FILE,
         /** The second pass of a CSV export, which puts the cells in the order of the header. */
         WRITE_CSV,
-        /** Comparing the two sorted sides of a verify. */
-        COMPARE
+        /** Comparing two sorted sides, and for a sync or a backup writing what differs. Tables are read meanwhile. */
+        COMPARE,
+        /** A pass before the first write, to infer types or to find keys that collide. */
+        CHECK
     }
 
     /** How far a step has come. Immutable. */

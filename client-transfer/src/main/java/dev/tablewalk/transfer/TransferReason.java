@@ -42,7 +42,47 @@ public enum TransferReason {
     /** A notice that a column, or the lines above the header, are left out. */
     INPUT_IGNORED(""),
     /** A notice with the totals of an import that is about to end with an exception. */
-    STOPPED_EARLY("");
+    STOPPED_EARLY(""),
+    /** Another job is writing the same file, checkpoint or backups. */
+    IN_USE(""),
+    /** The file, or one of its rows, has no PartitionKey or no RowKey. */
+    NO_KEYS("a RowTemplate makes keys from other columns"),
+    /** A key in a JSON file is a number, which could be spelled in several ways. */
+    KEY_NOT_TEXT("a RowTemplate says how to write it, as in {RowKey:pad10}"),
+    /** A column's name is not one that a property may have. */
+    BAD_NAME("RowTemplate.rename gives it another"),
+    /** Two rows have, or would get, the same keys. */
+    KEYS_COLLIDE(""),
+    /** There is no backup of that table, or none as old as was asked for. */
+    NO_BACKUP(""),
+    /** A backup's file is damaged or missing, or one of a backup that it builds on. */
+    BAD_BACKUP(""),
+    /** The earlier backups cannot be built on, since they are damaged. */
+    NEEDS_FULL_BACKUP("full(true) starts a new chain"),
+    /** The folder holds the backups of another account's table of that name. */
+    OTHER_SOURCE(""),
+    /** A repeated sync wrote the same rows twice running, and they still differ. */
+    NEVER_EQUAL(""),
+    /** The endpoint returns rows in no order, and the job was not told so. */
+    NOT_SORTED("build the TableService with unsortedResults()"),
+    /** A notice that a sync left a row, since somebody wrote it after it was read. */
+    CHANGED_MEANWHILE(""),
+    /** A notice that a column holds another tool's bookkeeping, and is left out. */
+    BOOKKEEPING_IGNORED("RowTemplate.rename keeps it as data"),
+    /** A notice that a column is named like another tool's bookkeeping, but is taken as data. */
+    BOOKKEEPING_KEPT(""),
+    /** A notice that text which looks like a time or a GUID stays text. */
+    TYPE_NOT_NAMED("ReadOptions.columnType or inferTypes gives it one"),
+    /** A notice with the type that each column gets. */
+    TYPES_INFERRED("ReadOptions.columnType changes one"),
+    /** A notice that the file is one page of a longer listing. */
+    FIRST_PAGE_ONLY(""),
+    /** A notice that rows with client-side encryption get keys or names with which they cannot be decrypted. */
+    ENCRYPTED_ROWS(""),
+    /** A notice that an export holds only some of each row's properties. */
+    PARTIAL_ROWS("import it with ImportMode.MERGE, since UPSERT would erase the others"),
+    /** A notice that no row has a property that the job names. */
+    PROPERTY_NOT_FOUND("");
 
     final String advice;
 

@@ -3,6 +3,7 @@ package dev.tablewalk.transfer;
 import static java.util.Objects.requireNonNull;
 
 import dev.tablewalk.Table;
+import dev.tablewalk.transfer.internal.job.DiffSide;
 import dev.tablewalk.transfer.internal.job.JobContext;
 import dev.tablewalk.transfer.internal.job.RowBounds;
 import dev.tablewalk.transfer.internal.job.VerifyRun;
@@ -10,11 +11,11 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.function.Consumer;
-import org.jspecify.annotations.Nullable;
+import java.util.function.Function;
 
 /**
- * Compares a table, the source, with a target that is another table or a file. Types count, and Timestamps do not. Both sides
- * are sorted in temporary files, so it needs disk space for both and little memory.
+ * Compares a source with a target, each of which is a table, a file or a backup. Types count, and Timestamps do not. Tables and
+ * backups are compared as they are read. A file, or a table without order, is sorted in temporary files first.
  *
  * <pre>{@code
  * boolean same = VerifyJob.of(table, Path.of("books.jsonl.gz")).run().different() == 0;
@@ -32,9 +33,10 @@ public final class VerifyJob extends TransferJob<VerifyJob, VerifyJob.Result> {
 
     private record Totals(long equal, long different) implements Result {}
 
-    private final Table source;
-    private final @Nullable Table target;
-    private final @Nullable Path file;
+    /** A file's side depends on how it is to be read. */
+    private final Function<ReadOptions, DiffSide> source;
+
+    private final Function<ReadOptions, DiffSide> target;
     private final ReadOptions options;
     private final RowBounds rows;
     private final List<String> ignored;
@@ -42,9 +44,8 @@ public final class VerifyJob extends TransferJob<VerifyJob, VerifyJob.Result> {
 
     private VerifyJob(
             JobContext context,
-            Table source,
-            @Nullable Table target,
-            @Nullable Path file,
+            Function<ReadOptions, DiffSide> source,
+            Function<ReadOptions, DiffSide> target,
             ReadOptions options,
             RowBounds rows,
             List<String> ignored,
@@ -52,71 +53,88 @@ public final class VerifyJob extends TransferJob<VerifyJob, VerifyJob.Result> {
         super(context);
         this.source = source;
         this.target = target;
-        this.file = file;
         this.options = options;
         this.rows = rows;
         this.ignored = ignored;
         this.onDifference = onDifference;
     }
 
-    /** Compares two tables. */
+    /** Compares two tables, which must be different ones. */
     public static VerifyJob of(Table source, Table target) {
-        return start(source, requireNonNull(target), null);
+        return start(side(source), side(target));
     }
 
     /** Compares a table with a file. A row of the file that cannot be read ends the job. */
     public static VerifyJob of(Table source, Path file) {
-        return start(source, null, local(file));
+        return start(side(source), side(file));
     }
 
-    private static VerifyJob start(Table source, @Nullable Table target, @Nullable Path file) {
+    /** Compares a file with a table. */
+    public static VerifyJob of(Path file, Table target) {
+        return start(side(file), side(target));
+    }
+
+    /** Compares two files, which may be of different formats. */
+    public static VerifyJob of(Path source, Path target) {
+        return start(side(source), side(target));
+    }
+
+    /** Compares a table with a backup, and so checks all the files that a restore needs. */
+    public static VerifyJob of(Table source, Backup backup) {
+        DiffSide side = backup.side();
+        return start(side(source), options -> side);
+    }
+
+    private static Function<ReadOptions, DiffSide> side(Table table) {
+        DiffSide side = new DiffSide.OfTable(requireNonNull(table));
+        return options -> side;
+    }
+
+    private static Function<ReadOptions, DiffSide> side(Path file) {
+        Path checked = local(file);
+        return options -> new DiffSide.OfFile(options.of(checked));
+    }
+
+    private static VerifyJob start(Function<ReadOptions, DiffSide> source, Function<ReadOptions, DiffSide> target) {
         return new VerifyJob(
                 JobContext.DEFAULTS,
-                requireNonNull(source),
+                source,
                 target,
-                file,
                 ReadOptions.defaults(),
                 RowBounds.ALL,
                 List.of(),
                 difference -> {});
     }
 
-    /** Only these rows of each table. A file is always taken whole. */
+    /** Only these rows of each table or backup. A file is always taken whole. */
     public VerifyJob rows(RowSelection selection) {
-        return new VerifyJob(context(), source, target, file, options, selection.bounds(), ignored, onDifference);
+        return new VerifyJob(context(), source, target, options, selection.bounds(), ignored, onDifference);
     }
 
-    /** How to read the file. */
+    /** How to read the files. */
     public VerifyJob readOptions(ReadOptions changed) {
-        return new VerifyJob(context(), source, target, file, requireNonNull(changed), rows, ignored, onDifference);
+        return new VerifyJob(context(), source, target, requireNonNull(changed), rows, ignored, onDifference);
     }
 
     /** Leaves these properties out of the comparison. */
     public VerifyJob ignore(List<String> properties) {
-        return new VerifyJob(context(), source, target, file, options, rows, List.copyOf(properties), onDifference);
+        return new VerifyJob(context(), source, target, options, rows, List.copyOf(properties), onDifference);
     }
 
     /** Takes each difference, in key order, on the thread that runs the job. */
     public VerifyJob onDifference(Consumer<RowDifference> consumer) {
-        return new VerifyJob(context(), source, target, file, options, rows, ignored, requireNonNull(consumer));
+        return new VerifyJob(context(), source, target, options, rows, ignored, requireNonNull(consumer));
     }
 
     @Override
     VerifyJob with(JobContext changed) {
-        return new VerifyJob(changed, source, target, file, options, rows, ignored, onDifference);
+        return new VerifyJob(changed, source, target, options, rows, ignored, onDifference);
     }
 
     @Override
     Result execute() throws IOException {
-        try (VerifyRun run = new VerifyRun(context(), rows, ignored)) {
-            if (target != null) {
-                run.readTarget(target);
-            } else {
-                run.readTarget(options.of(requireNonNull(file)));
-            }
-            run.readSource(source);
-            VerifyRun.Counts counts = run.compare(onDifference);
-            return new Totals(counts.equal(), counts.different());
-        }
+        VerifyRun.Counts counts =
+                new VerifyRun(source.apply(options), target.apply(options), rows, ignored, onDifference).run(context());
+        return new Totals(counts.equal(), counts.different());
     }
 }

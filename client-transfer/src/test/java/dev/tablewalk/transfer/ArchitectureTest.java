@@ -14,6 +14,8 @@ class ArchitectureTest {
                 ".internal.io",
                 ".internal.csv",
                 ".internal.json",
+                ".internal.reshape",
+                ".internal.backup",
                 ".internal.job",
                 "");
     }
@@ -36,6 +38,11 @@ class ArchitectureTest {
                 ImportJob.class,
                 CopyJob.class,
                 VerifyJob.class,
+                SyncJob.class,
+                UpdateJob.class,
+                BackupJob.class,
+                Backup.class,
+                RowTemplate.class,
                 ReadOptions.class,
                 RowSelection.class);
     }

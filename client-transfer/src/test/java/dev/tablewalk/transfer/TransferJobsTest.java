@@ -135,9 +135,8 @@ class TransferJobsTest {
                         TransferReason.TIME_ZONE_ASSUMED,
                         1L,
                         1L,
-                        TransferListener.Step.READ_TABLE,
-                        4L,
-                        TransferListener.Step.COMPARE);
+                        TransferListener.Step.COMPARE,
+                        1L);
     }
 
     @Test

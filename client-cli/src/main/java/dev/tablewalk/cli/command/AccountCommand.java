@@ -4,19 +4,30 @@ import static java.util.Objects.requireNonNull;
 
 import dev.tablewalk.TableService;
 import dev.tablewalk.cli.option.AccountOptions;
+import dev.tablewalk.cli.option.OutputOptions;
+import dev.tablewalk.cli.option.TargetOptions;
 import dev.tablewalk.cli.terminal.Terminal;
+import dev.tablewalk.internal.text.TableUrls;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.ParentCommand;
+import picocli.CommandLine.Spec;
 
 /** A command that talks to an account. */
 abstract class AccountCommand implements Callable<Integer> {
     @ParentCommand
     private @Nullable RootCommand root;
+
+    @Spec
+    private CommandLine.Model.@Nullable CommandSpec spec;
+
+    @Mixin
+    private OutputOptions output = new OutputOptions();
 
     @Mixin
     private AccountOptions account = new AccountOptions();
@@ -29,6 +40,7 @@ abstract class AccountCommand implements Callable<Integer> {
     @Override
     public final Integer call() throws IOException {
         try {
+            output.applyTo(terminal());
             return run(terminal());
         } finally {
             services.forEach(TableService::close);
@@ -39,13 +51,27 @@ abstract class AccountCommand implements Callable<Integer> {
         return requireNonNull(root).terminal;
     }
 
+    final String commandName() {
+        return requireNonNull(spec).name();
+    }
+
     final TableService service() {
         return closedAtTheEnd(account.connect(terminal()));
     }
 
     /** The second account of a copy or a comparison, which is the first unless one is named. */
-    final TableService target(@Nullable String connectionString) {
-        return closedAtTheEnd(account.connectTarget(connectionString, terminal()));
+    final TableService target(TargetOptions target) {
+        return closedAtTheEnd(account.connectTarget(target.connectionString(), terminal()));
+    }
+
+    /** The same where it must be another. */
+    final TableService otherAccount(TargetOptions options) {
+        TableService target = target(options);
+        if (TableUrls.same(JobCommand.accountOf(service()), JobCommand.accountOf(target))) {
+            throw new IllegalArgumentException("The source and the target are the same account, "
+                    + JobCommand.accountOf(target) + "; give --target-connection-string");
+        }
+        return target;
     }
 
     private TableService closedAtTheEnd(TableService service) {

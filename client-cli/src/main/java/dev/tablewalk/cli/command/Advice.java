@@ -6,8 +6,6 @@ import dev.tablewalk.internal.wire.ErrorCodes;
 import dev.tablewalk.model.BulkWriteException;
 import dev.tablewalk.transfer.TransferReason;
 import dev.tablewalk.transfer.internal.io.Display;
-import java.nio.file.Path;
-import org.jspecify.annotations.Nullable;
 
 /** The libraries say what is wrong. This adds what a user of the command can do about it. */
 public final class Advice {
@@ -28,12 +26,34 @@ public final class Advice {
             case AMBIGUOUS_DATE -> "give --date-order dmy or mdy";
             case ROW_EXISTS -> "see --mode";
             case TIME_ZONE_ASSUMED -> "--time-zone changes that";
-            case IO_FAILED, BAD_FILE, BAD_CHECKPOINT, BAD_ROW, INPUT_IGNORED, STOPPED_EARLY -> "";
+            case NO_KEYS -> "--partition-key and --row-key make keys from other columns, as in --row-key '{id}'";
+            case KEY_NOT_TEXT ->
+                "say how to write it, as in --row-key '{RowKey}' or --row-key '{RowKey:pad10}', or with --partition-key";
+            case BAD_NAME -> "give it another with --rename 'OLD=NEW'";
+            case NEEDS_FULL_BACKUP -> "--full starts a new chain";
+            case NOT_SORTED -> "give --unsorted";
+            case BOOKKEEPING_IGNORED -> "--rename keeps it as data";
+            case TYPE_NOT_NAMED -> "--type or --infer-types gives it one";
+            case TYPES_INFERRED -> "--type changes one, and --null names a text that means no value";
+            case PARTIAL_ROWS -> "import it with --mode merge, since --mode upsert would erase the others";
+            case IO_FAILED,
+                    BAD_FILE,
+                    BAD_CHECKPOINT,
+                    BAD_ROW,
+                    INPUT_IGNORED,
+                    STOPPED_EARLY,
+                    IN_USE,
+                    KEYS_COLLIDE,
+                    NO_BACKUP,
+                    BAD_BACKUP,
+                    OTHER_SOURCE,
+                    NEVER_EQUAL,
+                    CHANGED_MEANWHILE,
+                    BOOKKEEPING_KEPT,
+                    FIRST_PAGE_ONLY,
+                    ENCRYPTED_ROWS,
+                    PROPERTY_NOT_FOUND -> "";
         };
-    }
-
-    static String nothingToDo(@Nullable Path checkpoint) {
-        return "Nothing to do: " + checkpoint + " says that this job is complete. Remove it to run the job again.";
     }
 
     /** The one line that ends a failed command. */

@@ -6,32 +6,46 @@ import dev.tablewalk.cli.terminal.Terminal;
 import dev.tablewalk.transfer.TransferJob;
 import dev.tablewalk.transfer.TransferListener;
 import dev.tablewalk.transfer.TransferReason;
+import java.util.List;
+import java.util.OptionalDouble;
 import org.jspecify.annotations.Nullable;
 
-/** Connects a job or a scan to the terminal: its progress to the bar, its notices to standard error, and Ctrl-C to its cancellation. */
+/** Connects a job or a scan to the terminal: its progress to the meter, its notices to standard error, and Ctrl-C to its cancellation. */
 final class CommandListener implements TransferListener, AutoCloseable {
-    static final String CHECKPOINT_HELP =
-            "Keeps the place in this file, so that the same command resumes after any stop.";
-
     private final Terminal terminal;
     private final String command;
+    /** The rows of the table, if an earlier pass has counted them; otherwise negative. */
+    private final long total;
+
     private volatile @Nullable ProgressMeter meter;
     private volatile long rows;
 
-    CommandListener(Terminal terminal, String command) {
+    CommandListener(Terminal terminal, String command, long total) {
         this.terminal = terminal;
         this.command = command;
+        this.total = total;
+    }
+
+    CommandListener(Terminal terminal, String command) {
+        this(terminal, command, -1);
     }
 
     static <J extends TransferJob<J, R>, R> R run(J job, Terminal terminal, String command) {
-        try (CommandListener listener = new CommandListener(terminal, command)) {
-            return job.listener(listener).cancelWhen(terminal::stopRequested).run();
+        return new CommandListener(terminal, command).run(job);
+    }
+
+    <J extends TransferJob<J, R>, R> R run(J job) {
+        try {
+            return job.listener(this).cancelWhen(terminal::stopRequested).run();
+        } finally {
+            close();
         }
     }
 
     <T> Scan<T> watch(Scan<T> scan) {
         onStep(Step.READ_TABLE);
-        return scan.onProgress(progress -> show(progress.rows(), 0)).cancelWhen(terminal::stopRequested);
+        return scan.onProgress(progress -> show(progress.rows(), OptionalDouble.empty()))
+                .cancelWhen(terminal::stopRequested);
     }
 
     /** As of the latest progress. */
@@ -42,32 +56,46 @@ final class CommandListener implements TransferListener, AutoCloseable {
     @Override
     public void onStep(Step step) {
         close();
-        // A comparison has nothing to save, and its differences go to the screen.
-        terminal.windDownOnStop(step != Step.COMPARE);
-        if (step != Step.COMPARE && terminal.errIsTerminal()) {
-            meter = new ProgressMeter(terminal, step == Step.WRITE_CSV ? "to CSV" : command, step != Step.READ_TABLE);
-        }
+        terminal.beginWork();
+        terminal.windDownOnStop(true);
+        meter = terminal.startMeter(step == Step.WRITE_CSV ? "to CSV" : step == Step.CHECK ? "check" : command)
+                .orElse(null);
     }
 
     @Override
     public void onProgress(Progress progress) {
-        show(progress.rows(), progress.fraction().orElse(0));
+        show(progress.rows(), progress.fraction());
     }
 
-    private void show(long rowsSoFar, double fraction) {
+    private void show(long rowsSoFar, OptionalDouble fraction) {
         rows = rowsSoFar;
         ProgressMeter current = meter;
-        if (current != null) current.show(rowsSoFar, fraction);
+        if (current != null) {
+            current.show(rowsSoFar, total > 0 ? OptionalDouble.of((double) rowsSoFar / total) : fraction);
+        }
     }
 
     @Override
     public void onNotice(TransferReason reason, String message) {
-        terminal.note((reason == TransferReason.STOPPED_EARLY ? "" : "Note: ") + message + ".");
+        terminal.summary().append("notices", message);
+        if (reason == TransferReason.STOPPED_EARLY) {
+            terminal.problem(message + ".");
+        } else {
+            boolean warns = reason == TransferReason.PARTIAL_ROWS
+                    || reason == TransferReason.ENCRYPTED_ROWS
+                    || reason == TransferReason.FIRST_PAGE_ONLY
+                    || reason == TransferReason.PROPERTY_NOT_FOUND;
+            terminal.note((warns ? "Warning: " : "Note: ") + message + ".");
+        }
     }
 
     @Override
     public String advice(TransferReason reason) {
-        return Advice.of(reason);
+        // An update has no flag for how values are read.
+        boolean readsValues = reason == TransferReason.TIME_ZONE_ASSUMED
+                || reason == TransferReason.AMBIGUOUS_DATE
+                || reason == TransferReason.AMBIGUOUS_NUMBER;
+        return readsValues && !List.of("import", "verify").contains(command) ? "" : Advice.of(reason);
     }
 
     @Override

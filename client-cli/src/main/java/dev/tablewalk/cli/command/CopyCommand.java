@@ -1,13 +1,15 @@
 package dev.tablewalk.cli.command;
 
 import dev.tablewalk.Table;
-import dev.tablewalk.cli.option.AccountOptions;
+import dev.tablewalk.cli.option.CheckpointOptions;
 import dev.tablewalk.cli.option.RowOptions;
+import dev.tablewalk.cli.option.TargetOptions;
+import dev.tablewalk.cli.option.TemplateOptions;
 import dev.tablewalk.cli.option.ThroughputOptions;
+import dev.tablewalk.cli.terminal.Summary;
 import dev.tablewalk.cli.terminal.Terminal;
 import dev.tablewalk.transfer.CopyJob;
 import dev.tablewalk.transfer.internal.io.Display;
-import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -18,16 +20,14 @@ import picocli.CommandLine.Parameters;
         name = "copy",
         description =
                 "Copies rows to another table, in parallel. Rows there with the same keys are replaced; others stay.",
-        footer = "%nExample:%n  tablewalk copy books booksBackup --create --checkpoint copy.checkpoint")
-final class CopyCommand extends TableCommand {
+        footer = {
+            "%nExample:",
+            "  tablewalk copy books booksCopy --create --checkpoint copy.checkpoint",
+            "  tablewalk copy orders padded --create --row-key '{RowKey:pad10}'"
+        })
+final class CopyCommand extends TableJobCommand {
     @Parameters(index = "1", paramLabel = "TARGET", description = "The table to write.")
     private String targetName = "";
-
-    @Option(
-            names = "--target-connection-string",
-            paramLabel = "TEXT",
-            description = "The target's account; or set " + AccountOptions.TARGET_VARIABLE + ".")
-    private @Nullable String targetAccount;
 
     @Option(names = "--create", description = "Create the target if it is missing.")
     private boolean create;
@@ -38,8 +38,11 @@ final class CopyCommand extends TableCommand {
             description = "Store the source's Timestamp in this property, since the target sets its own.")
     private @Nullable String timestampName;
 
-    @Option(names = "--checkpoint", paramLabel = "FILE", description = CommandListener.CHECKPOINT_HELP)
-    private @Nullable Path checkpoint;
+    @Mixin
+    private TemplateOptions template = new TemplateOptions();
+
+    @Mixin
+    private CheckpointOptions checkpoint = new CheckpointOptions();
 
     @Mixin
     private RowOptions rows = new RowOptions();
@@ -47,19 +50,29 @@ final class CopyCommand extends TableCommand {
     @Mixin
     private ThroughputOptions throughput = new ThroughputOptions();
 
+    @Mixin
+    private TargetOptions targetAccount = new TargetOptions();
+
     @Override
-    int run(Terminal terminal) {
+    String howToGoOn() {
+        return checkpoint.howToResume();
+    }
+
+    @Override
+    int run(Terminal terminal, Summary summary) {
         Table table = table();
-        CopyJob job = CopyJob.of(table, target(targetAccount).table(targetName))
+        Table target = target(targetAccount).table(targetName);
+        nameSides(table.uri(), target.uri(), summary);
+        CopyJob job = checkpoint
+                .apply(CopyJob.of(table, target), CopyJob::checkpoint)
+                .template(template.template())
                 .rows(rows.selection(table, terminal))
                 .createTable(create);
         if (timestampName != null) job = job.keepTimestamp(timestampName);
-        if (checkpoint != null) job = job.checkpoint(checkpoint);
         CopyJob.Result result = CommandListener.run(throughput.apply(job), terminal, "copy");
+        summary.count("rows", result.rows()).put("alreadyComplete", result.alreadyComplete());
         terminal.note(
-                result.alreadyComplete()
-                        ? Advice.nothingToDo(checkpoint)
-                        : "Copied " + Display.rows(result.rows()) + ".");
+                result.alreadyComplete() ? checkpoint.nothingToDo() : "Copied " + Display.rows(result.rows()) + ".");
         return 0;
     }
 }

@@ -4,13 +4,17 @@ import dev.tablewalk.Query;
 import dev.tablewalk.Table;
 import dev.tablewalk.cli.option.RowOptions;
 import dev.tablewalk.cli.option.ThroughputOptions;
+import dev.tablewalk.cli.terminal.Summary;
 import dev.tablewalk.cli.terminal.Terminal;
 import dev.tablewalk.model.Entity;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 
-@Command(name = "count", description = "Counts rows, in parallel, and prints the number alone.")
-final class CountCommand extends TableCommand {
+@Command(
+        name = "count",
+        description = "Counts rows, in parallel, and prints the number alone.",
+        footer = {"%nExample:", "  tablewalk count books --filter \"Pages gt 100\""})
+final class CountCommand extends TableJobCommand {
     @Mixin
     private RowOptions rows = new RowOptions();
 
@@ -18,9 +22,11 @@ final class CountCommand extends TableCommand {
     private ThroughputOptions throughput = new ThroughputOptions();
 
     @Override
-    int run(Terminal terminal) {
+    int run(Terminal terminal, Summary summary) {
         Table table = table();
-        terminal.println(Long.toString(count(rows.selection(table, terminal).query(table), throughput, terminal)));
+        long count = count(rows.selection(table, terminal).query(table), throughput, terminal);
+        summary.put("table", table.uri()).count("rows", count);
+        printResult(terminal, Long.toString(count));
         return 0;
     }
 

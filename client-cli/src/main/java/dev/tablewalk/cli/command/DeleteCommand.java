@@ -4,6 +4,7 @@ import dev.tablewalk.Query;
 import dev.tablewalk.Table;
 import dev.tablewalk.cli.option.RowOptions;
 import dev.tablewalk.cli.option.ThroughputOptions;
+import dev.tablewalk.cli.terminal.Summary;
 import dev.tablewalk.cli.terminal.Terminal;
 import dev.tablewalk.model.Entity;
 import dev.tablewalk.transfer.internal.io.Display;
@@ -13,8 +14,11 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
-@Command(name = "delete", description = "Deletes the rows that the flags choose, after counting them and asking.")
-final class DeleteCommand extends TableCommand {
+@Command(
+        name = "delete",
+        description = "Deletes the rows that the flags choose, after counting them and asking.",
+        footer = {"%nExample:", "  tablewalk delete sessions --older-than 90d --yes"})
+final class DeleteCommand extends TableJobCommand {
     @Mixin
     private RowOptions rows = new RowOptions();
 
@@ -31,35 +35,44 @@ final class DeleteCommand extends TableCommand {
     private boolean yes;
 
     @Override
-    int run(Terminal terminal) throws IOException {
+    String howToGoOn() {
+        return dryRun ? super.howToGoOn() : "The same command deletes the rest.";
+    }
+
+    @Override
+    int run(Terminal terminal, Summary summary) throws IOException {
         if (all == rows.narrows()) {
             throw new IllegalArgumentException(
                     "Say which rows: either --all, or flags such as --filter and --partition");
         }
         Table table = table();
         Query<Entity> query = rows.selection(table, terminal).query(table);
+        summary.put("table", table.uri()).put("dryRun", dryRun);
+        long count = -1;
         if (dryRun || !yes) {
-            long count = CountCommand.count(query, throughput, terminal);
+            count = CountCommand.count(query, throughput, terminal);
 
             if (dryRun || count == 0) {
-                terminal.println(Long.toString(count));
+                summary.count("deleted", count);
+                printResult(terminal, Long.toString(count));
                 terminal.note(Display.rows(count) + " would be deleted. Nothing was changed.");
                 return 0;
             }
-            terminal.windDownOnStop(false);
+
             if (!terminal.confirm("Delete " + Display.rows(count) + " from " + table.name() + "?")) {
-                terminal.note("Nothing was deleted. --yes deletes without asking.");
+                terminal.problem("Nothing was deleted. --yes deletes without asking.");
                 return ExitCode.FAILED;
             }
         }
         long deleted;
-        CommandListener listener = new CommandListener(terminal, "delete");
+        CommandListener listener = new CommandListener(terminal, "delete", count);
         try (listener) {
             deleted = table.deleteAll(listener.watch(throughput.scan(query)));
         } catch (CancellationException e) {
-            terminal.note("Deleted up to " + Display.rows(listener.rows()) + ". The same command deletes the rest.");
+            terminal.problem("Deleted up to " + Display.rows(listener.rows()) + ".");
             throw e;
         }
+        summary.count("deleted", deleted);
         terminal.note("Deleted " + Display.rows(deleted) + ".");
         return 0;
     }

@@ -1,10 +1,15 @@
 package dev.tablewalk.cli.command;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.tablewalk.Table;
+import dev.tablewalk.cli.option.CheckpointOptions;
 import dev.tablewalk.cli.option.RowOptions;
 import dev.tablewalk.cli.option.ThroughputOptions;
+import dev.tablewalk.cli.terminal.Summary;
 import dev.tablewalk.cli.terminal.Terminal;
 import dev.tablewalk.transfer.ExportJob;
+import dev.tablewalk.transfer.FileFormat;
 import dev.tablewalk.transfer.internal.io.Display;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -19,14 +24,30 @@ import picocli.CommandLine.Parameters;
         name = "export",
         description =
                 "Writes rows to a file, in parallel and in no order. JSON Lines is lossless; CSV is Storage Explorer's.",
-        footer = "%nExample:%n  tablewalk export books books.jsonl.gz --checkpoint export.checkpoint")
-final class ExportCommand extends TableCommand {
+        footer = {
+            "%nExample:",
+            "  tablewalk export books books.csv --plain",
+            "  tablewalk export books - | jq .Title",
+            "Afresh every night, and resuming after a stop:",
+            "  tablewalk export books books.jsonl.gz --force --checkpoint state --rerun"
+        })
+final class ExportCommand extends TableJobCommand {
 
-    @Parameters(index = "1", paramLabel = "FILE", description = "Ends in .jsonl or .csv, and then perhaps .gz.")
+    @Parameters(
+            index = "1",
+            paramLabel = "FILE",
+            description =
+                    "Ends in .jsonl or .csv, and then perhaps .gz. A dash is standard output, which takes no checkpoint.")
     private Path file = Path.of("");
 
-    @Option(names = "--checkpoint", paramLabel = "FILE", description = CommandListener.CHECKPOINT_HELP)
-    private @Nullable Path checkpoint;
+    @Option(names = "--format", paramLabel = "FORMAT", description = "For standard output: jsonl (the default) or csv.")
+    private @Nullable FileFormat format;
+
+    @Option(names = "--plain", description = "CSV without the columns for types, for a spreadsheet. It is no backup.")
+    private boolean plain;
+
+    @Mixin
+    private CheckpointOptions checkpoint = new CheckpointOptions();
 
     @Option(names = "--force", description = "Replace FILE if it exists, once the new one is whole.")
     private boolean force;
@@ -43,24 +64,46 @@ final class ExportCommand extends TableCommand {
     @Mixin
     private ThroughputOptions throughput = new ThroughputOptions();
 
+    private boolean toPipe() {
+        return file.toString().equals("-");
+    }
+
     @Override
-    int run(Terminal terminal) {
-        if (file.toString().equals("-")) {
+    String howToGoOn() {
+        return toPipe() ? "The output has only some of the rows, and a pipe cannot resume." : checkpoint.howToResume();
+    }
+
+    @Override
+    int run(Terminal terminal, Summary summary) {
+        if (format != null
+                && !toPipe()
+                && !file.toString()
+                        .matches("(?is).*\\." + (format == FileFormat.CSV ? "csv" : "(jsonl|ndjson)") + "(\\.gz)?")) {
             throw new IllegalArgumentException(
-                    "The name - must end in .jsonl or .csv, and then perhaps .gz; for stdout, use query --format jsonl");
+                    "A file's name decides its format, and " + file + " does not agree with --format");
         }
         Table table = table();
-        ExportJob job = ExportJob.of(table, file)
+        FileFormat piped = requireNonNullElse(format, plain ? FileFormat.CSV : FileFormat.JSONL);
+        if (toPipe() && piped == FileFormat.CSV && terminal.outIsTerminal()) {
+            throw new IllegalArgumentException(
+                    "CSV may hold control characters, so it is not written to a terminal; use query --format csv");
+        }
+        summary.put("source", table.uri()).put("target", file);
+        ExportJob job = checkpoint
+                .apply(
+                        toPipe() ? ExportJob.of(table, terminal.takeOut(), piped) : ExportJob.of(table, file),
+                        ExportJob::checkpoint)
                 .rows(rows.selection(table, terminal))
                 .select(select)
                 .rawCells(rawCells)
+                .plain(plain)
                 .overwrite(force);
-        if (checkpoint != null) job = job.checkpoint(checkpoint);
         ExportJob.Result result = CommandListener.run(throughput.apply(job), terminal, "export");
+        summary.count("rows", result.rows()).put("alreadyComplete", result.alreadyComplete());
         terminal.note(
                 result.alreadyComplete()
-                        ? Advice.nothingToDo(checkpoint)
-                        : "Exported " + Display.rows(result.rows()) + " to " + file + ".");
+                        ? checkpoint.nothingToDo()
+                        : "Exported " + Display.rows(result.rows()) + (toPipe() ? "" : " to " + file) + ".");
         return 0;
     }
 }

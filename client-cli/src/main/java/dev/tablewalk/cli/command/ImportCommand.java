@@ -1,7 +1,11 @@
 package dev.tablewalk.cli.command;
 
+import dev.tablewalk.Table;
+import dev.tablewalk.cli.option.CheckpointOptions;
 import dev.tablewalk.cli.option.FileOptions;
+import dev.tablewalk.cli.option.TemplateOptions;
 import dev.tablewalk.cli.option.ThroughputOptions;
+import dev.tablewalk.cli.terminal.Summary;
 import dev.tablewalk.cli.terminal.Terminal;
 import dev.tablewalk.transfer.ImportJob;
 import dev.tablewalk.transfer.ImportMode;
@@ -15,10 +19,18 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         name = "import",
-        description = "Loads a JSON Lines or CSV file, gzipped or not. Bad rows go to a rejects file.",
-        footer = "%nExample:%n  tablewalk import books books.jsonl.gz --create --checkpoint import.checkpoint")
-final class ImportCommand extends TableCommand {
-    @Parameters(index = "1", paramLabel = "FILE", description = "The file to read.")
+        description = "Loads a JSON or CSV file, gzipped or not. Bad rows go to a rejects file.",
+        footer = {
+            "%nExample:",
+            "  tablewalk import books books.jsonl.gz --create --checkpoint state",
+            "  tablewalk import orders dump.csv --infer-types --null NULL \\",
+            "      --partition-key '{customer:text}' --row-key '{id:pad10}'"
+        })
+final class ImportCommand extends TableJobCommand {
+    @Parameters(
+            index = "1",
+            paramLabel = "FILE",
+            description = "The file to read. A dash is standard input, which takes no checkpoint.")
     private Path file = Path.of("");
 
     @Option(names = "--create", description = "Create the table if it is missing.")
@@ -39,11 +51,14 @@ final class ImportCommand extends TableCommand {
     @Option(
             names = "--rejects",
             paramLabel = "FILE",
-            description = "Where bad rows go. Default: the file's name and .rejects.csv, in the current folder.")
+            description = "Where bad rows go. Default: FILE.rejects.csv in the current folder.")
     private @Nullable Path rejectsPath;
 
-    @Option(names = "--checkpoint", paramLabel = "FILE", description = CommandListener.CHECKPOINT_HELP)
-    private @Nullable Path checkpoint;
+    @Mixin
+    private TemplateOptions template = new TemplateOptions();
+
+    @Mixin
+    private CheckpointOptions checkpoint = new CheckpointOptions();
 
     @Mixin
     private FileOptions options = new FileOptions();
@@ -52,32 +67,61 @@ final class ImportCommand extends TableCommand {
     private ThroughputOptions throughput = new ThroughputOptions();
 
     @Override
-    int run(Terminal terminal) {
-        if (dryRun && checkpoint != null) {
+    String howToGoOn() {
+        if (dryRun) return super.howToGoOn();
+        return checkpoint.isGiven()
+                ? checkpoint.howToResume()
+                : "To load the rest, run it again" + (mode == ImportMode.INSERT ? " with --mode skip." : ".");
+    }
+
+    private ImportJob ends(Terminal terminal, Summary summary) {
+        boolean piped = file.toString().equals("-");
+        summary.put("source", file).put("dryRun", dryRun);
+        if (dryRun) return piped ? ImportJob.dryRun(terminal.in()) : ImportJob.dryRun(file);
+        Table table = table();
+        summary.put("target", table.uri());
+        return piped ? ImportJob.of(terminal.in(), table) : ImportJob.of(file, table);
+    }
+
+    @Override
+    int run(Terminal terminal, Summary summary) {
+        if (dryRun && checkpoint.isGiven()) {
             throw new IllegalArgumentException("A dry run keeps no checkpoint; leave out one of the two flags");
         }
-        ImportJob job = (dryRun ? ImportJob.dryRun(file) : ImportJob.of(file, table()))
+        ImportJob job = checkpoint
+                .apply(ends(terminal, summary), ImportJob::checkpoint)
                 .readOptions(options.readOptions())
+                .template(template.template())
                 .mode(mode)
                 .createTable(create);
         if (rejectsPath != null) job = job.rejects(rejectsPath);
-        if (checkpoint != null) job = job.checkpoint(checkpoint);
+
         ImportJob.Result result = CommandListener.run(dryRun ? job : throughput.applyToWrites(job), terminal, "import");
-        terminal.note(summary(result));
-        if (result.rejected() == 0) return 0;
+        summary.put("alreadyComplete", result.alreadyComplete())
+                .count("read", result.read())
+                .count("written", result.written())
+                .count("skipped", result.skipped())
+                .count("rejected", result.rejected());
+        if (result.rejected() == 0) {
+            terminal.note(totals(result));
+            return 0;
+        }
+        summary.put("rejects", result.rejectsFile());
+        terminal.problem(totals(result));
         if (!result.alreadyComplete()) {
-            terminal.note("The rejects are in " + result.rejectsFile()
+            terminal.problem("The rejects are in " + result.rejectsFile()
                     + result.exampleReject().map(reject -> ". One is " + reject).orElse("."));
         }
         return ExitCode.REJECTED;
     }
 
-    private String summary(ImportJob.Result result) {
-        if (result.alreadyComplete()) return Advice.nothingToDo(checkpoint);
+    private String totals(ImportJob.Result result) {
+        if (result.alreadyComplete()) return checkpoint.nothingToDo();
         if (!dryRun) {
             return Display.importTotals(result.read(), result.written(), result.skipped(), result.rejected()) + ".";
         }
         return "Read " + Display.rows(result.read()) + ": " + Display.count(result.written()) + " good, "
+                + (result.skipped() == 0 ? "" : Display.count(result.skipped()) + " skipped, ")
                 + Display.count(result.rejected()) + " rejected. Nothing was written.";
     }
 }

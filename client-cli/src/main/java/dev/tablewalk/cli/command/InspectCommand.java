@@ -9,7 +9,8 @@ import picocli.CommandLine.Mixin;
 
 @Command(
         name = "inspect",
-        description = "Reads every row, and reports on the table's key design with a remedy for each finding.")
+        description = "Reads every row, and reports on the table's key design with a remedy for each finding.",
+        footer = {"%nExample:", "  tablewalk inspect books"})
 final class InspectCommand extends TableCommand {
     @Mixin
     private ThroughputOptions throughput = new ThroughputOptions();

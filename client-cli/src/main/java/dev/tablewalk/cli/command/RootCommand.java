@@ -19,24 +19,33 @@ import picocli.CommandLine.Command;
         subcommands = {
             TablesCommand.class,
             PartitionsCommand.class,
+            GetCommand.class,
             QueryCommand.class,
             CountCommand.class,
+            CreateCommand.class,
+            DropCommand.class,
+            UpdateCommand.class,
+            DeleteCommand.class,
             ExportCommand.class,
             ImportCommand.class,
             CopyCommand.class,
+            SyncCommand.class,
             VerifyCommand.class,
-            DeleteCommand.class,
+            BackupCommand.class,
+            RestoreCommand.class,
             InspectCommand.class,
             SasCommand.class,
             ServeCommand.class
         },
+        footer = {"%nExample:", "  tablewalk query books --limit 5"},
         exitCodeListHeading = "%nExit codes:%n",
         exitCodeList = {
             "0:Done",
             "1:Failed",
             "2:Bad command line",
-            "3:import rejected some rows",
+            "3:import rejected some rows, or update left some",
             "4:verify found differences",
+            "5:get found no such row",
             "130:Stopped by Ctrl-C"
         })
 public final class RootCommand {

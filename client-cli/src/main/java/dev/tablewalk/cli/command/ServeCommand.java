@@ -12,7 +12,8 @@ import picocli.CommandLine.ParentCommand;
 
 @Command(
         name = "serve",
-        description = "Runs an in-memory Table service on 127.0.0.1 until Ctrl-C, and prints its connection string.")
+        description = "Runs an in-memory Table service on 127.0.0.1 until Ctrl-C, and prints its connection string.",
+        footer = {"%nExample:", "  tablewalk serve --port 0"})
 final class ServeCommand implements Callable<Integer> {
     @ParentCommand
     private @Nullable RootCommand root;

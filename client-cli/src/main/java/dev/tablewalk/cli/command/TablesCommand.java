@@ -4,7 +4,10 @@ import dev.tablewalk.cli.terminal.Terminal;
 import dev.tablewalk.internal.text.Text;
 import picocli.CommandLine.Command;
 
-@Command(name = "tables", description = "Lists the tables.")
+@Command(
+        name = "tables",
+        description = "Lists the tables.",
+        footer = {"%nExample:", "  tablewalk tables"})
 final class TablesCommand extends AccountCommand {
     @Override
     int run(Terminal terminal) {

@@ -1,21 +1,26 @@
 package dev.tablewalk.cli.command;
 
 import dev.tablewalk.Table;
-import dev.tablewalk.cli.option.AccountOptions;
+import dev.tablewalk.TableService;
+import dev.tablewalk.cli.option.BackupTimeOptions;
 import dev.tablewalk.cli.option.FileOptions;
 import dev.tablewalk.cli.option.RowOptions;
+import dev.tablewalk.cli.option.TargetOptions;
 import dev.tablewalk.cli.option.ThroughputOptions;
+import dev.tablewalk.cli.terminal.Summary;
 import dev.tablewalk.cli.terminal.Terminal;
-import dev.tablewalk.cli.terminal.TextWidth;
 import dev.tablewalk.internal.text.Text;
-import dev.tablewalk.model.Entity;
-import dev.tablewalk.transfer.RowDifference;
+import dev.tablewalk.transfer.Backup;
 import dev.tablewalk.transfer.VerifyJob;
 import dev.tablewalk.transfer.internal.io.Display;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Collectors;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -25,18 +30,45 @@ import picocli.CommandLine.Parameters;
 @Command(
         name = "verify",
         description =
-                "Compares a table with another or with a file, types included, and prints the rows that differ. It sorts both in temporary files.",
-        footer = "%nExample:%n  tablewalk verify books books.jsonl.gz")
-final class VerifyCommand extends TableCommand {
+                "Compares a source with a target, types included, and prints the rows that differ. Each is a table or a file, and the target may be a backup's folder.",
+        footer = {
+            "%nExample:",
+            "  tablewalk verify books books.jsonl.gz",
+            "  tablewalk verify books ./backups",
+            "  tablewalk verify --all-tables --target-connection-string \"$NEW\""
+        })
+final class VerifyCommand extends JobCommand {
+    enum Differences {
+        TEXT,
+        JSONL,
+        NONE
+    }
 
-    @Parameters(index = "1", paramLabel = "TABLE|FILE", description = "A name with a dot or a slash is a file.")
-    private String other = "";
+    @Parameters(
+            index = "0",
+            arity = "0..1",
+            paramLabel = "SOURCE",
+            description = "A table, or a file: a name with a dot or a slash.")
+    private @Nullable String first;
+
+    @Parameters(
+            index = "1",
+            arity = "0..1",
+            paramLabel = "TARGET",
+            description = "The same, or a folder of backups, like ./backups.")
+    private @Nullable String second;
 
     @Option(
-            names = "--target-connection-string",
-            paramLabel = "TEXT",
-            description = "The second table's account; or set " + AccountOptions.TARGET_VARIABLE + ".")
-    private @Nullable String targetAccount;
+            names = "--all-tables",
+            description =
+                    "Compare the account with the target's, or with the folder of backups that is the only argument.")
+    private boolean allTables;
+
+    @Option(
+            names = "--differences",
+            paramLabel = "FORMAT",
+            description = "text, jsonl or none. Default: text, or none with --json.")
+    private @Nullable Differences differences;
 
     @Option(
             names = "--ignore",
@@ -44,6 +76,9 @@ final class VerifyCommand extends TableCommand {
             paramLabel = "NAME",
             description = "Properties to leave out of the comparison.")
     private List<String> ignored = new ArrayList<>();
+
+    @Mixin
+    private BackupTimeOptions time = new BackupTimeOptions();
 
     @Mixin
     private RowOptions rows = new RowOptions();
@@ -54,46 +89,131 @@ final class VerifyCommand extends TableCommand {
     @Mixin
     private FileOptions file = new FileOptions();
 
+    @Mixin
+    private TargetOptions targetAccount = new TargetOptions();
+
     @Override
-    int run(Terminal terminal) {
-        Table table = table();
-        VerifyJob sides = other.matches("[$\\w]+")
-                ? VerifyJob.of(table, target(targetAccount).table(other))
-                : VerifyJob.of(table, Path.of(other));
-        VerifyJob job = sides.rows(rows.selection(table, terminal))
-                .readOptions(file.readOptions())
-                .ignore(ignored)
-                .onDifference(difference -> terminal.println(
-                        Text.forTerminal(difference.key() + " " + describe(difference, table.name()))));
-        VerifyJob.Result result;
+    int run(Terminal terminal, Summary summary) {
         try {
-            result = CommandListener.run(throughput.apply(job), terminal, "verify");
-            terminal.flush();
+            return allTables ? compareAccount(terminal, summary) : compareOne(terminal, summary);
         } catch (Terminal.ClosedPipe afterADifference) {
             return ExitCode.DIFFERENT;
         }
+    }
+
+    private static boolean isPath(String name) {
+        return name.matches("(?s).*[./\\\\].*");
+    }
+
+    private int compareOne(Terminal terminal, Summary summary) {
+        if (first == null || second == null) {
+            throw new IllegalArgumentException("Name a source and a target, or give --all-tables");
+        }
+        boolean ofPath = !second.matches("[$\\w]+");
+        boolean ofBackup = ofPath && Files.isDirectory(Path.of(second));
+        if (time.isGiven() && !ofBackup) {
+            throw new IllegalArgumentException("--as-of goes with a folder of backups, like ./backups");
+        }
+        if (isPath(first)) {
+            if (ofBackup) {
+                throw new IllegalArgumentException(
+                        "A backup is compared with its table, as in: verify books ./backups");
+            }
+            Table target = ofPath ? null : target(targetAccount).table(second);
+            summary.put("source", first).put("target", target == null ? second : target.uri());
+            VerifyJob job = target == null
+                    ? VerifyJob.of(Path.of(first), Path.of(second))
+                    : VerifyJob.of(Path.of(first), target);
+            return compare(job.rows(rows.selection(target, terminal)), first, terminal, summary);
+        }
+        Table source = service().table(first);
+        if (ofBackup) return withBackup(source, Path.of(second), terminal, summary);
+        if (!ofPath) return withTable(source, target(targetAccount).table(second), terminal, summary);
+        summary.put("source", source.uri()).put("target", second);
+        return compare(
+                VerifyJob.of(source, Path.of(second)).rows(rows.selection(source, terminal)), first, terminal, summary);
+    }
+
+    private int withTable(Table source, Table target, Terminal terminal, Summary summary) {
+        VerifyJob job = VerifyJob.of(source, target).rows(rows.selection(source, terminal));
+        nameSides(source.uri(), target.uri(), summary);
+        return compare(job, source.name(), terminal, summary);
+    }
+
+    private int withBackup(Table source, Path folder, Terminal terminal, Summary summary) {
+        Backup backup = time.find(folder, source.name());
+        VerifyJob job = VerifyJob.of(source, backup).rows(rows.selection(source, terminal));
+        nameSides(source.uri(), backup.path(), summary);
+        return compare(job, source.name(), terminal, summary);
+    }
+
+    private int compareAccount(Terminal terminal, Summary summary) {
+        if (second != null || (first != null && !Files.isDirectory(Path.of(first)))) {
+            throw new IllegalArgumentException("With --all-tables, name no table; only a folder of backups may follow");
+        }
+        Path folder = first == null ? null : Path.of(first);
+        if (time.isGiven() && folder == null) {
+            throw new IllegalArgumentException("--as-of goes with a folder of backups, like ./backups");
+        }
+        TableService source = service();
+        TableService target = folder == null ? otherAccount(targetAccount) : source;
+        nameSides(accountOf(source), folder == null ? accountOf(target) : folder, summary);
+        Set<String> sources = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+        Set<String> targets = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+        sources.addAll(EachTable.allIn(source));
+        (folder == null
+                        ? target.tables()
+                        : Backup.list(folder).stream().map(Backup::table).toList())
+                .forEach(targets::add);
+        List<String> all = Stream.concat(sources.stream(), targets.stream().filter(name -> !sources.contains(name)))
+                .toList();
+        return EachTable.run(all, terminal, summary, (name, part) -> {
+            if (!sources.contains(name) || !targets.contains(name)) {
+                return onOneSide(name, sources.contains(name), terminal, part);
+            }
+            return folder == null
+                    ? withTable(source.table(name), target.table(name), terminal, part)
+                    : withBackup(source.table(name), folder, terminal, part);
+        });
+    }
+
+    private int onOneSide(String table, boolean inSource, Terminal terminal, Summary summary) {
+        String text = "the table is only in " + (inSource ? "source" : "target");
+        summary.count(inSource ? "tablesOnlyInSource" : "tablesOnlyInTarget", 1);
+        print(
+                terminal,
+                () -> Text.forTerminal(table + ": " + text),
+                () -> new Summary()
+                        .put("table", table)
+                        .put("kind", inSource ? "tableOnlyInSource" : "tableOnlyInTarget")
+                        .json());
+        terminal.problem("Different: " + table + " is only in the " + (inSource ? "source." : "target."));
+        return ExitCode.DIFFERENT;
+    }
+
+    private int compare(VerifyJob sides, String table, Terminal terminal, Summary summary) {
+        String prefix = allTables ? Text.forTerminal(table) + ": " : "";
+        VerifyJob job = sides.readOptions(file.readOptions())
+                .ignore(ignored)
+                .onDifference(difference -> print(
+                        terminal,
+                        () -> prefix + DifferenceText.line(difference),
+                        () -> DifferenceText.json(table, difference)));
+        VerifyJob.Result result = CommandListener.run(throughput.apply(job), terminal, "verify");
+        terminal.flush();
+        summary.count("equal", result.equal()).count("different", result.different());
         String equal = "Equal: " + Display.rows(result.equal()) + ".";
-        terminal.note(
-                result.different() == 0 ? equal : "Different: " + Display.rows(result.different()) + ". " + equal);
-        return result.different() == 0 ? 0 : ExitCode.DIFFERENT;
+        if (result.different() == 0) {
+            terminal.note(prefix + equal);
+            return 0;
+        }
+        terminal.problem(prefix + "Different: " + Display.rows(result.different()) + ". " + equal);
+        return ExitCode.DIFFERENT;
     }
 
-    private String describe(RowDifference difference, String table) {
-        return switch (difference.kind()) {
-            case ONLY_IN_SOURCE -> "only in " + table;
-            case ONLY_IN_TARGET -> "only in " + other;
-            case REPEATED_IN_TARGET -> "repeated in " + other;
-            case CHANGED ->
-                difference.properties().stream()
-                        .map(name -> name + ": " + describe(difference.source().orElseThrow(), name) + " against "
-                                + describe(difference.target().orElseThrow(), name))
-                        .collect(Collectors.joining("; "));
-        };
-    }
-
-    private static String describe(Entity row, String name) {
-        return row.find(name)
-                .map(value -> Display.type(value) + " " + TextWidth.fit(Display.value(value), 40))
-                .orElse("absent");
+    private void print(Terminal terminal, Supplier<String> text, Supplier<String> json) {
+        if (differences == null) printResult(terminal, text.get());
+        if (differences == Differences.TEXT) terminal.printNow(text.get());
+        if (differences == Differences.JSONL) terminal.printNow(json.get());
     }
 }

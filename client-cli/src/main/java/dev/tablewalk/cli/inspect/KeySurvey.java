@@ -22,20 +22,29 @@ final class KeySurvey {
     private final Map<String, List<Sample>> extremes = new TreeMap<>();
 
     private String previous = "";
+    private boolean onlyNumbers = true;
+    /** Padding would spoil a GUID or a hash, so no command is offered then. */
+    private boolean hasHex;
+
+    private int mostDigits;
 
     KeySurvey(String name) {
         this.name = name;
     }
 
     void add(String key) {
-        if (key.equals(previous) || HEX.matcher(key).find()) return;
+        if (key.equals(previous)) return;
+        hasHex |= HEX.matcher(key).find();
+        if (HEX.matcher(key).find()) return;
         previous = key;
+        onlyNumbers &= NUMBER.matcher(key).matches();
         String pattern = NUMBER.matcher(key).replaceAll("#");
         int place = 0;
         for (Matcher number = NUMBER.matcher(key); number.find(); ) {
             String slot = pattern + "/" + place++;
             if (extremes.size() == MAX_PATTERNS && !extremes.containsKey(slot)) return;
             Sample sample = new Sample(key, number.end() - number.start());
+            mostDigits = Math.max(mostDigits, sample.digits);
             List<Sample> ends = extremes.computeIfAbsent(slot, unused -> Arrays.asList(sample, sample));
             // The shortest that sorts last, so that the example shows the harm where there is any.
             if (sample.digits < ends.get(0).digits
@@ -50,6 +59,7 @@ final class KeySurvey {
     }
 
     List<Finding> findings() {
+        int width = Math.min(19, mostDigits + 2);
         return extremes.values().stream()
                 .filter(ends -> ends.get(0).digits < ends.get(1).digits)
                 .limit(1)
@@ -57,8 +67,10 @@ final class KeySurvey {
                         "Unpadded numbers in the " + name,
                         Display.quote(ends.get(0).key) + " and " + Display.quote(ends.get(1).key)
                                 + " hold numbers of different lengths. Keys sort as text, so 10 comes before 2 and ranges return the wrong rows.",
-                        "Rewrite the keys with Keys.padded(" + Math.min(19, ends.get(1).digits + 2)
-                                + "), or never query them by range."))
+                        "Rewrite the keys with Keys.padded(" + width + "), or never query them by range."))
+                .map(finding -> hasHex || mostDigits > width
+                        ? finding
+                        : finding.rekeying(name, "{" + name + (onlyNumbers ? ":pad" : ":padNumbers") + width + "}"))
                 .toList();
     }
 }

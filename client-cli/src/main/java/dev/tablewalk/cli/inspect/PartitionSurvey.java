@@ -21,6 +21,8 @@ final class PartitionSurvey {
     private static final int CHARTED = 10;
     private static final int RECENT = 1000;
     private static final int BAR = 30;
+    /** The keys that {@code HashBuckets.of(16).partition(partitionKey, rowKey)} gives. */
+    private static final String BUCKETS = "{PartitionKey}!{RowKey:bucket16}";
 
     private record Size(String partition, long rows) {}
 
@@ -109,17 +111,19 @@ final class PartitionSurvey {
         double others = (double) (rows - top.rows) / Math.max(1, partitions - 1);
         if (partitions == 1) {
             findings.add(new Finding(
-                    "One partition", "All rows share a partition, so one server takes all the load.", spread));
+                            "One partition", "All rows share a partition, so one server takes all the load.", spread)
+                    .rekeying("PartitionKey", BUCKETS));
         } else if (top.rows >= 10 * others && top.rows * 20 >= rows) {
             findings.add(new Finding(
-                    "Skew",
-                    String.format(
-                            Locale.ROOT,
-                            "%s holds %.0f%% of the rows, %,.0f times the mean of the others.",
-                            Display.quote(top.partition),
-                            100.0 * top.rows / rows,
-                            top.rows / others),
-                    "Add a second part to the partition key, such as a month, so that big tenants are split."));
+                            "Skew",
+                            String.format(
+                                    Locale.ROOT,
+                                    "%s holds %.0f%% of the rows, %,.0f times the mean of the others.",
+                                    Display.quote(top.partition),
+                                    100.0 * top.rows / rows,
+                                    top.rows / others),
+                            "Add a second part to the partition key, such as a month or a hash bucket, so that big tenants are split.")
+                    .rekeying("PartitionKey", BUCKETS));
         }
         Map.Entry<String, Long> busiest = Collections.max(
                 recent.stream()
@@ -128,10 +132,11 @@ final class PartitionSurvey {
                 Map.Entry.comparingByValue());
         if (partitions > 1 && rows > 2 * RECENT && busiest.getValue() * 2 > RECENT) {
             findings.add(new Finding(
-                    "Likely hot partition",
-                    Display.quote(busiest.getKey()) + " took " + Display.count(busiest.getValue())
-                            + " of the 1,000 latest writes. A bulk load looks the same.",
-                    spread));
+                            "Likely hot partition",
+                            Display.quote(busiest.getKey()) + " took " + Display.count(busiest.getValue())
+                                    + " of the 1,000 latest writes. A bulk load looks the same.",
+                            spread)
+                    .rekeying("PartitionKey", BUCKETS));
         }
         return findings;
     }

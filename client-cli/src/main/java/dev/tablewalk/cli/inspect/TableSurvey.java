@@ -35,6 +35,6 @@ public final class TableSurvey {
                 .flatMap(List::stream)
                 .toList();
         if (findings.isEmpty()) terminal.println("\nNothing stands out.");
-        findings.forEach(finding -> finding.print(terminal));
+        findings.forEach(finding -> finding.print(table, terminal));
     }
 }

@@ -4,6 +4,8 @@ import dev.tablewalk.internal.limits.ServiceLimits;
 import dev.tablewalk.model.Entity;
 import dev.tablewalk.transfer.internal.io.Display;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -62,7 +64,9 @@ final class ValueSurvey {
             findings.add(new Finding(
                     "Mixed types in " + name,
                     evidence + ". A filter matches one type alone.",
-                    "Rewrite the rows of the rarer type."));
+                    "Give all of them one type. A value that would change is reported and left.",
+                    "update",
+                    List.of("--cast", name + "=" + bestType(tallies).substring("Edm.".length()))));
         });
         nearLimits.forEach((limit, tally) -> findings.add(new Finding(
                 "Near the limit of " + limit,
@@ -71,6 +75,16 @@ final class ValueSurvey {
                         ? "Key these rows by a hash, and keep the text in a property."
                         : "Move the large part to a blob, or split the row.")));
         return findings;
+    }
+
+    /** The widest if all are numbers, and else the commonest. */
+    private static String bestType(Map<String, Tally> tallies) {
+        List<String> numbers = List.of("Edm.Double", "Edm.Int64", "Edm.Int32");
+        if (numbers.containsAll(tallies.keySet())) {
+            return numbers.stream().filter(tallies::containsKey).findFirst().orElseThrow();
+        }
+        return Collections.max(tallies.entrySet(), Comparator.comparingLong(type -> type.getValue().count))
+                .getKey();
     }
 
     private static String describe(Tally tally) {

@@ -64,15 +64,24 @@ public final class AccountOptions {
                 ? connectionString
                 : terminal.environment().getOrDefault(VARIABLE, "");
         if (text.isBlank()) {
-            throw new IllegalArgumentException("No account: set " + VARIABLE
+            throw new IllegalStateException("No account: set " + VARIABLE
                     + ", or give --connection-string. 'tablewalk serve' starts one to try");
         }
-        return connect(text, terminal);
+        return connect(text, connectionString != null, terminal);
     }
 
     public TableService connectTarget(@Nullable String given, Terminal terminal) {
         String text = given != null ? given : terminal.environment().getOrDefault(TARGET_VARIABLE, "");
-        return given == null && text.isBlank() ? connect(terminal) : connect(text, terminal);
+        return given == null && text.isBlank() ? connect(terminal) : connect(text, given != null, terminal);
+    }
+
+    /** What is wrong in the environment is a failure, and no mistake in the command line. */
+    private TableService connect(String text, boolean fromFlag, Terminal terminal) {
+        try {
+            return connect(text, terminal);
+        } catch (IllegalArgumentException e) {
+            throw fromFlag ? e : new IllegalStateException(e.getMessage(), e);
+        }
     }
 
     private TableService connect(String text, Terminal terminal) {

@@ -23,6 +23,6 @@ final class DurationConverter implements CommandLine.ITypeConverter<Duration> {
             // Refused below, like a length of zero.
         }
         throw new CommandLine.TypeConversionException(
-                "'" + text + "' is not a length of time above zero, like 90s, 10m or 2h");
+                "'" + text + "' is not a length of time above zero, like 90s, 10m, 2h or 30d");
     }
 }

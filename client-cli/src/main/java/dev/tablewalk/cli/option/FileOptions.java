@@ -4,7 +4,9 @@ import dev.tablewalk.transfer.FileFormat;
 import dev.tablewalk.transfer.ReadOptions;
 import java.nio.charset.Charset;
 import java.time.ZoneId;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
@@ -23,16 +25,16 @@ public final class FileOptions {
             description = "Such as Shift_JIS or windows-1252. UTF-8 and UTF-16 are recognised.")
     private @Nullable Charset encoding;
 
-    @Option(
-            names = "--type",
-            paramLabel = "COLUMN=TYPE",
-            description = "The type of a CSV column that names none, like Pages=Int32.")
+    @Option(names = "--type", paramLabel = "COLUMN=TYPE", description = "The type of a column, like Pages=Int32.")
     private Map<String, String> types = new LinkedHashMap<>();
 
     @Option(
             names = "--infer-types",
-            description = "Read untyped CSV cells as the numbers, Booleans, ISO times and GUIDs that they plainly are.")
+            description = "Give each column without a type the one that all its values fit, and print the result.")
     private boolean inferTypes;
+
+    @Option(names = "--null", paramLabel = "TEXT", description = "A text that means no value, like NULL.")
+    private List<String> nulls = new ArrayList<>();
 
     @Option(names = "--date-order", paramLabel = "ORDER", description = "dmy or mdy, for dates like 01/02/2024.")
     private ReadOptions.@Nullable DateOrder dateOrder;
@@ -51,6 +53,7 @@ public final class FileOptions {
 
     public ReadOptions readOptions() {
         ReadOptions options = ReadOptions.defaults().inferTypes(inferTypes).rawCells(rawCells);
+        for (String text : nulls) options = options.nullText(text);
         if (format != null) options = options.format(format);
         if (encoding != null) options = options.encoding(encoding);
         if (dateOrder != null) options = options.dateOrder(dateOrder);

@@ -4,6 +4,7 @@ import dev.tablewalk.Table;
 import dev.tablewalk.cli.terminal.Terminal;
 import dev.tablewalk.model.Filter;
 import dev.tablewalk.transfer.RowSelection;
+import java.time.Duration;
 import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -39,19 +40,37 @@ public final class RowOptions {
     @Option(names = "--row-until", paramLabel = "KEY", description = "Row keys before this one.")
     private @Nullable String rowUntil;
 
-    /** The rows that the flags choose. It warns of a filter that may not mean what it seems to on this table. */
-    public RowSelection selection(Table table, Terminal terminal) {
+    @Option(
+            names = "--older-than",
+            paramLabel = "AGE",
+            converter = DurationConverter.class,
+            description = "Rows last written longer ago than this, like 90d or 12h.")
+    private @Nullable Duration olderThan;
+
+    @Option(
+            names = "--newer-than",
+            paramLabel = "AGE",
+            converter = DurationConverter.class,
+            description = "Rows written since then.")
+    private @Nullable Duration newerThan;
+
+    /** The rows that the flags choose. It warns of a filter that may not mean what it seems to on this table, if there is one. */
+    public RowSelection selection(@Nullable Table table, Terminal terminal) {
+        if (olderThan != null && newerThan != null && olderThan.compareTo(newerThan) >= 0) {
+            throw new IllegalArgumentException("No row can be both; --older-than must be less than --newer-than");
+        }
         RowSelection keys = keys();
-        if (filter == null) return keys;
-        RowSelection rows = keys.filter(filter);
+        if (filter == null) return aged(keys);
+        RowSelection rows = aged(keys.filter(filter));
         Filter parsed;
         try {
             parsed = Filter.parse(filter);
         } catch (IllegalArgumentException e) {
-            terminal.note("Warning: " + e.getMessage()
+            terminal.problem("Warning: " + e.getMessage()
                     + ". It is sent as it is, and the service alone decides which rows match.");
             return rows;
         }
+        if (table == null) return rows;
         TypeMismatches mismatches = new TypeMismatches(parsed, terminal);
         // Conditions on the keys make the sample one of the rows that are meant.
         RowSelection meant = keys;
@@ -64,6 +83,11 @@ public final class RowOptions {
         }
         mismatches.sample(meant.query(table));
         return rows.onRejected(mismatches::check);
+    }
+
+    private RowSelection aged(RowSelection rows) {
+        RowSelection old = olderThan == null ? rows : rows.olderThan(olderThan);
+        return newerThan == null ? old : old.newerThan(newerThan);
     }
 
     private RowSelection keys() {
@@ -79,7 +103,8 @@ public final class RowOptions {
 
     /** An empty prefix or lower bound, as from an unset shell variable, narrows nothing. */
     public boolean narrows() {
-        return Stream.of(filter, partition, partitionUntil, rowUntil).anyMatch(Objects::nonNull)
+        return Stream.of(filter, partition, partitionUntil, rowUntil, olderThan, newerThan)
+                        .anyMatch(Objects::nonNull)
                 || Stream.of(partitionPrefix, partitionFrom, rowPrefix, rowFrom)
                         .anyMatch(text -> text != null && !text.isEmpty());
     }

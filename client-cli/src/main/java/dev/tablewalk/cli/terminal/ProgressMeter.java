@@ -3,58 +3,81 @@ package dev.tablewalk.cli.terminal;
 import dev.tablewalk.internal.concurrent.Platform;
 import dev.tablewalk.transfer.internal.io.Display;
 import java.util.Locale;
+import java.util.OptionalDouble;
 import java.util.concurrent.TimeUnit;
 
-/** A progress bar on standard error, redrawn five times a second. It wipes itself when closed. Thread-safe. */
+/** Progress on standard error: a bar that is redrawn and wipes itself, or plain lines for a log. Thread-safe. */
 public final class ProgressMeter implements AutoCloseable {
-    private static final int BAR_WIDTH = 24;
+    private static final int BAR_WIDTH = 16;
     private static final long REDRAW_MILLIS = 200;
+    private static final long LINE_MILLIS = 10_000;
+    /** Before this, an estimate would mostly measure the start. */
+    private static final long FIRST_ESTIMATE_MILLIS = 1000;
 
     private final Terminal terminal;
     private final String task;
-    private final boolean fills;
+    private final boolean plain;
     private final long started = System.nanoTime();
     private long firstRows = -1;
-    private double done;
-    private String figures = "";
+    private double firstDone;
+    private long rows;
+    /** From 0 to 1, or negative while the total is not known. A service cannot say how many rows are to come. */
+    private double done = -1;
+
     private boolean closed;
 
-    /** A service cannot say how many rows are to come, so only a file gives a bar that fills. */
-    public ProgressMeter(Terminal terminal, String task, boolean fills) {
+    public ProgressMeter(Terminal terminal, String task, boolean plain) {
         this.terminal = terminal;
         this.task = task;
-        this.fills = fills;
+        this.plain = plain;
         draw();
     }
 
-    public synchronized void show(long rows, double fraction) {
+    public synchronized void show(long rowsSoFar, OptionalDouble fraction) {
+        rows = rowsSoFar;
+        done = Math.min(1, fraction.orElse(-1));
         // A resumed run starts with rows that took no time.
+        if (firstRows < 0) firstDone = done;
         if (firstRows < 0) firstRows = rows;
-        done = fraction;
-        figures = Display.rows(rows) + ", "
-                + Display.count((long) ((rows - firstRows) * 1e9 / (System.nanoTime() - started))) + "/s";
     }
 
     private synchronized void draw() {
         if (closed) return;
-        long millis = TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - started);
-        String bar = fills
-                ? "=".repeat((int) (done * BAR_WIDTH))
-                : " ".repeat((int) (millis / REDRAW_MILLIS % (BAR_WIDTH - 2))) + "<=>";
-        terminal.showStatus(String.format(
-                Locale.ROOT,
-                "%s [%s] %s%d:%02d %s",
-                task,
-                TextWidth.pad(bar, BAR_WIDTH),
-                fills ? Math.round(done * 100) + "% " : "",
-                millis / 60_000,
-                millis / 1000 % 60,
-                figures));
-        Platform.SYSTEM.schedule(TimeUnit.MILLISECONDS.toNanos(REDRAW_MILLIS), this::draw);
+        long millis = millis();
+        if (plain) {
+            terminal.problem(task + ": " + figures(millis));
+        } else {
+            String bar = done >= 0
+                    ? "=".repeat((int) (done * BAR_WIDTH))
+                    : " ".repeat((int) (millis / REDRAW_MILLIS % (BAR_WIDTH - 2))) + "<=>";
+            terminal.showStatus(task + " [" + TextWidth.pad(bar, BAR_WIDTH) + "] " + figures(millis));
+        }
+        Platform.SYSTEM.schedule(TimeUnit.MILLISECONDS.toNanos(plain ? LINE_MILLIS : REDRAW_MILLIS), this::draw);
+    }
+
+    private long millis() {
+        return TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - started);
+    }
+
+    private String figures(long millis) {
+        if (firstRows < 0) return clock(millis);
+        boolean estimates = done > firstDone && done < 1 && millis >= FIRST_ESTIMATE_MILLIS;
+        return (done < 0 ? "" : Math.round(done * 100) + "% ") + clock(millis)
+                + (estimates ? " ETA " + clock((long) (millis * (1 - done) / (done - firstDone))) : "")
+                + " " + Display.rows(rows) + ", " + Display.count((rows - firstRows) * 1000 / Math.max(1, millis))
+                + "/s";
+    }
+
+    private static String clock(long millis) {
+        long seconds = millis / 1000;
+        return seconds < 3600
+                ? String.format(Locale.ROOT, "%d:%02d", seconds / 60, seconds % 60)
+                : String.format(Locale.ROOT, "%d:%02d:%02d", seconds / 3600, seconds / 60 % 60, seconds % 60);
     }
 
     @Override
     public synchronized void close() {
+        if (plain && !closed && firstRows >= 0) terminal.problem(task + ": " + figures(millis()));
         closed = true;
         terminal.clearStatus();
     }

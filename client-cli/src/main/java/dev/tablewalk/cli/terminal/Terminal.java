@@ -17,10 +17,12 @@ import java.io.UncheckedIOException;
 import java.io.Writer;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.function.IntPredicate;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** The command's surroundings: its streams, its environment, and Ctrl-C. Output is always UTF-8. */
 public final class Terminal {
@@ -29,7 +31,16 @@ public final class Terminal {
         private static final long serialVersionUID = 1L;
     }
 
+    /** How progress is shown. */
+    public enum Progress {
+        AUTO,
+        PLAIN,
+        NONE
+    }
+
     private static final int STATUS_WIDTH = 78;
+    private static final int USUAL_WIDTH = 80;
+    private static final int LEAST_WIDTH = 40;
     private static final Pattern SECRET = Pattern.compile("(?i)(AccountKey\\s*=|sig=)[^;&'\\s]+|[A-Za-z0-9+/]{86}==");
 
     private final Map<String, String> environment;
@@ -39,6 +50,14 @@ public final class Terminal {
     private final Writer out;
     private final IntPredicate isTerminal;
     private final CountDownLatch finished = new CountDownLatch(1);
+    private final OutputStream rawOut;
+    private final Summary summary = new Summary();
+    private boolean summaryWanted;
+    private boolean outIsTaken;
+    private @Nullable Boolean outIsTerminal;
+    private volatile boolean quiet;
+    private Progress progress = Progress.AUTO;
+    private volatile boolean working;
     private boolean broken;
     private volatile boolean stopping;
     private volatile boolean stopsItself;
@@ -51,6 +70,7 @@ public final class Terminal {
             IntPredicate isTerminal) {
         this.environment = environment;
         this.in = in;
+        rawOut = out;
         this.out = new BufferedWriter(new OutputStreamWriter(out, UTF_8), 1 << 16);
         this.err = new PrintStream(err, true, UTF_8);
         this.isTerminal = isTerminal;
@@ -58,6 +78,76 @@ public final class Terminal {
 
     public Map<String, String> environment() {
         return environment;
+    }
+
+    public void configure(boolean onlyErrors, Progress style) {
+        quiet = onlyErrors;
+        progress = style;
+    }
+
+    public InputStream in() {
+        return in;
+    }
+
+    /** Standard output for an export. The summary then goes to standard error. */
+    public OutputStream takeOut() {
+        outIsTaken = true;
+        return rawOut;
+    }
+
+    public Summary summary() {
+        return summary;
+    }
+
+    public void wantSummary() {
+        summaryWanted = true;
+    }
+
+    public void printSummary() {
+        if (!summaryWanted || broken) return;
+        if (outIsTaken) {
+            err.println(summary.json());
+        } else {
+            println(summary.json());
+            flush();
+        }
+    }
+
+    /** From here on, what is refused is no longer the command line's fault. */
+    public void beginWork() {
+        working = true;
+    }
+
+    public boolean hasBegunWork() {
+        return working;
+    }
+
+    public Optional<ProgressMeter> startMeter(String task) {
+        boolean shown = progress == Progress.PLAIN || (progress == Progress.AUTO && !quiet && errIsTerminal());
+        return shown ? Optional.of(new ProgressMeter(this, task, progress == Progress.PLAIN)) : Optional.empty();
+    }
+
+    /** The columns of the terminal that standard output is. Anything else has no limit. */
+    public int width() {
+        if (!outIsTerminal()) return Integer.MAX_VALUE;
+        String columns = environment.getOrDefault("COLUMNS", "").strip();
+        if (!columns.matches("[1-9]\\d{0,3}")) columns = sizeOfTerminal().replaceFirst("^\\d+ ", "");
+        return Math.max(LEAST_WIDTH, columns.matches("[1-9]\\d{0,3}") ? Integer.parseInt(columns) : USUAL_WIDTH);
+    }
+
+    /** Its lines and columns, or nothing. */
+    private static String sizeOfTerminal() {
+        try {
+            return new String(
+                            new ProcessBuilder("/bin/sh", "-c", "stty size </dev/tty")
+                                    .start()
+                                    .getInputStream()
+                                    .readAllBytes(),
+                            UTF_8)
+                    .strip();
+        } catch (IOException noShell) {
+            return "";
+        }
     }
 
     public static Terminal system() {
@@ -88,7 +178,7 @@ public final class Terminal {
         stopping = true;
         try {
             if (stopsItself && !finished.await(30, TimeUnit.SECONDS)) {
-                note("Stopped without waiting any longer; the last checkpoint stands.");
+                problem("Stopped without waiting any longer; the last checkpoint stands.");
             }
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
@@ -120,8 +210,9 @@ public final class Terminal {
         finished.countDown();
     }
 
-    public boolean outIsTerminal() {
-        return isTerminal.test(1);
+    public synchronized boolean outIsTerminal() {
+        if (outIsTerminal == null) outIsTerminal = isTerminal.test(1);
+        return outIsTerminal;
     }
 
     public boolean errIsTerminal() {
@@ -140,6 +231,14 @@ public final class Terminal {
         print(line + "\n");
     }
 
+    /** A line that a person should see at once, and not in the middle of a progress bar. */
+    public synchronized void printNow(String line) {
+        println(line);
+        if (!outIsTerminal()) return;
+        clearStatus();
+        flush();
+    }
+
     public void flush() {
         if (broken) return;
         try {
@@ -156,18 +255,29 @@ public final class Terminal {
                 : new UncheckedIOException("Cannot write the output: " + e.getMessage(), e);
     }
 
-    /** A line for the person, not for the pipe. A mistyped command line may hold a secret, so they are masked. */
-    public synchronized void note(String line) {
+    /** A line for the person, not for the pipe. */
+    public void note(String line) {
+        if (!quiet) problem(line);
+    }
+
+    /** The same for a line that must be seen even when notes are off. */
+    public synchronized void problem(String line) {
         clearStatus();
-        err.println(Text.forTerminal(SECRET.matcher(line).replaceAll("$1***")));
+        err.println(Text.forTerminal(masked(line)));
+    }
+
+    /** A mistyped command line may hold a secret. */
+    public static String masked(String text) {
+        return SECRET.matcher(text).replaceAll("$1***");
     }
 
     public void error(String message) {
-        note("tablewalk: " + message);
+        problem("tablewalk: " + message);
     }
 
     public boolean confirm(String question) throws IOException {
-        err.print(question + " [y/N] ");
+        windDownOnStop(false);
+        err.print(Text.forTerminal(question) + " [y/N] ");
         err.flush();
         String answer = new BufferedReader(new InputStreamReader(in, UTF_8)).readLine();
         if (answer == null) err.println();

@@ -4,25 +4,35 @@ import dev.tablewalk.internal.limits.ServiceLimits;
 import dev.tablewalk.internal.text.Text;
 import dev.tablewalk.model.Entity;
 import dev.tablewalk.transfer.internal.io.Display;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.StringJoiner;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
-/** Prints rows in aligned columns, a page at a time. A later page that needs more or wider columns gets a new header. */
+/**
+ * Prints rows in aligned columns, a page at a time. A later page that needs more or wider columns gets a new header. In a
+ * terminal the widest columns are cut until all fit; if that would leave too little of them, the rows are printed vertically.
+ */
 public final class TextTable {
     private static final int MAX_WIDTH = 48;
+    private static final int MIN_WIDTH = 12;
+    private static final int GAP = 2;
 
     private final Terminal terminal;
     private final boolean wide;
+    private final int lineWidth;
     private final Map<String, Integer> widths = new LinkedHashMap<>();
     private boolean started;
+    private @Nullable VerticalRows vertical;
 
     public TextTable(Terminal terminal, List<String> selected, boolean wide) {
         this.terminal = terminal;
         this.wide = wide;
+        lineWidth = wide ? Integer.MAX_VALUE : terminal.width();
         List<String> first = selected.isEmpty() ? ServiceLimits.SYSTEM_PROPERTIES : List.of("PartitionKey", "RowKey");
         Stream.concat(first.stream(), selected.stream()).forEach(name -> widths.put(name, TextWidth.of(name)));
     }
@@ -33,13 +43,37 @@ public final class TextTable {
         List<Map<String, String>> lines = rows.stream().map(this::cells).toList();
         lines.forEach(line -> line.forEach((name, cell) ->
                 widths.merge(name, Math.max(TextWidth.of(Text.forTerminal(name)), TextWidth.of(cell)), Math::max)));
+        int cap = widestThatFits();
+        if (vertical == null && cap < MIN_WIDTH) {
+            if (started) terminal.println("");
+            terminal.note("The columns do not fit, so each row is a block. --select chooses fewer.");
+            vertical = new VerticalRows(terminal, lineWidth);
+        }
+        if (vertical != null) {
+            rows.forEach(vertical::print);
+            return;
+        }
         if (!started || !widths.equals(before)) {
             if (started) terminal.println("");
-            line(Text::forTerminal);
-            line(name -> "-".repeat(widths.getOrDefault(name, 0)));
+            line(Text::forTerminal, cap);
+            line(name -> "-".repeat(Math.min(cap, widths.getOrDefault(name, 0))), cap);
             started = true;
         }
-        lines.forEach(line -> line(name -> line.getOrDefault(name, "")));
+        lines.forEach(line -> line(name -> line.getOrDefault(name, ""), cap));
+    }
+
+    /** The most that any column may take. */
+    private int widestThatFits() {
+        int cap = Math.min(lineWidth, Math.max(MIN_WIDTH, Collections.max(widths.values())));
+        while (cap >= MIN_WIDTH && lineLength(cap) > lineWidth) cap--;
+        return cap;
+    }
+
+    private long lineLength(int cap) {
+        return widths.values().stream()
+                        .mapToLong(width -> Math.min(cap, width) + GAP)
+                        .sum()
+                - GAP;
     }
 
     private Map<String, String> cells(Entity row) {
@@ -53,9 +87,10 @@ public final class TextTable {
         return cells;
     }
 
-    private void line(UnaryOperator<String> cell) {
-        StringJoiner line = new StringJoiner("  ");
-        widths.forEach((name, width) -> line.add(TextWidth.pad(cell.apply(name), width)));
+    private void line(UnaryOperator<String> cell, int cap) {
+        StringJoiner line = new StringJoiner(" ".repeat(GAP));
+        widths.forEach(
+                (name, width) -> line.add(TextWidth.pad(TextWidth.fit(cell.apply(name), cap), Math.min(cap, width))));
         terminal.println(line.toString().stripTrailing());
     }
 }

@@ -4,104 +4,130 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.tablewalk.internal.transport.TableApi;
 import dev.tablewalk.internal.wire.BatchPart;
-import dev.tablewalk.internal.wire.ErrorCodes;
 import dev.tablewalk.model.EntityNotFoundException;
 import dev.tablewalk.model.OutcomeUnknownException;
 import dev.tablewalk.model.TableException;
-import dev.tablewalk.model.TableNotFoundException;
 import dev.tablewalk.model.Write;
-import dev.tablewalk.model.WriteFailure;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Sends one batch, and if a row in it is at fault, goes on without that row. Used once. */
 final class BatchSender {
-    /** With more bad rows than this, sending the rest singly costs fewer bytes for the same number of requests. */
-    private static final int MAX_RESENDS = 3;
+    /** After this many bad rows in a row, the next go singly until one is good. That saves sending the others each time. */
+    private static final int BAD_STREAK = 3;
+
+    /** A group that was not applied, or may not have been. */
+    record Refusal(WriteGroup group, TableException cause) {}
 
     private final TableApi api;
     private final String table;
-    private final List<WriteFailure> failures = new ArrayList<>();
+    private final List<Refusal> refusals = new ArrayList<>();
     /** An earlier attempt at these writes may have been applied, so no later refusal is the whole truth. */
     private @Nullable OutcomeUnknownException doubt;
+
+    private int badStreak;
+    private int lastBadIndex;
 
     private BatchSender(TableApi api, String table) {
         this.api = api;
         this.table = table;
     }
 
-    /** Returns the writes that failed; all others were applied. */
-    static List<WriteFailure> send(TableApi api, String table, List<BatchPart> batch) {
+    /** All the groups that it does not return were applied. Rewrites that are in doubt together share one cause. */
+    static List<Refusal> send(TableApi api, String table, List<WriteGroup> batch) {
         BatchSender sender = new BatchSender(api, table);
-        sender.send(batch, 0);
-        return sender.failures;
+        sender.send(batch);
+        return sender.refusals;
     }
 
-    private void send(List<BatchPart> batch, int resends) {
+    private void send(List<WriteGroup> batch) {
+        if (batch.isEmpty()) return;
+        List<BatchPart> parts = new ArrayList<>(batch.size());
+        batch.forEach(group -> parts.addAll(group.parts()));
         try {
-            if (batch.size() == 1) {
-                api.write(table, batch.get(0).write());
+            if (parts.size() == 1) {
+                api.write(table, parts.get(0).write());
             } else {
-                api.batch(table, batch);
+                api.batch(table, parts);
             }
+            badStreak = 0;
         } catch (TableException e) {
-            TableException last = e;
-            if (e instanceof OutcomeUnknownException unknown && e.getCause() instanceof TableException cause) {
-                if (batch.size() > 1) doubt = unknown;
-                last = cause;
-            }
-            if (batch.size() > 1 && blamesARow(last)) {
-                isolate(batch, e, resends);
-            } else {
-                batch.forEach(part -> fail(part.write(), e));
-            }
+            refused(batch, parts.size() == 1, e);
         } catch (RuntimeException e) {
-            TableException unsent = new TableException(
-                    "The write was not sent: " + e, new TableException.Details(0, ErrorCodes.NOT_SENT), e);
-            batch.forEach(part -> fail(part.write(), unsent));
+            batch.forEach(group -> fail(group, RowFaults.notSent(e.toString(), e)));
         }
     }
 
-    private static boolean blamesARow(TableException e) {
-        return !(e instanceof TableNotFoundException)
-                && (Set.of(400, 404, 409, 412, 413).contains(e.status())
-                        || (e.status() == 403 && e.writeIndex().isPresent()));
-    }
-
-    private void isolate(List<BatchPart> batch, TableException cause, int resends) {
-        int index = cause.writeIndex().orElse(-1);
-        if (resends >= MAX_RESENDS && index >= 0) {
-            batch.forEach(part -> send(List.of(part), resends));
-        } else if (index >= 0) {
-            List<BatchPart> rest = new ArrayList<>(batch);
-            fail(rest.remove(index).write(), cause);
-            send(rest, resends + 1);
+    private void refused(List<WriteGroup> batch, boolean oneWrite, TableException cause) {
+        if (cause instanceof OutcomeUnknownException unknown && !oneWrite) doubt = unknown;
+        if (cause instanceof OutcomeUnknownException && batch.stream().anyMatch(group -> group.origin() != null)) {
+            // Their rows will show what happened, which sending them again one by one would not.
+            batch.stream()
+                    .filter(group -> group.origin() != null)
+                    .forEach(group -> refusals.add(new Refusal(group, cause)));
+            List<WriteGroup> others =
+                    batch.stream().filter(group -> group.origin() == null).toList();
+            if (RowFaults.blamesARow(cause)) {
+                send(others);
+            } else {
+                others.forEach(group -> fail(group, cause));
+            }
+        } else if (oneWrite || !RowFaults.blamesARow(cause)) {
+            batch.forEach(group -> fail(group, cause));
+        } else if (cause.writeIndex().isPresent()) {
+            isolate(batch, cause);
+        } else if (batch.size() == 1) {
+            fail(batch.get(0), cause);
         } else {
-            send(batch.subList(0, batch.size() / 2), resends);
-            send(batch.subList(batch.size() / 2, batch.size()), resends);
+            send(batch.subList(0, batch.size() / 2));
+            send(batch.subList(batch.size() / 2, batch.size()));
         }
     }
 
-    private void fail(Write write, TableException cause) {
+    private void isolate(List<WriteGroup> batch, TableException cause) {
+        List<WriteGroup> rest = new ArrayList<>(batch);
+        int index = 0;
+        int within = cause.writeIndex().orElseThrow();
+        while (within >= rest.get(index).parts().size()) {
+            within -= rest.get(index++).parts().size();
+        }
+        if (within > 0 && cause instanceof EntityNotFoundException) {
+            // A copy that somebody has removed must not block its row for ever.
+            rest.set(index, rest.get(index).without(within));
+        } else {
+            fail(rest.remove(index), cause);
+            badStreak = index == lastBadIndex ? badStreak + 1 : 1;
+            lastBadIndex = index;
+            while (badStreak >= BAD_STREAK && index < rest.size()) send(List.of(rest.remove(index)));
+        }
+        send(rest);
+    }
+
+    private void fail(WriteGroup group, TableException cause) {
         TableException reported = cause;
-        if (doubt != null) {
+        Write write = group.write();
+        if (doubt != null && group.origin() == null) {
             Throwable last = cause instanceof OutcomeUnknownException ? cause.getCause() : cause;
             if (write.kind() == Write.Kind.DELETE && last instanceof EntityNotFoundException) return;
-            reported = new OutcomeUnknownException(
-                    write + " may or may not have been applied: its batch got no clear answer. Read before you"
-                            + " repeat it. Then: "
-                            + requireNonNullElse(last, cause).getMessage(),
-                    new TableException.Details(
-                            cause.status(),
-                            cause.code(),
-                            cause.requestId().orElse(null),
-                            doubt.attempts(),
-                            write.entity().key(),
-                            -1),
-                    last);
+            reported = inDoubt(write, cause, doubt);
         }
-        failures.add(new WriteFailure(write, reported));
+        refusals.add(new Refusal(group, reported));
+    }
+
+    /** The doubt about a whole batch, as that about one of its writes. */
+    static OutcomeUnknownException inDoubt(Write write, TableException cause, TableException doubt) {
+        Throwable last = cause instanceof OutcomeUnknownException ? cause.getCause() : cause;
+        return new OutcomeUnknownException(
+                write + " may or may not have been applied: its batch got no clear answer. Read before you"
+                        + " repeat it. Then: " + requireNonNullElse(last, cause).getMessage(),
+                new TableException.Details(
+                        cause.status(),
+                        cause.code(),
+                        cause.requestId().orElse(null),
+                        doubt.attempts(),
+                        write.entity().key(),
+                        -1),
+                last);
     }
 }

@@ -7,7 +7,6 @@ import dev.tablewalk.internal.concurrent.RateLimiter;
 import dev.tablewalk.internal.concurrent.Tasks;
 import dev.tablewalk.internal.transport.JobControl;
 import dev.tablewalk.internal.transport.TableApi;
-import dev.tablewalk.internal.wire.BatchPart;
 import dev.tablewalk.internal.wire.ErrorCodes;
 import dev.tablewalk.model.BulkWriteException;
 import dev.tablewalk.model.OutcomeUnknownException;
@@ -15,6 +14,7 @@ import dev.tablewalk.model.TableException;
 import dev.tablewalk.model.Waiting;
 import dev.tablewalk.model.Write;
 import dev.tablewalk.model.WriteFailure;
+import java.net.URI;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -70,6 +70,9 @@ public final class BulkDispatcher implements AutoCloseable {
     private long taken;
     private long written;
     private long failed;
+    /** The writes that are not yet accounted for. */
+    private long open;
+
     private long bytes;
     private int inFlight;
 
@@ -100,15 +103,21 @@ public final class BulkDispatcher implements AutoCloseable {
         return api.transport().endpoint().account() + "/" + table.toLowerCase(Locale.ROOT);
     }
 
-    /** For requests that a failure handler makes, so that they share this writer's deadline and pace. */
-    TableApi api() {
-        return api;
+    public URI uri() {
+        return api.uri(table);
+    }
+
+    WriteGroup group(List<Write> writes, @Nullable RewriteSource origin) {
+        return WriteGroup.of(api, table, writes, origin);
     }
 
     public void write(Write write) {
+        write(group(List.of(write), null));
+    }
+
+    void write(WriteGroup group) {
         if (failures.hopeless()) failures.throwIfAny();
-        BatchPart part = api.encode(table, write);
-        int weight = WriteWeight.of(part);
+        int weight = WriteWeight.of(group);
         // The handler runs before its batch frees any room, so it must not wait for room.
         boolean fromHandler = failures.insideHandler();
         TableException end;
@@ -121,20 +130,21 @@ public final class BulkDispatcher implements AutoCloseable {
                 bytes += weight;
                 // What a handler writes belongs to every flush under way, as the write that failed did.
                 if (fromHandler) flushes.forEach(flush -> flush.open++);
-                buffer.add(part, weight, fromHandler ? -1 - taken : taken);
+                buffer.add(group, weight, fromHandler ? -1 - taken : taken);
                 taken++;
+                open++;
                 dispatch(false);
                 return;
             }
             // So that the exception lists every write that the writer held.
-            while (!fromHandler && written + failed < taken) progressed.await();
+            while (!fromHandler && open > 0) progressed.await();
         } catch (InterruptedException e) {
             throw Tasks.interrupted(e);
         } finally {
             lock.unlock();
         }
         failures.throwIfAny();
-        throw new BulkWriteException(List.of(new WriteFailure(write, end)));
+        throw new BulkWriteException(List.of(new WriteFailure(group.write(), end)));
     }
 
     private void awaitRoom(int weight) throws InterruptedException {
@@ -149,7 +159,7 @@ public final class BulkDispatcher implements AutoCloseable {
             throw new IllegalStateException("A failure handler cannot flush or close its own writer");
         }
         lock.lock();
-        Flush flush = new Flush(taken, taken - written - failed);
+        Flush flush = new Flush(taken, open);
         try {
             flushes.add(flush);
             dispatch(false);
@@ -172,7 +182,7 @@ public final class BulkDispatcher implements AutoCloseable {
             if (!e.code().equals(ErrorCodes.INTERRUPTED)) throw e;
             locked(() -> {
                 giveUp(e);
-                while (written + failed < taken) progressed.awaitUninterruptibly();
+                while (open > 0) progressed.awaitUninterruptibly();
             });
             failures.throwIfAny();
             throw e;
@@ -182,7 +192,7 @@ public final class BulkDispatcher implements AutoCloseable {
     public BulkProgress progress() {
         lock.lock();
         try {
-            return new BulkProgress(written, failed, taken - written - failed, Optional.empty());
+            return new BulkProgress(written, failed, open, Optional.empty());
         } finally {
             lock.unlock();
         }
@@ -239,8 +249,9 @@ public final class BulkDispatcher implements AutoCloseable {
     }
 
     private void send(List<WriteBuffer.Item> batch) {
-        List<WriteFailure> refused =
-                attempt(batch.stream().map(WriteBuffer.Item::part).toList());
+        ConflictResolver.Outcome outcome =
+                attempt(batch.stream().map(WriteBuffer.Item::group).toList());
+        List<WriteFailure> refused = outcome.failures();
         if (!refused.isEmpty() && job.isOutOfTime()) {
             TableException last = refused.get(0).cause();
             // An unknown outcome belongs to that batch alone, so the others get the failure behind it.
@@ -250,10 +261,10 @@ public final class BulkDispatcher implements AutoCloseable {
                     giveUp("its deadline passed without progress. The last failure: " + cause.getMessage(), cause));
         }
         refused.forEach(failures::add);
-        locked(() -> finish(batch, refused.size()));
+        locked(() -> finish(batch, refused.size(), outcome.dropped()));
     }
 
-    private void finish(List<WriteBuffer.Item> batch, int refused) {
+    private void finish(List<WriteBuffer.Item> batch, int refused, int dropped) {
         for (WriteBuffer.Item item : batch) {
             buffer.done(item);
             bytes -= item.weight();
@@ -262,7 +273,8 @@ public final class BulkDispatcher implements AutoCloseable {
             }
         }
         failed += refused;
-        written += batch.size() - refused;
+        written += batch.size() - refused - dropped;
+        open -= batch.size();
         lastMoved = api.platform().nanoTime();
         inFlight--;
         dispatch(false);
@@ -273,28 +285,30 @@ public final class BulkDispatcher implements AutoCloseable {
 
     private void report(Optional<Waiting> waiting) {
         try {
-            settings.callbacks()
-                    .onProgress()
-                    .accept(new BulkProgress(written, failed, taken - written - failed, waiting));
+            settings.callbacks().onProgress().accept(new BulkProgress(written, failed, open, waiting));
         } catch (Throwable e) {
             giveUp("its progress listener threw " + e, e);
         }
     }
 
-    private List<WriteFailure> attempt(List<BatchPart> parts) {
+    private ConflictResolver.Outcome attempt(List<WriteGroup> groups) {
         try {
             locked(() -> senders.add(Thread.currentThread()));
             TableException end = givenUp;
             if (end != null) throw end;
-            rate.awaitStart(parts.size());
-            return BatchSender.send(api, table, parts).stream()
-                    .map(failure -> failed(failure.write(), failure.cause()))
-                    .toList();
+            rate.awaitStart(groups.size());
+            ConflictResolver.Outcome outcome = ConflictResolver.send(api, table, groups);
+            return new ConflictResolver.Outcome(
+                    outcome.failures().stream()
+                            .map(failure -> failed(failure.write(), failure.cause()))
+                            .toList(),
+                    outcome.dropped());
         } catch (Throwable e) {
             TableException cause = e instanceof TableException known
                     ? known
                     : new OutcomeUnknownException("Sending a batch threw " + e, new TableException.Details(0, ""), e);
-            return parts.stream().map(part -> failed(part.write(), cause)).toList();
+            return new ConflictResolver.Outcome(
+                    groups.stream().map(group -> failed(group.write(), cause)).toList(), 0);
         } finally {
             locked(() -> senders.remove(Thread.currentThread()));
             // The interrupt was meant for the request, not for the handler.

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import dev.tablewalk.internal.concurrent.Platform;
 import dev.tablewalk.internal.limits.ServiceLimits;
-import dev.tablewalk.internal.wire.BatchPart;
 import dev.tablewalk.model.Entity;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -22,8 +21,8 @@ import java.util.function.Predicate;
  * each row's order while a partition has several batches under way. Not thread-safe.
  */
 final class WriteBuffer {
-    /** A write with what it counts toward the limit, its place among all that the writer took, and the time of that. */
-    record Item(BatchPart part, int weight, long sequence, long takenAt) {}
+    /** A group of writes with what it counts toward the limit, its place among all that the writer took, and the time of that. */
+    record Item(WriteGroup group, int weight, long sequence, long takenAt) {}
 
     private static final class Partition {
         final String key;
@@ -32,6 +31,7 @@ final class WriteBuffer {
         final Map<String, Deque<Item>> rows = new HashMap<>();
 
         long readyBytes;
+        int readyWrites;
         long readySince;
 
         Partition(String key) {
@@ -55,9 +55,9 @@ final class WriteBuffer {
         this.maxBatchBytes = maxBatchBytes;
     }
 
-    void add(BatchPart part, int weight, long sequence) {
-        Item item = new Item(part, weight, sequence, platform.nanoTime());
-        Entity entity = item.part.write().entity();
+    void add(WriteGroup group, int weight, long sequence) {
+        Item item = new Item(group, weight, sequence, platform.nanoTime());
+        Entity entity = group.write().entity();
         Partition partition = partitions.computeIfAbsent(entity.partitionKey(), Partition::new);
         Deque<Item> later = partition.rows.get(entity.rowKey());
         if (later != null) {
@@ -71,12 +71,13 @@ final class WriteBuffer {
     private void makeReady(Partition partition, Item item) {
         if (started.add(partition)) partition.readySince = item.takenAt;
         partition.ready.add(item);
-        partition.readyBytes += item.part.size();
+        partition.readyBytes += item.group.bytes();
+        partition.readyWrites += item.group.parts().size();
         if (isFull(partition)) sendable.add(partition);
     }
 
     private boolean isFull(Partition partition) {
-        return partition.ready.size() >= ServiceLimits.MAX_BATCH_WRITES || partition.readyBytes > maxBatchBytes;
+        return partition.readyWrites >= ServiceLimits.MAX_BATCH_WRITES || partition.readyBytes > maxBatchBytes;
     }
 
     /** The oldest partition if it is due; else one with a full batch; else the oldest after all if room is needed. */
@@ -101,14 +102,15 @@ final class WriteBuffer {
         Partition partition = choose(urgent, outOfRoom, admits).orElse(null);
         if (partition == null) return List.of();
         List<Item> batch = new ArrayList<>();
-        long bytes = 0;
-        do {
-            bytes += partition.ready.getFirst().part.size();
-            batch.add(partition.ready.removeFirst());
-        } while (batch.size() < ServiceLimits.MAX_BATCH_WRITES
-                && !partition.ready.isEmpty()
-                && bytes + partition.ready.getFirst().part.size() <= maxBatchBytes);
-        partition.readyBytes -= bytes;
+        for (int count = WriteGroup.fitting(
+                        () -> partition.ready.stream().map(Item::group).iterator(), maxBatchBytes);
+                count > 0;
+                count--) {
+            Item item = partition.ready.removeFirst();
+            batch.add(item);
+            partition.readyBytes -= item.group.bytes();
+            partition.readyWrites -= item.group.parts().size();
+        }
         // To the back of both queues, so that partitions take turns.
         sendable.remove(partition);
         started.remove(partition);
@@ -120,7 +122,7 @@ final class WriteBuffer {
 
     /** Lets the next write to this one's row go. */
     void done(Item item) {
-        Entity entity = item.part.write().entity();
+        Entity entity = item.group.write().entity();
         Partition partition = requireNonNull(partitions.get(entity.partitionKey()));
         Item next = requireNonNull(partition.rows.get(entity.rowKey())).poll();
         if (next != null) {

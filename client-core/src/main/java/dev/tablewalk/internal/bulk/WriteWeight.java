@@ -14,8 +14,14 @@ final class WriteWeight {
 
     private WriteWeight() {}
 
+    static int of(WriteGroup group) {
+        int weight = 0;
+        for (BatchPart part : group.parts()) weight += of(part);
+        return weight;
+    }
+
     /** Its encoded size; or more, for a row of many small properties, whose objects outweigh their text. */
-    static int of(BatchPart part) {
+    private static int of(BatchPart part) {
         // The entity's names and values are all in the encoded text, so they take about as much again.
         long heap = 2L * part.size()
                 + ENTITY_OVERHEAD

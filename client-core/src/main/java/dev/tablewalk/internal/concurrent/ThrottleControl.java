@@ -26,6 +26,8 @@ public final class ThrottleControl {
     /** A partition is rated for a tenth of an account, so one with less of a throttled job's rows is not to blame. */
     private static final double BYSTANDER_SHARE = 1 / 12.0;
 
+    private static final long PARTITION_LIMIT_MEMORY_NANOS = 60_000_000_000L;
+
     private final Platform platform;
     private final long maxPauseNanos;
     private final Gate job;
@@ -35,6 +37,7 @@ public final class ThrottleControl {
     private String lastRefused = "";
 
     private @Nullable AdaptiveRate lastHot;
+    private long lastHotRefusal;
 
     /** {@code maxPause} is the longest that it leaves between two requests. */
     public ThrottleControl(Platform platform, Duration maxPause) {
@@ -53,6 +56,13 @@ public final class ThrottleControl {
     public synchronized boolean isHot(String partition) {
         Gate gate = partitions.get(partition);
         return gate != null && gate.rate.isLimited();
+    }
+
+    /** Whether a partition had to be slowed lately, so that the next large one is likely to have a limit too. */
+    public synchronized boolean partitionsHaveLimits() {
+        return lastHot != null
+                && lastHot.isLimited()
+                && platform.nanoTime() - lastHotRefusal < PARTITION_LIMIT_MEMORY_NANOS;
     }
 
     /** Whether requests are queuing for the whole job's pace, so that more of them at once would gain nothing. */
@@ -104,7 +114,10 @@ public final class ThrottleControl {
         own.onRefusal(rows, sentAt, now);
         // Partitions tend to have the same limit, so the second need not find it by being refused as often.
         if (!own.isLimited() && lastHot != null) own.adoptIfLower(lastHot, now);
-        if (own.isLimited()) lastHot = own;
+        if (own.isLimited()) {
+            lastHot = own;
+            lastHotRefusal = now;
+        }
     }
 
     /** Whether a refusal is more likely the account's doing than this partition's. */

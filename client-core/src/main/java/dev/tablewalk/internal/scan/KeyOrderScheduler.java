@@ -49,6 +49,7 @@ final class KeyOrderScheduler extends RangeScheduler {
     private final List<Lane> lanes = new ArrayList<>();
 
     private final boolean searches;
+    private final PartitionStagger stagger;
     private long heldBytes;
     private int heldPages;
 
@@ -68,6 +69,7 @@ final class KeyOrderScheduler extends RangeScheduler {
         PageSizer sizer = new PageSizer(budget, Math.min(3L * parallelism, MOST_SHARES));
         RangeSplitter whole = new NearSplitter(new KeyBounds(selection.partitions(), selection.rows()));
         searches = selection.examinesExtraRows();
+        stagger = new PartitionStagger(budget);
         lanes.add(new Lane(new ScanRange(selection, ScanRange.Mode.SPLIT, whole, sizer, start), new ArrayDeque<>()));
     }
 
@@ -87,6 +89,7 @@ final class KeyOrderScheduler extends RangeScheduler {
         heldBytes -= page.bytes;
         heldPages--;
         readersBytes = page.bytes;
+        stagger.handedOut(page.rows, page.bytes);
         // A reader who is still waiting for a match is not about to leave.
         workHandedOut += searches && page.rows.isEmpty() ? 1 : page.work;
         readerWaits = false;
@@ -136,16 +139,24 @@ final class KeyOrderScheduler extends RangeScheduler {
                 && pages() + running().size() < earned
                 && heldPages + running().size() < pagesWanted();
         int rank = 0;
+        String partition = null;
+        long partitionBytes = 0;
         for (Lane lane : lanes) {
             ScanRange range = lane.range;
+            // The ranges of a partition that is being slowed take turns, so together they count as one.
+            boolean follows = pace.partitionsLimited() && range.partition().equals(partition);
+            partitionBytes = (follows ? partitionBytes : 0)
+                    + lane.pages.stream().mapToLong(Page::bytes).sum();
             if (range.ended()) continue;
-            if (++rank > parallelism) break;
+            partition = range.partition();
+            if (!follows && ++rank > parallelism) break;
             if (running().contains(range)) continue;
             if (isAwaited(range)) return range;
             long bytes = range.sizer().nextWeight()
                     * (1 + (long) (rank * (range.scouts() ? PAGES_KEPT_FREE_BY_SCOUT : PAGES_KEPT_FREE)));
             if (!readsAhead) break;
             if (bytes > budget - reserved() - heldBytes - readersBytes) continue;
+            if (pace.partitionsLimited() && rank > 1 && partitionBytes >= stagger.share(rank - 1)) continue;
             if (pace.admits().test(range.partition())) return range;
         }
         return null;
@@ -164,9 +175,10 @@ final class KeyOrderScheduler extends RangeScheduler {
                 .count();
         double affordable = FREE_REQUESTS + MOST_REQUESTS_PER_PAGE * workDone - pages() - unfinished();
         double useful = Math.min(parallelism - 1.0 - before, Math.min(REQUESTS_EARNED + earned, pagesWanted() / 4));
-        boolean pointless = range.bounds().inOnePartition() && pace.isHot().test(range.partition());
+        boolean pointless = range.bounds().inOnePartition()
+                && (pace.partitionsLimited() || pace.isHot().test(range.partition()));
         int cuts = (int) Math.max(0, Math.min(useful, affordable));
-        return new RangeSplitter.Allowance(pointless ? 0 : cuts, cuts > 0);
+        return new RangeSplitter.Allowance(pointless ? 0 : cuts, cuts > 0 || pace.partitionsLimited());
     }
 
     @Override

@@ -55,8 +55,8 @@ public final class JobControl {
     }
 
     /** A job that is idle whenever none of its requests is under way. */
-    public static JobControl ofSeparateCalls(TableApi api) {
-        JobControl job = new JobControl(api, waiting -> {});
+    public static JobControl ofSeparateCalls(TableApi api, Consumer<Waiting> onWaiting) {
+        JobControl job = new JobControl(api, onWaiting);
         job.requests = 0;
         return job;
     }

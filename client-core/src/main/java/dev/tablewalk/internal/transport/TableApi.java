@@ -25,6 +25,7 @@ import dev.tablewalk.model.EntityNotFoundException;
 import dev.tablewalk.model.OutcomeUnknownException;
 import dev.tablewalk.model.TableException;
 import dev.tablewalk.model.Write;
+import java.net.URI;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -49,6 +50,10 @@ public record TableApi(Transport transport, Dialect dialect, boolean sorted) {
 
     public Platform platform() {
         return transport.platform();
+    }
+
+    public URI uri(String table) {
+        return URI.create(transport.endpoint() + TableName.inPath(table));
     }
 
     /** Runs the action again whenever it loses a race for a row, until the retry policy's deadline. */

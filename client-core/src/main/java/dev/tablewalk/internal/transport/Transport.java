@@ -55,7 +55,7 @@ public record Transport(
     }
 
     /** How long a request, or a job without progress, is kept up. */
-    Duration patience() {
+    public Duration patience() {
         CallTimeout timeout = scope.timeout();
         return timeout == null ? retry.deadline() : Collections.min(List.of(retry.deadline(), timeout.length()));
     }

@@ -234,7 +234,17 @@ public final class ClassMapping {
     }
 
     public Entity write(Object object) {
+        return requireWritten(writeOver(object));
+    }
+
+    /** For a row that is to be laid over the stored one, which may hold a value that could not be written anew. */
+    public Entity writeOver(Object object) {
         return write(object, UnaryOperator.identity());
+    }
+
+    public Entity requireWritten(Entity row) {
+        lenient.forEach(column -> column.requireWritten(row));
+        return row;
     }
 
     public Entity writeUnchecked(Object object) {

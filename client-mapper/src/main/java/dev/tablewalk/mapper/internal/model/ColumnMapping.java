@@ -201,6 +201,28 @@ public final class ColumnMapping {
         }
     }
 
+    /** The written form, or failing that one in which the value may have been read. See {@link #requireWritten}. */
+    Object toStoredOrAsRead(Object value) {
+        try {
+            return toStored(value);
+        } catch (IllegalArgumentException e) {
+            for (StoredForm form : forms.declared() ? forms.all() : List.<StoredForm>of()) {
+                try {
+                    return requireNonNull(form.converter().toStored(value));
+                } catch (RuntimeException alsoUnfit) {
+                    e.addSuppressed(alsoUnfit);
+                }
+            }
+            throw e;
+        }
+    }
+
+    /** Throws if the row holds a value that the written form cannot. Such a value may stay where it is stored, but is never written anew. */
+    void requireWritten(Entity wanted) {
+        Object value = forms.declared() ? slot.find(wanted) : null;
+        if (value != null && value.getClass() != storedType) toStored(convert(wanted, value));
+    }
+
     boolean readsWhatItWouldNotWrite() {
         return json
                 || forms.all().size() > 1
@@ -229,6 +251,10 @@ public final class ColumnMapping {
         Object old = readableIn(stored);
         if (old == null && !stored.has(storedName)) requireNoMisspelling(stored);
         boolean unchanged = old != null && (Objects.deepEquals(old, value) || rewritesAs(stored, old, value));
+        if (!unchanged && old != null && value.getClass() != storedType) {
+            unchanged = convert(stored, old).equals(convert(wanted, value));
+        }
+        if (!unchanged) requireWritten(wanted);
         if (unchanged && slot.isTidy(stored)) return;
         if (!slot.isTidy(stored) || isLarge()) slot.clear(row);
         // Nobody has said that this date is text, and whoever stored a DateTime expects to find one.

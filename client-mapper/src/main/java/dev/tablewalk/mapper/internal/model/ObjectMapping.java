@@ -144,7 +144,7 @@ public final class ObjectMapping {
 
     private Reader column(AttributeSpec attribute, ColumnMapping column) {
         columns.add(column);
-        addWriter(attribute, (value, row) -> column.slot().put(row, column.toStored(value)));
+        addWriter(attribute, (value, row) -> column.slot().put(row, column.toStoredOrAsRead(value)));
         setters.put(column.path(), (value, row) -> column.slot().put(row, column.toStored(column.coerce(value))));
         return source -> column.read(source.row);
     }

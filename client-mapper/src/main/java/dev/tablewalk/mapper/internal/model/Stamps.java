@@ -60,11 +60,10 @@ public final class Stamps {
             List<String> entries = entries(of(row));
             if (entries.contains(entry())) return Verdict.APPLIED;
             if (row.etag().filter(etag -> etag.equals(condition)).isPresent()) return Verdict.UNCHANGED;
-            // Only one write can succeed on an ETag. One that follows the entry that we built on would have kept ours.
+            // Only one write can succeed on an ETag. The order of the entries proves nothing, since others may write
+            // old ones back.
             String ending = "." + mark(condition);
-            boolean displaced = entries.stream().anyMatch(entry -> entry.endsWith(ending))
-                    || (!earlier.isEmpty() && entries.indexOf(earlier.get(0)) > 0);
-            return displaced ? Verdict.NOT_APPLIED : Verdict.UNKNOWN;
+            return entries.stream().anyMatch(entry -> entry.endsWith(ending)) ? Verdict.NOT_APPLIED : Verdict.UNKNOWN;
         }
     }
 
@@ -75,6 +74,12 @@ public final class Stamps {
         byte[] id = new byte[9];
         RANDOM.nextBytes(id);
         return new Stamp(Base64.getUrlEncoder().encodeToString(id), condition, entries(stored));
+    }
+
+    /** The stamp of a row that is about to be written, on the ETag that the row carries. */
+    public static Stamp newestOf(Entity stamped) {
+        String entry = entries(of(stamped)).get(0);
+        return new Stamp(entry.substring(0, entry.indexOf('.')), stamped.etag().orElse(null), List.of());
     }
 
     /** A row's stamps as they are stored, or null. */

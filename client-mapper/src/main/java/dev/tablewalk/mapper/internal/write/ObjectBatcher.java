@@ -3,6 +3,7 @@ package dev.tablewalk.mapper.internal.write;
 import static java.util.Objects.requireNonNull;
 
 import dev.tablewalk.Table;
+import dev.tablewalk.internal.bulk.RowFaults;
 import dev.tablewalk.internal.concurrent.Platform;
 import dev.tablewalk.internal.concurrent.Tasks;
 import dev.tablewalk.internal.limits.ServiceLimits;
@@ -13,7 +14,6 @@ import dev.tablewalk.model.EntityDataException;
 import dev.tablewalk.model.EntityKey;
 import dev.tablewalk.model.OutcomeUnknownException;
 import dev.tablewalk.model.TableException;
-import dev.tablewalk.model.TableNotFoundException;
 import dev.tablewalk.model.Write;
 import dev.tablewalk.model.WriteFailure;
 import java.util.ArrayList;
@@ -21,7 +21,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.locks.Condition;
 import java.util.concurrent.locks.ReentrantLock;
@@ -173,12 +172,13 @@ public final class ObjectBatcher<T> {
     }
 
     private void handle(List<Item<T>> chunk, Throwable thrown) {
-        TableException cause = thrown instanceof TableException known ? known : notSent(thrown.toString(), thrown);
+        TableException cause =
+                thrown instanceof TableException known ? known : RowFaults.notSent(thrown.toString(), thrown);
         boolean unknown = cause instanceof OutcomeUnknownException;
         boolean rowsFault = blamesARow(unknown ? cause.getCause() : thrown);
         if (!rowsFault) {
-            givenUp =
-                    notSent("the writer gave up after this: " + cause.getMessage(), unknown ? cause.getCause() : cause);
+            givenUp = RowFaults.notSent(
+                    "the writer gave up after this: " + cause.getMessage(), unknown ? cause.getCause() : cause);
         }
         if (chunk.size() == 1 || unknown || !rowsFault) {
             finish(chunk, cause);
@@ -199,13 +199,8 @@ public final class ObjectBatcher<T> {
 
     private static boolean blamesARow(@Nullable Throwable failure) {
         return failure instanceof TableException known
-                ? !(known instanceof TableNotFoundException)
-                        && Set.of(400, 404, 409, 412, 413).contains(known.status())
+                ? RowFaults.blamesARow(known)
                 : failure instanceof RuntimeException;
-    }
-
-    private static TableException notSent(String why, @Nullable Throwable cause) {
-        return new TableException("The write was not sent: " + why, new TableException.Details(0, "NotSent"), cause);
     }
 
     private void finish(List<Item<T>> items, @Nullable TableException cause) {
@@ -228,12 +223,12 @@ public final class ObjectBatcher<T> {
                 return;
             }
         } catch (Throwable e) {
-            givenUp = notSent("the writer gave up, since its failure handler threw " + e, e);
+            givenUp = RowFaults.notSent("the writer gave up, since its failure handler threw " + e, e);
         }
         kept.add(failure(item, cause));
         keptBytes += item.bytes();
         if (givenUp == null && (kept.size() >= MAX_KEPT_FAILURES || keptBytes > MAX_BUFFERED_BYTES)) {
-            givenUp = notSent("the writer gave up after " + kept.size() + " failures", cause);
+            givenUp = RowFaults.notSent("the writer gave up after " + kept.size() + " failures", cause);
         }
     }
 

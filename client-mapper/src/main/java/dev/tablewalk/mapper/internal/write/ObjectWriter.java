@@ -75,16 +75,8 @@ public final class ObjectWriter<T> {
                     T changed = requireNonNull(
                             change.apply(stored.filter(schema::holds).map(schema::read)),
                             "The function given to " + verb + " returned null");
-                    ClassMapping mapping = schema.mappingOf(changed);
-                    // Over a stored row, only what differs is checked against the limits.
-                    Entity wanted = stored.isPresent() ? mapping.writeUnchecked(changed) : mapping.write(changed);
-                    if (!wanted.key().equals(key)) {
-                        throw new IllegalArgumentException("An update cannot move row " + key + " to " + wanted.key()
-                                + "; insert the new row and delete the old one");
-                    }
-                    WritePlan plan = stored.map(row -> planner.over(
-                                    row, row, WriteAction.REPLACE, mapping, wanted, WritePlan.Repeat.IF_NOT_APPLIED))
-                            .orElseGet(() -> planner.insert(mapping, wanted, WritePlan.Repeat.IF_NOT_APPLIED));
+                    WritePlan plan =
+                            stored.map(row -> planner.update(row, changed)).orElseGet(() -> insert(key, changed));
                     written.set(plan.row().entity());
                     return List.of(plan);
                 })
@@ -95,6 +87,16 @@ public final class ObjectWriter<T> {
                 .etag(etag)
                 .timestamp(Etags.timeOf(etag).or(row::timestamp).orElseGet(Platform.SYSTEM::now))
                 .build());
+    }
+
+    private WritePlan insert(EntityKey key, T object) {
+        ClassMapping mapping = schema.mappingOf(object);
+        Entity wanted = mapping.write(object);
+        if (!wanted.key().equals(key)) {
+            throw new IllegalArgumentException(
+                    "The function was asked for row " + key + ", but returned row " + wanted.key());
+        }
+        return planner.insert(mapping, wanted, WritePlan.Repeat.IF_NOT_APPLIED);
     }
 
     /** Returns the new ETag. {@code etag} is the caller's condition, or a star. */

@@ -14,8 +14,9 @@ import java.util.Set;
  *
  * @param columns all that the patch touches
  * @param values holds those of them that get a value
+ * @param needed the primitives beside those in a nested value, which the row must have already
  */
-record PatchValues(Set<ColumnMapping> columns, Entity values) {
+record PatchValues(Set<ColumnMapping> columns, Entity values, List<ColumnMapping> needed) {
     static PatchValues of(ClassMapping mapping, EntityKey key, List<FieldChange> changes) {
         Set<ColumnMapping> touched = new LinkedHashSet<>();
         Entity.Builder values = Entity.builder(key.partitionKey(), key.rowKey());
@@ -36,14 +37,33 @@ record PatchValues(Set<ColumnMapping> columns, Entity values) {
             columns.forEach(column -> column.slot().clear(values));
             if (change.value() != null) mapping.fields().set(change.path(), change.value(), values);
         }
-        return new PatchValues(touched, values.build());
+        Entity set = mapping.requireWritten(values.build());
+        List<ColumnMapping> needed = mapping.fields().columns().stream()
+                .filter(column -> column.mustBeStored()
+                        && !touched.contains(column)
+                        && column.path().contains("."))
+                .filter(column -> touched.stream()
+                        .anyMatch(other ->
+                                set.has(other.storedName()) && other.path().startsWith(parentOf(column))))
+                .toList();
+        return new PatchValues(touched, set, needed);
+    }
+
+    private static String parentOf(ColumnMapping column) {
+        return column.path().substring(0, column.path().lastIndexOf('.') + 1);
     }
 
     boolean onlySets() {
-        return columns.stream().allMatch(column -> values.has(column.storedName()));
+        return needed.isEmpty() && columns.stream().allMatch(column -> values.has(column.storedName()));
     }
 
     Entity appliedTo(Entity stored) {
+        for (ColumnMapping column : needed) {
+            if (column.slot().find(stored) == null) {
+                throw new IllegalArgumentException("Cannot patch row " + stored.key() + ": it has no " + column.label()
+                        + ", which is a primitive, so it could not be read. Set that too");
+            }
+        }
         Entity.Builder row = stored.toBuilder();
         for (ColumnMapping column : columns) {
             if (values.has(column.storedName())) {

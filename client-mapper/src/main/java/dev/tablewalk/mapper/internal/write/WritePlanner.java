@@ -1,5 +1,6 @@
 package dev.tablewalk.mapper.internal.write;
 
+import dev.tablewalk.internal.bulk.RowRewriter;
 import dev.tablewalk.mapper.internal.model.ClassMapping;
 import dev.tablewalk.mapper.internal.model.ColumnMapping;
 import dev.tablewalk.mapper.internal.model.CopyRows;
@@ -45,7 +46,9 @@ final class WritePlanner<T> {
     /** Throws an IllegalArgumentException for a write that cannot be made. */
     Request request(WriteAction action, T object) {
         ClassMapping mapping = schema.mappingOf(object);
-        Entity wanted = mapping.write(object);
+        Entity wanted = action == WriteAction.INSERT || action == WriteAction.OVERWRITE
+                ? mapping.write(object)
+                : mapping.writeOver(object);
         boolean conditional = action == WriteAction.REPLACE
                 || action == WriteAction.MERGE
                 || action == WriteAction.DELETE
@@ -83,7 +86,7 @@ final class WritePlanner<T> {
         if (!request.needsRow) return blind(request.mapping, request.kind(), wanted);
         if (stored == null) {
             if (request.conditional) throw notFound(wanted.key());
-            return insert(request.mapping, wanted, WritePlan.Repeat.ALWAYS);
+            return insert(request.mapping, request.mapping.requireWritten(wanted), WritePlan.Repeat.ALWAYS);
         }
         boolean ours = !request.conditional || wanted.etag().orElseThrow().equals("*");
         return over(
@@ -159,6 +162,14 @@ final class WritePlanner<T> {
             }
         }
         return complete(mapping, Write.Kind.REPLACE, row.build(), stored, repeat);
+    }
+
+    /** Plans the write of what a function made of a stored row's object. */
+    WritePlan update(Entity stored, T changed) {
+        ClassMapping mapping = schema.mappingOf(changed);
+        // Only what differs from the stored row is checked against the limits.
+        Entity wanted = RowRewriter.sameRow(stored, mapping.writeUnchecked(changed));
+        return over(stored, stored, WriteAction.REPLACE, mapping, wanted, WritePlan.Repeat.IF_NOT_APPLIED);
     }
 
     /** Throws for a row that this class must not touch: of a foreign kind, or with copies that it cannot keep in step. */

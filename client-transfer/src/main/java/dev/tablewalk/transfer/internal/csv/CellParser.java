@@ -5,7 +5,9 @@ import dev.tablewalk.transfer.ReadOptions;
 import dev.tablewalk.transfer.TransferReason;
 import dev.tablewalk.transfer.internal.io.Display;
 import dev.tablewalk.transfer.internal.io.JobProblem;
+import dev.tablewalk.transfer.internal.io.Notices;
 import java.math.BigDecimal;
+import java.math.MathContext;
 import java.text.Normalizer;
 import java.time.DateTimeException;
 import java.time.Instant;
@@ -16,12 +18,11 @@ import java.util.Map;
 import java.util.NoSuchElementException;
 import java.util.Optional;
 import java.util.UUID;
-import java.util.function.BiConsumer;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Typed values from cells, as people and spreadsheets spell them. What could mean two things is refused, never guessed. */
-final class CellParser {
+public final class CellParser {
 
     private static final Map<String, EdmType> TYPES = new HashMap<>();
     private static final Pattern GUID = Pattern.compile("\\p{XDigit}{8}(-\\p{XDigit}{4}){3}-\\p{XDigit}{12}");
@@ -50,7 +51,7 @@ final class CellParser {
 
     private final DateParser dates;
 
-    CellParser(CellSettings options, boolean semicolons, BiConsumer<TransferReason, String> notices) {
+    public CellParser(CellSettings options, boolean semicolons, Notices notices) {
         mark = options.decimalMark();
         pointIsDoubtful = semicolons;
         dates = new DateParser(options.dateOrder(), options.zone(), notices);
@@ -60,7 +61,7 @@ final class CellParser {
         return Optional.ofNullable(TYPES.get(name.strip().toLowerCase(Locale.ROOT)));
     }
 
-    static EdmType type(String name) {
+    public static EdmType type(String name) {
         return findType(name).orElseThrow(() -> unknownType(name));
     }
 
@@ -77,11 +78,9 @@ final class CellParser {
                 && !WITH_POINT.matcher(cell).matches();
     }
 
-    Object parse(EdmType type, String cell) {
+    public Object parse(EdmType type, String cell) {
         if (type == EdmType.STRING) return cell;
-        String text = Normalizer.normalize(cell, Normalizer.Form.NFKC)
-                .replace('\u2212', '-')
-                .strip();
+        String text = normalized(cell);
         try {
             return switch (type) {
                 case INT32 -> whole(text).intValueExact();
@@ -96,14 +95,36 @@ final class CellParser {
                             .orElseThrow();
                 default ->
                     switch (text.toLowerCase(Locale.ROOT)) {
-                        case "true", "yes", "1" -> true;
-                        case "false", "no", "0" -> false;
+                        case "true", "t", "yes", "1" -> true;
+                        case "false", "f", "no", "0" -> false;
                         default -> throw new NoSuchElementException();
                     };
             };
         } catch (NumberFormatException | ArithmeticException | DateTimeException | NoSuchElementException e) {
             throw new IllegalArgumentException(Display.quote(cell) + " is not an " + type, e);
         }
+    }
+
+    private static String normalized(String cell) {
+        return Normalizer.normalize(cell, Normalizer.Form.NFKC)
+                .replace('\u2212', '-')
+                .strip();
+    }
+
+    /** Whether the Double that was read from this cell gives its digits back. */
+    public boolean keepsEveryDigit(String cell, double value) {
+        if (!Double.isFinite(value)) return true;
+        BigDecimal written = number(normalized(cell), false).stripTrailingZeros();
+        return written.compareTo(BigDecimal.valueOf(value)) == 0
+                || new BigDecimal(value)
+                                .round(new MathContext(written.precision()))
+                                .compareTo(written)
+                        == 0;
+    }
+
+    /** Whether a cell that is a number is written with a fraction or an exponent. */
+    public boolean hasFraction(String cell) {
+        return normalized(cell).matches(mark == ReadOptions.DecimalMark.COMMA ? ".*[,eE].*|\\D*" : ".*[.eE].*|\\D*");
     }
 
     private static byte[] binary(String text) {
@@ -134,7 +155,8 @@ final class CellParser {
         preview(text);
         double value = number(text, pointIsDoubtful).doubleValue();
         if (Double.isInfinite(value)) throw new ArithmeticException();
-        return value;
+        // A BigDecimal has no negative zero.
+        return text.startsWith("-") ? -Math.abs(value) : value;
     }
 
     private BigDecimal number(String text, boolean doubtPoint) {
@@ -154,7 +176,7 @@ final class CellParser {
     }
 
     /** Only spellings that lose nothing: 007 and a number of twenty digits stay text. */
-    static Object infer(String cell) {
+    public static Object infer(String cell) {
         if (PLAIN_INTEGER.matcher(cell).matches()) {
             long number = Long.parseLong(cell);
             return number == (int) number ? (Object) (int) number : (Object) number;

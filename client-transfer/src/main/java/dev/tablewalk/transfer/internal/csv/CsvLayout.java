@@ -16,16 +16,28 @@ import java.util.stream.Stream;
 public final class CsvLayout {
 
     static final String TYPE = "@type";
+    /** About as many as a spreadsheet has room for, with their types. */
+    static final int MAX_PROPERTIES = 8000;
 
     private final List<String> columns;
-    private final boolean rawCells;
+    private final CsvStyle style;
 
-    public CsvLayout(Collection<String> columns, boolean rawCells) {
+    public CsvLayout(Collection<String> columns, CsvStyle style) {
         this.columns = columns.stream()
                 .distinct()
                 .filter(name -> !ServiceLimits.SYSTEM_PROPERTIES.contains(name))
                 .toList();
-        this.rawCells = rawCells;
+        this.style = style;
+        if (this.columns.size() > MAX_PROPERTIES) {
+            throw new JobProblem(
+                    TransferReason.BAD_ROW,
+                    "The rows have " + Display.count(this.columns.size()) + " different properties, and CSV takes "
+                            + Display.count(MAX_PROPERTIES) + "; use JSON Lines");
+        }
+    }
+
+    CsvStyle style() {
+        return style;
     }
 
     /** The properties, in the order of their columns. */
@@ -36,14 +48,15 @@ public final class CsvLayout {
     public String header() {
         return Stream.concat(
                         ServiceLimits.SYSTEM_PROPERTIES.stream(),
-                        columns.stream().flatMap(name -> Stream.of(name, name + TYPE)))
-                .map(name -> cell(name, rawCells))
+                        columns.stream()
+                                .flatMap(name -> style.typeColumns() ? Stream.of(name, name + TYPE) : Stream.of(name)))
+                .map(name -> cell(name, style.rawCells()))
                 .collect(Collectors.joining(","));
     }
 
     public String line(Entity row) {
-        StringJoiner line = new StringJoiner(",").add(systemCells(row, rawCells));
-        for (String name : columns) line.add(cells(row, name, rawCells));
+        StringJoiner line = new StringJoiner(",").add(systemCells(row, style.rawCells()));
+        for (String name : columns) line.add(cells(row, name, style));
         return line.toString();
     }
 
@@ -58,13 +71,14 @@ public final class CsvLayout {
     }
 
     /** A property's value and type. */
-    static String cells(Entity row, String name, boolean rawCells) {
+    static String cells(Entity row, String name, CsvStyle style) {
         Object value = row.find(name).orElse(null);
-        if (value == null) return ",";
+        if (value == null) return style.typeColumns() ? "," : "";
         if (value instanceof String text) requireWholePairs(text, name, row);
         // A plain negative number is no formula.
         boolean number = value instanceof Number n && Double.isFinite(n.doubleValue());
-        return (number ? value.toString() : cell(Display.value(value), rawCells)) + ',' + Display.type(value);
+        return (number ? value.toString() : cell(Display.value(value), style.rawCells()))
+                + (style.typeColumns() ? "," + Display.type(value) : "");
     }
 
     private static void requireWholePairs(String text, String name, Entity row) {

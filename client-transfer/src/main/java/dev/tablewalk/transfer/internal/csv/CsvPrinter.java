@@ -2,49 +2,63 @@ package dev.tablewalk.transfer.internal.csv;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.tablewalk.Query;
 import dev.tablewalk.model.Entity;
-import dev.tablewalk.model.Page;
 import dev.tablewalk.transfer.internal.io.TempFile;
+import java.io.Closeable;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
-/** Gives a query's rows as lines of CSV, in order, for a stream that cannot be rewritten. */
-public final class CsvPrinter {
-    private CsvPrinter() {}
+/** Writes rows as CSV to a stream that cannot be rewritten. Not thread-safe. */
+public final class CsvPrinter implements Closeable {
+    private final CsvStyle style;
+    private final Consumer<String> out;
+    /** Null if the columns are not known, so that all rows are staged first to learn them. */
+    private final @Nullable CsvLayout layout;
 
-    /** With no columns given, all rows are staged first, to learn theirs. Otherwise lines go out as pages arrive. */
-    public static void print(
-            Query<Entity> query, List<String> columns, boolean rawCells, Consumer<String> out, Runnable afterPage)
-            throws IOException {
-        if (columns.isEmpty()) {
-            printStaged(query, rawCells, out);
+    private final Set<String> seen = new TreeSet<>();
+    private @Nullable TempFile staged;
+
+    /** With columns given, each line goes out at once. */
+    public CsvPrinter(List<String> columns, CsvStyle style, Consumer<String> out) {
+        this.style = style;
+        this.out = out;
+        layout = columns.isEmpty() ? null : new CsvLayout(columns, style);
+        if (layout != null) out.accept(layout.header());
+    }
+
+    public void print(Entity row) {
+        if (layout != null) {
+            out.accept(layout.line(row));
             return;
         }
-        CsvLayout layout = new CsvLayout(columns, rawCells);
-        out.accept(layout.header());
-        for (Page<Entity> page : query.pages()) {
-            page.forEach(row -> out.accept(layout.line(row)));
-            afterPage.run();
+        try {
+            if (staged == null) staged = new TempFile();
+            seen.addAll(row.names());
+            staged.output().write(StagedCsvRows.encode(row, style));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
         }
     }
 
-    private static void printStaged(Query<Entity> query, boolean rawCells, Consumer<String> out) throws IOException {
-        try (TempFile file = new TempFile()) {
-            Set<String> columns = new TreeSet<>();
-            for (Entity row : query) {
-                columns.addAll(row.names());
-                file.output().write(StagedCsvRows.encode(row, rawCells));
-            }
-            CsvLayout layout = new CsvLayout(columns, rawCells);
-            out.accept(layout.header());
-            StagedCsvRows rows = new StagedCsvRows(file.input(), "A temporary file", layout.columns());
-            for (byte[] line = rows.nextLine(); line != null; line = rows.nextLine()) {
-                out.accept(new String(line, 0, line.length - 1, UTF_8));
-            }
+    /** Prints what was staged. */
+    public void finish() throws IOException {
+        if (layout != null) return;
+        CsvLayout whole = new CsvLayout(seen, style);
+        out.accept(whole.header());
+        if (staged == null) return;
+        StagedCsvRows rows = new StagedCsvRows(staged.input(), "A temporary file", whole);
+        for (byte[] line = rows.nextLine(); line != null; line = rows.nextLine()) {
+            out.accept(new String(line, 0, line.length - 1, UTF_8));
         }
+    }
+
+    @Override
+    public void close() throws IOException {
+        if (staged != null) staged.close();
     }
 }

@@ -1,6 +1,7 @@
 package dev.tablewalk.transfer.internal.csv;
 
 import dev.tablewalk.transfer.TransferReason;
+import dev.tablewalk.transfer.internal.io.Display;
 import dev.tablewalk.transfer.internal.io.JobProblem;
 import dev.tablewalk.transfer.internal.io.TextFile;
 import java.io.BufferedReader;
@@ -22,6 +23,7 @@ import org.jspecify.annotations.Nullable;
 /** A CSV file's records. It finds the header line, and from it the delimiter and the line ends. */
 final class CsvRecords {
     private static final int MAX_LINES_ABOVE_HEADER = 50;
+    private static final int MAX_CELLS = 2 * CsvLayout.MAX_PROPERTIES + 500;
     /** Stands for a stray carriage return while the parser reads. Decoded text never holds a lone surrogate. */
     private static final char STRAY = '\udfff';
 
@@ -35,7 +37,8 @@ final class CsvRecords {
     private long charsOfRecord;
     private long line;
 
-    CsvRecords(TextFile file) throws IOException {
+    /** The header is the first line that has the columns which the keys are made from. */
+    CsvRecords(TextFile file, List<String> keyColumns) throws IOException {
         this.file = file;
         BufferedReader in = file.text();
         int skipped = 0;
@@ -46,11 +49,13 @@ final class CsvRecords {
             header = in.readLine();
             if (header == null || skipped > MAX_LINES_ABOVE_HEADER) {
                 throw new JobProblem(
-                        TransferReason.BAD_FILE,
-                        file.path()
-                                + " has no header line with the columns PartitionKey and RowKey, parted by commas, semicolons or tabs");
+                        keyColumns.contains("RowKey") || keyColumns.contains("PartitionKey")
+                                ? TransferReason.NO_KEYS
+                                : TransferReason.BAD_FILE,
+                        file.name() + " has no header line with the columns " + String.join(" and ", keyColumns)
+                                + ", parted by commas, semicolons or tabs");
             }
-            found = delimiterOf(header);
+            found = delimiterOf(header, keyColumns);
             skipped++;
         } while (found.isEmpty());
         delimiter = found.get();
@@ -58,7 +63,8 @@ final class CsvRecords {
         in.reset();
         boolean returnsEndLines = in.skip(header.length()) == header.length() && in.read() == '\r' && in.read() != '\n';
         in.reset();
-        boolean spaced = Stream.of(split(header, delimiter)).skip(1).allMatch(name -> name.startsWith(" "))
+        boolean spaced = header.indexOf(delimiter) >= 0
+                && Stream.of(split(header, delimiter)).skip(1).allMatch(name -> name.isEmpty() || name.startsWith(" "))
                 && !header.startsWith(" ");
         parser = CSVFormat.RFC4180
                 .builder()
@@ -69,17 +75,19 @@ final class CsvRecords {
         records = parser.iterator();
     }
 
-    private static Optional<Character> delimiterOf(String line) {
+    private static Optional<Character> delimiterOf(String line, List<String> keyColumns) {
+        List<String> wanted = keyColumns.stream().map(CsvRecords::plain).toList();
         return Stream.of(',', ';', '\t', '|')
-                .filter(c -> Stream.of(split(line, c))
-                        .map(CsvRecords::plain)
-                        .toList()
-                        .containsAll(List.of("partitionkey", "rowkey")))
+                .filter(c -> !line.isBlank()
+                        && Stream.of(split(line, c))
+                                .map(CsvRecords::plain)
+                                .toList()
+                                .containsAll(wanted))
                 .findFirst();
     }
 
     private static String[] split(String line, char delimiter) {
-        return line.split(Pattern.quote(String.valueOf(delimiter)));
+        return line.split(Pattern.quote(String.valueOf(delimiter)), MAX_CELLS + 1);
     }
 
     /** A name without its case, quotes, spaces and dashes. */
@@ -100,7 +108,7 @@ final class CsvRecords {
             } catch (UncheckedIOException e) {
                 throw new JobProblem(
                         TransferReason.BAD_FILE,
-                        file.path() + ", line " + line
+                        file.name() + ", line " + line
                                 + ": a quoted cell is not closed, or text follows its closing quote",
                         e);
             }
@@ -120,6 +128,9 @@ final class CsvRecords {
     /** Hides the carriage returns that some versions of Storage Explorer leave unquoted, and bounds a record's size. */
     private final class Source extends FilterReader {
         private final boolean returnsEndLines;
+        private boolean quoted;
+        private char previous = '\n';
+        private int cells;
 
         Source(BufferedReader in, boolean returnsEndLines) {
             super(in);
@@ -131,10 +142,28 @@ final class CsvRecords {
             int read = in.read(buffer, offset, length);
             charsOfRecord += read;
             if (charsOfRecord > TextFile.MAX_RECORD_CHARS) throw file.tooLong(line);
+            for (int i = offset; i < offset + read; i++) count(buffer[i]);
             for (int i = offset; i < offset + read && !returnsEndLines; i++) {
                 if (buffer[i] == '\r' && (i + 1 < offset + read ? buffer[i + 1] : peek()) != '\n') buffer[i] = STRAY;
             }
             return read;
+        }
+
+        /** The parser makes a string for each cell, so a line of too many is refused before it gets there. */
+        private void count(char c) {
+            // Only a quote that starts a cell opens one, or one that doubles the quote which seemed to close it.
+            if (c == '"'
+                    && (quoted || previous == delimiter || previous == '"' || previous == '\n' || previous == '\r')) {
+                quoted = !quoted;
+            }
+            if (c != ' ' || previous != delimiter) previous = c;
+            if (!quoted && (c == '\n' || (c == '\r' && returnsEndLines))) cells = 0;
+            if (!quoted && c == delimiter && ++cells >= MAX_CELLS) {
+                throw new JobProblem(
+                        TransferReason.BAD_FILE,
+                        file.name() + ", line " + line + ": it has over " + Display.count(MAX_CELLS)
+                                + " cells, and a row holds at most 252 properties");
+            }
         }
 
         private int peek() throws IOException {

@@ -1,85 +1,74 @@
 package dev.tablewalk.transfer.internal.csv;
 
-import static java.util.Objects.requireNonNull;
-
-import dev.tablewalk.internal.limits.ServiceLimits;
 import dev.tablewalk.model.EdmType;
-import dev.tablewalk.model.Entity;
 import dev.tablewalk.transfer.TransferReason;
+import dev.tablewalk.transfer.internal.io.Bookkeeping;
+import dev.tablewalk.transfer.internal.io.ColumnNames;
+import dev.tablewalk.transfer.internal.io.FileRecord;
 import dev.tablewalk.transfer.internal.io.JobProblem;
+import dev.tablewalk.transfer.internal.io.Notices;
 import dev.tablewalk.transfer.internal.io.ParsedRow;
-import dev.tablewalk.transfer.internal.io.RowReader;
+import dev.tablewalk.transfer.internal.io.RecordReader;
 import dev.tablewalk.transfer.internal.io.TextFile;
 import java.io.IOException;
 import java.util.ArrayDeque;
-import java.util.ArrayList;
 import java.util.Deque;
-import java.util.HashMap;
-import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
-import java.util.TreeMap;
-import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
-/** Storage Explorer's CSV, as entities. */
-public final class CsvRowReader implements RowReader {
+/** Storage Explorer's CSV, and any other that has a header. */
+public final class CsvRowReader implements RecordReader {
     private static final int LOOK_AHEAD = 20;
-
-    /** A property's column. */
-    private static final class Column {
-        final String name;
-        final int index;
-        int typeIndex = -1;
-        /** The last type named, which later cells without one inherit. */
-        @Nullable
-        EdmType type;
-        /** A rejected row may have named another. */
-        boolean typeInDoubt;
-
-        Column(String name, int index) {
-            this.name = name;
-            this.index = index;
-        }
-    }
 
     private final CsvRecords records;
     private final CellSettings options;
     private final CellParser parser;
+    private final Bookkeeping bookkeeping;
     private final List<String> header;
-    private final List<Column> columns = new ArrayList<>();
-    private final Map<String, Integer> system = new HashMap<>();
+    private final List<CsvHeader.Column> columns;
+    private final Map<String, Integer> system;
     private final Deque<CsvRecords.Line> ahead = new ArrayDeque<>();
     /** Version 1.40 names all types on the first row alone, so there a type beside an empty cell is no empty string. */
     private boolean typesOnlyAnnounced;
-
     /** The column being read, for a reject. */
     private String currentColumn = "";
 
-    public CsvRowReader(TextFile file, CellSettings options, BiConsumer<TransferReason, String> notices)
-            throws IOException {
+    public CsvRowReader(TextFile file, CellSettings options, ColumnNames names, Notices notices) throws IOException {
         this.options = options;
-        records = new CsvRecords(file);
-        parser = new CellParser(options, records.delimiter == ';', notices);
-        header = requireNonNull(records.next()).cells();
+        records = new CsvRecords(file, names.forKeys());
+        parser = new CellParser(options, hasSemicolons(), notices);
+        bookkeeping = new Bookkeeping(notices);
+        header = Optional.ofNullable(records.next()).map(CsvRecords.Line::cells).orElse(List.of());
         if (records.linesAboveHeader > 0) {
-            notices.accept(
+            notices.tell(
                     TransferReason.INPUT_IGNORED,
                     "the header is on line " + (records.linesAboveHeader + 1) + "; what is above it is ignored");
         }
         try {
-            readHeader(notices);
+            CsvHeader meaning = new CsvHeader(header.stream().map(this::text).toList(), options, names, notices);
+            columns = meaning.columns();
+            system = meaning.system();
         } catch (IllegalArgumentException e) {
-            throw new JobProblem(TransferReason.BAD_FILE, file.path() + ", header: " + e.getMessage(), e);
+            throw new JobProblem(
+                    e instanceof JobProblem problem ? problem.reason() : TransferReason.BAD_FILE,
+                    file.name() + ", header: " + e.getMessage(),
+                    e);
         }
         while (ahead.size() < LOOK_AHEAD) {
             CsvRecords.Line record = records.next();
             if (record == null) break;
             ahead.add(record);
         }
-        ahead.forEach(record -> record.cells().forEach(parser::preview));
+        for (CsvRecords.Line record : ahead) {
+            // Text such as 1,2 says nothing about how the file writes its numbers.
+            columns.stream()
+                    .filter(column ->
+                            !CellParser.findType(cell(record, column.typeIndex)).equals(Optional.of(EdmType.STRING)))
+                    .forEach(column -> parser.preview(cell(record, column.index)));
+        }
         typesOnlyAnnounced = ahead.stream()
                 .skip(1)
                 .anyMatch(record -> columns.stream()
@@ -88,82 +77,20 @@ public final class CsvRowReader implements RowReader {
                                 && cell(record, column.typeIndex).isBlank()));
     }
 
-    private static boolean standsFor(String name, String system, List<String> names) {
-        return system.equals("Timestamp")
-                ? name.equalsIgnoreCase(system) && !names.contains(name + CsvLayout.TYPE)
-                : CsvRecords.plain(name).equals(CsvRecords.plain(system));
-    }
-
-    private void readHeader(BiConsumer<TransferReason, String> notices) {
-        List<String> names = header.stream()
-                .map(name -> text(name).replace('\u00a0', ' ').strip())
-                .toList();
-        Set<String> seen = new HashSet<>();
-        Map<Integer, String> partners = new TreeMap<>();
-        for (int i = 0; i < names.size(); i++) {
-            String name = names.get(i);
-            if (name.isEmpty()) continue;
-            if (!seen.add(name)) throw new IllegalArgumentException("the column " + name + " appears twice");
-            // A property may be called "timestamp", beside the service's own column.
-            Optional<String> own = ServiceLimits.SYSTEM_PROPERTIES.stream()
-                    .filter(exact -> exact.equals(name) || (!names.contains(exact) && standsFor(name, exact, names)))
-                    .findFirst();
-            if (own.isPresent() && own.get().equals("Timestamp") && !name.equals("Timestamp")) {
-                notices.accept(
-                        TransferReason.INPUT_IGNORED,
-                        "the column " + name + " is taken for the service's Timestamp and ignored; a column " + name
-                                + "@type would make it a property");
-            }
-            if (name.matches("(?is).*@\\s*type")) {
-                partners.put(i, name.substring(0, name.lastIndexOf('@')).strip());
-            } else if (own.isPresent()) {
-                if (system.put(own.get(), i) != null) {
-                    throw new IllegalArgumentException("the column " + own.get() + " appears twice");
-                }
-            } else {
-                ServiceLimits.checkPropertyName(name);
-                columns.add(new Column(name, i));
-            }
-        }
-        if (!system.containsKey("PartitionKey") || !system.containsKey("RowKey")) {
-            throw new IllegalArgumentException("it needs the columns PartitionKey and RowKey");
-        }
-        partners.forEach((index, name) -> {
-            if (!ServiceLimits.SYSTEM_PROPERTIES.stream()
-                            .map(CsvRecords::plain)
-                            .toList()
-                            .contains(CsvRecords.plain(name))
-                    || find(name).isPresent()) {
-                column(name).typeIndex = index;
-            }
-        });
-        options.types().forEach((name, type) -> column(name).type = CellParser.type(type));
-    }
-
-    private Optional<Column> find(String name) {
-        return columns.stream()
-                .filter(column -> column.name.equals(name))
-                .findFirst()
-                .or(() -> columns.stream()
-                        .filter(column -> column.name.equalsIgnoreCase(name))
-                        .findFirst());
-    }
-
-    private Column column(String name) {
-        return find(name)
-                .orElseThrow(() ->
-                        new IllegalArgumentException("a type is given for " + name + ", but there is no such column"));
+    /** Where cells are parted by semicolons, a point may well group thousands. */
+    public boolean hasSemicolons() {
+        return records.delimiter == ';';
     }
 
     @Override
-    public @Nullable ParsedRow next() {
+    public @Nullable FileRecord next() {
         CsvRecords.Line record;
         do {
             record = ahead.isEmpty() ? records.next() : ahead.remove();
         } while (record != null && record.cells().equals(header));
         if (record == null) return null;
         try {
-            return new ParsedRow.Good(record.line(), entity(record));
+            return columnsOf(record);
         } catch (IllegalArgumentException e) {
             return new ParsedRow.Bad(record.line(), currentColumn, JobProblem.ofRow(e), CsvLayout.join(record.cells()));
         } finally {
@@ -171,7 +98,7 @@ public final class CsvRowReader implements RowReader {
         }
     }
 
-    private Entity entity(CsvRecords.Line record) {
+    private FileRecord.Columns columnsOf(CsvRecords.Line record) {
         currentColumn = "";
         try {
             checkShape(record.cells());
@@ -184,7 +111,7 @@ public final class CsvRowReader implements RowReader {
         }
         // Before anything else can fail, since later rows may depend on these.
         String badType = null;
-        for (Column column : columns) {
+        for (CsvHeader.Column column : columns) {
             String type = cell(record, column.typeIndex);
             if (type.isBlank()) continue;
             Optional<EdmType> known = CellParser.findType(type);
@@ -201,8 +128,10 @@ public final class CsvRowReader implements RowReader {
             throw new IllegalArgumentException(
                     "it has no RowKey, type or Timestamp, so it looks like a line of totals or units; give it one if it is a row");
         }
-        Entity.Builder entity = Entity.builder(key(record, "PartitionKey"), key(record, "RowKey"));
-        for (Column column : columns) {
+        Map<String, Object> values = new LinkedHashMap<>();
+        system.forEach((name, index) -> values.put(name, text(cell(record, index))));
+        boolean typedByFile = true;
+        for (CsvHeader.Column column : columns) {
             currentColumn = column.name;
             String cell = text(cell(record, column.index));
             boolean canBeEmpty = column.type == EdmType.STRING || column.type == EdmType.BINARY;
@@ -212,22 +141,25 @@ public final class CsvRowReader implements RowReader {
                             || cell(record, column.typeIndex).isBlank())) {
                 continue;
             }
+            if (options.isNull(cell) || (column.mayBeBookkeeping && bookkeeping.drops(column.name, cell))) continue;
+            typedByFile &= column.typeIndex >= 0;
             if (column.typeInDoubt) {
                 throw new IllegalArgumentException("its type would come from an earlier row that was rejected");
             }
-            if (column.type != null) {
-                entity.set(column.name, cell.isBlank() && !canBeEmpty ? null : parser.parse(column.type, cell));
-            } else {
-                entity.set(column.name, options.inferTypes() ? CellParser.infer(cell) : cell);
+            if (column.type == null) {
+                values.put(column.name, new FileRecord.Untyped(cell));
+            } else if (canBeEmpty || !cell.isBlank()) {
+                values.put(column.name, parser.parse(column.type, cell));
             }
         }
-        currentColumn = "";
-        return entity.build();
+        return new FileRecord.Columns(record.line(), values, () -> CsvLayout.join(record.cells()), !typedByFile);
     }
 
     /** Empty keys are legal, so only a line that has nothing of a real row about it is doubted. */
     private boolean isAnnotation(CsvRecords.Line record) {
-        return systemCell(record, "RowKey").isEmpty()
+        return system.containsKey("PartitionKey")
+                && system.containsKey("RowKey")
+                && systemCell(record, "RowKey").isEmpty()
                 && systemCell(record, "Timestamp").isBlank()
                 && systemCell(record, "PartitionKey").matches("(?iu)\\s*((grand |sub)?totals?|sum|summe|合計)?:?\\s*")
                 && columns.stream()
@@ -250,11 +182,6 @@ public final class CsvRowReader implements RowReader {
                         "cell " + (i + 1) + " has a value but no name in the header; does a value need quotes?");
             }
         }
-    }
-
-    private String key(CsvRecords.Line record, String name) {
-        currentColumn = name;
-        return RowReader.requireLegalKey(text(systemCell(record, name)));
     }
 
     private static String cell(CsvRecords.Line record, int index) {

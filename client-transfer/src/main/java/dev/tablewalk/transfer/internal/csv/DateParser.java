@@ -6,6 +6,7 @@ import dev.tablewalk.transfer.ReadOptions;
 import dev.tablewalk.transfer.TransferReason;
 import dev.tablewalk.transfer.internal.io.Display;
 import dev.tablewalk.transfer.internal.io.JobProblem;
+import dev.tablewalk.transfer.internal.io.Notices;
 import java.time.DateTimeException;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -16,7 +17,6 @@ import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.temporal.ChronoField;
 import java.util.Locale;
-import java.util.function.BiConsumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -34,12 +34,10 @@ final class DateParser {
 
     private final ReadOptions.@Nullable DateOrder order;
     private final @Nullable ZoneId zone;
-    private final BiConsumer<TransferReason, String> notices;
-    private boolean toldOfUtc;
+    private final Notices notices;
     private @Nullable Boolean dayFirstSoFar;
 
-    DateParser(
-            ReadOptions.@Nullable DateOrder order, @Nullable ZoneId zone, BiConsumer<TransferReason, String> notices) {
+    DateParser(ReadOptions.@Nullable DateOrder order, @Nullable ZoneId zone, Notices notices) {
         this.order = order;
         this.zone = zone;
         this.notices = notices;
@@ -55,12 +53,10 @@ final class DateParser {
                     offset.matches("[a-z]+") ? ZoneOffset.UTC : ZoneOffset.of(offset.replaceAll("[a-z]", "")));
         }
         if (zone == null) {
-            if (!toldOfUtc) {
-                notices.accept(
-                        TransferReason.TIME_ZONE_ASSUMED,
-                        "times without an offset, like " + Display.quote(text) + ", are read as UTC");
-            }
-            toldOfUtc = true;
+            notices.tell(
+                    TransferReason.TIME_ZONE_ASSUMED,
+                    "",
+                    () -> "times without an offset, like " + Display.quote(text) + ", are read as UTC");
             return local.toInstant(ZoneOffset.UTC);
         }
         if (zone.getRules().getValidOffsets(local).size() != 1) {

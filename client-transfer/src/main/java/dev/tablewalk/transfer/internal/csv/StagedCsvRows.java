@@ -27,25 +27,28 @@ public final class StagedCsvRows {
 
     private final String name;
     private final InputStream in;
+    private final boolean typeColumns;
     private final Map<String, Integer> places = new HashMap<>();
     /** For each column, where its cells start and end in the row at hand. */
     private final int[] spans;
 
     /** Reads what {@link #encode} wrote. The name is for messages. */
-    public StagedCsvRows(InputStream in, String name, List<String> columns) {
+    public StagedCsvRows(InputStream in, String name, CsvLayout layout) {
+        List<String> columns = layout.columns();
+        typeColumns = layout.style().typeColumns();
         this.in = in;
         this.name = name;
         columns.forEach(column -> places.put(column, places.size()));
         spans = new int[2 * columns.size()];
     }
 
-    public static byte[] encode(Entity row, boolean rawCells) {
+    public static byte[] encode(Entity row, CsvStyle style) {
         List<String> names = row.names();
         byte[][] fields = new byte[1 + 2 * names.size()][];
-        fields[0] = CsvLayout.systemCells(row, rawCells).getBytes(UTF_8);
+        fields[0] = CsvLayout.systemCells(row, style.rawCells()).getBytes(UTF_8);
         for (int i = 0; i < names.size(); i++) {
             fields[2 * i + 1] = names.get(i).getBytes(UTF_8);
-            fields[2 * i + 2] = CsvLayout.cells(row, names.get(i), rawCells).getBytes(UTF_8);
+            fields[2 * i + 2] = CsvLayout.cells(row, names.get(i), style).getBytes(UTF_8);
         }
         int length = fields.length - 1;
         for (byte[] field : fields) length += field.length;
@@ -78,7 +81,7 @@ public final class StagedCsvRows {
         for (int i = 0; i < spans.length; i += 2) {
             line.put((byte) ',');
             if (spans[i] == 0) {
-                line.put((byte) ',');
+                if (typeColumns) line.put((byte) ',');
             } else {
                 line.put(row, spans[i], spans[i + 1] - spans[i]);
             }

@@ -2,9 +2,8 @@ package dev.tablewalk.transfer.internal.io;
 
 import dev.tablewalk.model.Entity;
 
-/** One record of a file, with the line on which it starts. */
-public sealed interface ParsedRow {
-    long line();
+/** What became of one record of a file. */
+public sealed interface ParsedRow extends FileRecord {
 
     record Good(long line, Entity entity) implements ParsedRow {}
 

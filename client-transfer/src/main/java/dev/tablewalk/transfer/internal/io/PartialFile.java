@@ -12,7 +12,7 @@ import java.util.zip.Deflater;
 import java.util.zip.GZIPOutputStream;
 import org.jspecify.annotations.Nullable;
 
-/** A file being written under a name that nobody takes for the finished one. It can be cut back to any {@link #sync()}. */
+/** A file being written under a name that nobody takes for the finished one. It can be cut back to any {@link #sync()}. Its writer holds a {@link JobLock}. */
 public final class PartialFile implements Closeable {
     private final Path path;
     private final boolean gzip;
@@ -24,10 +24,7 @@ public final class PartialFile implements Closeable {
         this.path = path;
         this.gzip = gzip;
         file = new RandomAccessFile(path.toFile(), "rw");
-        if (file.getChannel().tryLock() == null) {
-            file.close();
-            throw new IOException("Another process is writing " + path);
-        }
+
         file.setLength(keptBytes);
         file.seek(keptBytes);
         raw = new FileOutputStream(file.getFD()) {

@@ -21,11 +21,14 @@ import java.nio.charset.CoderResult;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
 import java.util.HexFormat;
+import java.util.regex.Pattern;
 import java.util.zip.CRC32;
 import java.util.zip.CheckedInputStream;
 import org.apache.commons.compress.compressors.gzip.GzipCompressorInputStream;
 import org.apache.commons.io.ByteOrderMark;
+import org.apache.commons.io.IOUtils;
 import org.apache.commons.io.input.BOMInputStream;
 import org.jspecify.annotations.Nullable;
 
@@ -40,36 +43,47 @@ public final class TextFile implements Closeable {
     /** It is stripped like the others, but the encoding has to be named. */
     private static final ByteOrderMark GB18030_MARK = new ByteOrderMark("GB18030", 0x84, 0x31, 0x95, 0x33);
 
+    /** How a reply of the service starts, and what the Azure CLI and the older Node SDK print: an object around the list of rows. */
+    public static final Pattern LIST_OF_ROWS = Pattern.compile(
+            "\\{\\s*+(\"@?odata\\.\\w+\"\\s*+:\\s*+\"[^\"]*+\"\\s*+,\\s*+)?\"(value|items|entries)\"\\s*+:\\s*+\\[(?=\\s*+[{\\]])");
+
+    public static final int START_CHARS = 4096;
+
     private final Path path;
-    private final BufferedReader text;
+    private final String name;
+    private final Charset charset;
+    private final FileTime modified;
+    private BufferedReader text;
     /** Of the bytes, so that a checkpoint can tell whether the file is still the same. */
     private final long checksum;
 
-    private final FileInputStream file;
+    private FileInputStream file;
     private final long size;
 
-    public TextFile(Path path, @Nullable Charset given) throws IOException {
+    /** The name is for messages. */
+    public TextFile(Path path, String name, @Nullable Charset given) throws IOException {
         this.path = path;
+        this.name = name;
+        modified = Files.getLastModifiedTime(path);
         size = Files.size(path);
         if (!Files.isRegularFile(path)) {
-            throw new JobProblem(TransferReason.BAD_FILE, path + " is not a plain file, and it has to be read twice");
+            throw new JobProblem(TransferReason.BAD_FILE, name + " is not a plain file, and it has to be read twice");
         }
         try {
-            Charset charset = charset(given);
+            charset = charset(given);
             Survey survey = check(charset);
             if (survey.shiftsToKanji && given == null) {
-                throw new JobProblem(TransferReason.AMBIGUOUS_ENCODING, path + " looks like ISO-2022-JP");
+                throw new JobProblem(TransferReason.AMBIGUOUS_ENCODING, name + " looks like ISO-2022-JP");
             }
             checksum = survey.checksum;
             file = new FileInputStream(path.toFile());
-            text = new BufferedReader(
-                    new InputStreamReader(withoutMark(unzipped(file)), charset.newDecoder()), 1 << 16);
+            text = decoded(file, charset);
         } catch (FileNotFoundException e) {
             throw e;
         } catch (IOException e) {
             throw new JobProblem(
                     TransferReason.BAD_FILE,
-                    path + " cannot be read to its end; is it a damaged or unfinished gzip file? "
+                    name + " cannot be read to its end; is it a damaged or unfinished gzip file? "
                             + requireNonNullElse(e.getMessage(), ""),
                     e);
         }
@@ -79,8 +93,39 @@ public final class TextFile implements Closeable {
         return checksum;
     }
 
-    public Path path() {
-        return path;
+    public String name() {
+        return name;
+    }
+
+    private static BufferedReader decoded(InputStream file, Charset charset) throws IOException {
+        return new BufferedReader(new InputStreamReader(withoutMark(unzipped(file)), charset.newDecoder()), 1 << 16);
+    }
+
+    /** Starts another pass over the text. */
+    public void rewind() throws IOException {
+        text.close();
+        requireUnchanged();
+        file = new FileInputStream(path.toFile());
+        text = decoded(file, charset);
+    }
+
+    /** A file that is still being written, or was replaced, is not the one that was checked. */
+    public void requireUnchanged() throws IOException {
+        if (Files.exists(path)
+                && (Files.size(path) != size || !Files.getLastModifiedTime(path).equals(modified))) {
+            throw new JobProblem(
+                    TransferReason.BAD_FILE,
+                    name + " changed while it was being read; is another program still writing it?");
+        }
+    }
+
+    /** The next few thousand characters without leading white space, which stay unread. */
+    public String start() throws IOException {
+        char[] start = new char[START_CHARS];
+        text.mark(start.length + 1);
+        int length = IOUtils.read(text, start);
+        text.reset();
+        return new String(start, 0, length).stripLeading();
     }
 
     public BufferedReader text() {
@@ -122,7 +167,7 @@ public final class TextFile implements Closeable {
             start = HexFormat.of().formatHex(in.readNBytes(4));
         }
         if (start.equals("504b0304") || start.equals("d0cf11e0")) {
-            throw new JobProblem(TransferReason.BAD_FILE, path + " is a workbook or an archive; save it as CSV");
+            throw new JobProblem(TransferReason.BAD_FILE, name + " is a workbook or an archive; save it as CSV");
         }
         // Both formats start with ASCII, so these zeros show UTF-16 that has no mark.
         if (start.matches("..00..00")) return StandardCharsets.UTF_16LE;
@@ -136,7 +181,7 @@ public final class TextFile implements Closeable {
         }
         if (plainlyUtf8) {
             throw new JobProblem(
-                    TransferReason.NEEDLESS_ENCODING, path + " is valid UTF-8, which " + given + " would garble");
+                    TransferReason.NEEDLESS_ENCODING, name + " is valid UTF-8, which " + given + " would garble");
         }
         return given;
     }
@@ -150,10 +195,11 @@ public final class TextFile implements Closeable {
         CRC32 crc = new CRC32();
         long line = 1;
         int length = 0;
-        char first = 0;
+        StringBuilder start = new StringBuilder();
         int allBits = 0;
         char previous = 0;
-        boolean escapes = false;
+        boolean shiftsIn = false;
+        boolean shiftsOut = false;
         try (InputStream raw = new FileInputStream(path.toFile());
                 InputStream in = new CheckedInputStream(unzipped(raw), crc)) {
             for (int read = 0; read >= 0; bytes.compact(), chars.clear()) {
@@ -162,28 +208,33 @@ public final class TextFile implements Closeable {
                 CoderResult result = decoder.decode(bytes, chars, read < 0);
                 for (int i = 0; i < chars.position(); i++) {
                     char c = chars.array()[i];
-                    if (first == 0 && c > ' ' && c != 0xFEFF) first = c;
+                    if (start.length() < START_CHARS && (!start.isEmpty() || (c > ' ' && c != 0xFEFF))) start.append(c);
                     allBits |= c;
-                    escapes |= previous == 0x1B && c == '$';
+                    shiftsIn |= previous == 0x1B && c == '$';
+                    shiftsOut |= shiftsIn && previous == 0x1B && c == '(';
                     previous = c;
                     if (c == '\n') line++;
                     length = c == '\n' || c == '\r' ? 0 : length + 1;
                 }
                 // A JSON array may rightly be one long line.
-                if (length > MAX_RECORD_CHARS && first != '[') throw tooLong(line);
+                if (length > MAX_RECORD_CHARS
+                        && start.indexOf("[") != 0
+                        && !LIST_OF_ROWS.matcher(start).lookingAt()) {
+                    throw tooLong(line);
+                }
                 if (result.isError()) {
                     throw new JobProblem(
-                            TransferReason.WRONG_ENCODING, path + ", line " + line + ": the text is not " + charset);
+                            TransferReason.WRONG_ENCODING, name + ", line " + line + ": the text is not " + charset);
                 }
             }
         }
-        return new Survey(crc.getValue(), allBits > 0x7F, escapes && allBits <= 0x7F);
+        return new Survey(crc.getValue(), allBits > 0x7F, shiftsOut && allBits <= 0x7F);
     }
 
     public JobProblem tooLong(long line) {
         return new JobProblem(
                 TransferReason.BAD_FILE,
-                path + ", line " + line + ": the row is over " + Display.count(MAX_RECORD_CHARS)
+                name + ", line " + line + ": the row is over " + Display.count(MAX_RECORD_CHARS)
                         + " characters, more than a table can hold; is a quote unclosed?");
     }
 

@@ -1,12 +1,23 @@
 package dev.tablewalk.transfer.internal.job;
 
 import dev.tablewalk.BulkWriter;
-import dev.tablewalk.Scan;
+import dev.tablewalk.Query;
 import dev.tablewalk.Table;
 import dev.tablewalk.model.Entity;
+import dev.tablewalk.transfer.TransferListener;
 import dev.tablewalk.transfer.TransferReason;
+import dev.tablewalk.transfer.internal.csv.CellSettings;
+import dev.tablewalk.transfer.internal.io.Display;
 import dev.tablewalk.transfer.internal.io.JobProblem;
-import java.nio.file.Path;
+import dev.tablewalk.transfer.internal.reshape.RowAssembler;
+import dev.tablewalk.transfer.internal.reshape.RowShape;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /** One run of a copy. */
@@ -17,56 +28,102 @@ public final class CopyRun {
             RowBounds rows,
             boolean createTable,
             @Nullable String timestampName,
-            @Nullable Path checkpoint) {}
+            RowShape shape,
+            JobCheckpoint.@Nullable Place checkpoint) {}
+
+    /** {@code rows} are those of all runs. */
+    public record Outcome(long rows, boolean alreadyComplete) {}
+
+    private static final int EXAMPLES = 3;
 
     private final JobContext context;
     private final Spec job;
     private final JobCheckpoint checkpoint;
+    private final TargetWitnesses witnesses;
+    private final RowAssembler assembler;
     private CopyState state;
 
-    public CopyRun(JobContext context, Spec job) {
-        if (job.source.uri().toString().equalsIgnoreCase(job.target.uri().toString())) {
-            throw new IllegalArgumentException("The source and the target are the same table");
-        }
+    private CopyRun(JobContext context, Spec job, JobCheckpoint checkpoint) {
         this.context = context;
         this.job = job;
-        checkpoint = new JobCheckpoint(job.checkpoint, JobIdentity.ofCopy(job));
+        this.checkpoint = checkpoint;
+        witnesses = new TargetWitnesses(checkpoint.load());
+        assembler = new RowAssembler(job.shape, Map.of(), CellSettings.DEFAULTS, context.notices());
         state = CopyState.of(checkpoint.load());
     }
 
-    public boolean isComplete() {
-        return state.done();
+    public static Outcome run(JobContext context, Spec job) throws IOException {
+        JobContext.requireDifferent(job.source, job.target);
+        try (JobCheckpoint checkpoint = new JobCheckpoint(job.checkpoint, JobIdentity.ofCopy(job))) {
+            CopyRun run = new CopyRun(context, job, checkpoint);
+            TargetWitnesses.require(context, checkpoint, job.target, run.state.copied());
+            return run.state.done() ? new Outcome(run.state.rows(), true) : new Outcome(run.finish(), false);
+        }
     }
 
-    /** Copies what is left, and returns the rows of all runs. */
-    public long finish() {
-        if (state.done()) return state.rows();
-        // A missing source must fail before a target is made for it.
-        job.source.query().select().pages().iterator().next();
-        JobContext.requireTable(job.target, job.createTable);
+    private long finish() throws IOException {
+        Query<Entity> query = job.rows.startingAt(checkpoint.started()).query(job.source);
+        context.requireSource(job.source);
+        if (job.shape.changesKeys()) {
+            try (RepeatedKeys keys = new RepeatedKeys()) {
+                context.startScan(query, TransferListener.Step.CHECK).forEach(row -> transform(row, keys));
+                requireNoCollision(keys, "Nothing was copied");
+            }
+        }
+        context.requireTable(job.target, job.createTable);
         long rows;
-        try (BulkWriter out = context.writer(job.target).build()) {
-            Scan<Entity> scan = context.startScan(job.rows.query(job.source));
+        Set<String> seen = new HashSet<>();
+        try (BulkWriter out = context.writer(job.target).build();
+                RepeatedKeys keys = new RepeatedKeys()) {
             rows = checkpoint
-                    .resuming(scan, state.scan(), place -> save(new CopyState(place, 0, false)))
-                    .copyTo(out, this::transform);
+                    .resuming(context.startScan(query), state.scan(), place -> save(new CopyState(place, 0, false)))
+                    .copyTo(out, row -> {
+                        job.shape.renames().keySet().stream().filter(row::has).forEach(seen::add);
+                        Entity copy = transform(row, keys);
+                        witnesses.offer(copy);
+                        return copy;
+                    });
+            // The source may have gained such rows since it was checked.
+            if (job.shape.changesKeys()) {
+                requireNoCollision(
+                        keys, "They were added during the copy, and the target has only one row of each key");
+            }
         }
         save(new CopyState(state.scan(), rows, true));
+        if (rows > 0 && checkpoint.load().text("scan") == null) {
+            SelectedColumns.reportUnseen(context, job.shape.renames().keySet(), seen);
+        }
         return rows;
+    }
+
+    private static void requireNoCollision(RepeatedKeys keys, String outcome) throws IOException {
+        List<String> examples = new ArrayList<>();
+        AtomicLong count = new AtomicLong();
+        keys.report((key, origin, kept) -> {
+            if (count.incrementAndGet() <= EXAMPLES) examples.add(kept + " and " + origin + " both become " + key);
+        });
+        if (count.get() > 0) {
+            throw new JobProblem(
+                    TransferReason.KEYS_COLLIDE,
+                    "The new keys collide for " + Display.rows(count.get()) + ": " + String.join("; ", examples) + ". "
+                            + outcome + ". Add a column that tells the rows apart to a key");
+        }
     }
 
     private void save(CopyState changed) {
         state = changed;
-        checkpoint.save(changed.fields());
+        checkpoint.save(witnesses.addTo(changed.fields()));
     }
 
-    private Entity transform(Entity row) {
+    private Entity transform(Entity row, RepeatedKeys keys) {
+        Entity copy = job.shape.changesAnything() ? assembler.reshape(row) : row;
+        if (job.shape.changesKeys()) keys.add(copy.key(), row.key().toString());
         String name = job.timestampName;
-        if (name == null) return row;
-        if (row.has(name)) {
+        if (name == null) return copy;
+        if (copy.has(name)) {
             throw new JobProblem(
                     TransferReason.TIMESTAMP_NAME_TAKEN, "Row " + row.key() + " has a property " + name + " already");
         }
-        return row.toBuilder().set(name, row.timestamp().orElse(null)).build();
+        return copy.toBuilder().set(name, row.timestamp().orElse(null)).build();
     }
 }

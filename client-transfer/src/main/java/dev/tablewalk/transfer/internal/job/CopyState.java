@@ -1,5 +1,6 @@
 package dev.tablewalk.transfer.internal.job;
 
+import dev.tablewalk.internal.scan.ScanState;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -11,6 +12,11 @@ import org.jspecify.annotations.Nullable;
 record CopyState(@Nullable String scan, long rows, boolean done) {
     static CopyState of(JobCheckpoint.Fields fields) {
         return new CopyState(fields.text("scan"), fields.number("rows"), fields.flag("done"));
+    }
+
+    /** The rows that are known to be in the target. */
+    long copied() {
+        return scan == null ? rows : ScanState.decode(scan).rows();
     }
 
     JobCheckpoint.Fields fields() {

@@ -9,7 +9,9 @@ import dev.tablewalk.transfer.FileFormat;
 import dev.tablewalk.transfer.TransferListener;
 import dev.tablewalk.transfer.TransferReason;
 import dev.tablewalk.transfer.internal.csv.CsvLayout;
+import dev.tablewalk.transfer.internal.csv.CsvStyle;
 import dev.tablewalk.transfer.internal.csv.StagedCsvRows;
+import dev.tablewalk.transfer.internal.io.JobLock;
 import dev.tablewalk.transfer.internal.io.JobProblem;
 import dev.tablewalk.transfer.internal.io.PartialFile;
 import java.io.BufferedInputStream;
@@ -37,9 +39,12 @@ public final class ExportRun {
             Path file,
             RowBounds rows,
             List<String> select,
-            boolean rawCells,
+            CsvStyle style,
             boolean overwrite,
-            @Nullable Path checkpoint) {}
+            JobCheckpoint.@Nullable Place checkpoint) {}
+
+    /** {@code alreadyComplete} says that the checkpoint left nothing to do. */
+    public record Outcome(long rows, boolean alreadyComplete) {}
 
     /** A row, encoded on the scan's own threads. */
     @SuppressWarnings("ArrayRecordComponent") // Never compared.
@@ -56,39 +61,42 @@ public final class ExportRun {
     private final JobCheckpoint checkpoint;
     private ExportState state;
 
-    public ExportRun(JobContext context, Spec job) {
+    private ExportRun(JobContext context, Spec job, FileFormat format, JobCheckpoint checkpoint) {
         this.context = context;
         this.job = job;
+        this.format = format;
+        this.checkpoint = checkpoint;
         file = job.file;
         partial = Path.of(file + ".partial");
-        format = FileFormats.forWriting(file)
-                .orElseThrow(() -> new IllegalArgumentException(
-                        "The name " + file + " must end in .jsonl or .csv, and then perhaps .gz"));
-        if (job.checkpoint != null
-                && job.checkpoint
-                        .toAbsolutePath()
-                        .normalize()
-                        .equals(file.toAbsolutePath().normalize())) {
-            throw new IllegalArgumentException("The checkpoint must be another file than the export");
-        }
         csv = format == FileFormat.CSV;
         gzip = file.toString().toLowerCase(Locale.ROOT).endsWith(".gz");
-        Query<Entity> rows = job.rows.query(job.table);
-        query = job.select.isEmpty() ? rows : rows.select(job.select.toArray(String[]::new));
-        checkpoint = new JobCheckpoint(job.checkpoint, JobIdentity.ofExport(job));
+        query = SelectedColumns.of(job.rows.startingAt(checkpoint.started()).query(job.table), job.select);
         state = ExportState.of(checkpoint.load());
-        if (isComplete() && !Files.exists(file)) {
-            throw checkpoint.refused("says that the export is complete, but " + file + " is gone");
-        }
     }
 
-    public boolean isComplete() {
-        return state.reached(ExportState.Stage.DONE);
+    @SuppressWarnings("try") // The lock is only held.
+    public static Outcome run(JobContext context, Spec job) throws IOException {
+        FileFormat format = FileFormats.forWriting(job.file)
+                .orElseThrow(() -> new IllegalArgumentException(
+                        "The name " + job.file + " must end in .jsonl or .csv, and then perhaps .gz"));
+        FileFormats.requireCsvFor(job.style, format);
+        if (job.checkpoint != null) FileFormats.requireApart(job.checkpoint.path(), "checkpoint", job.file, "export");
+        try (JobLock lock = JobLock.on(job.file);
+                JobCheckpoint checkpoint = new JobCheckpoint(job.checkpoint, JobIdentity.ofExport(job))) {
+            ExportRun run = new ExportRun(context, job, format, checkpoint);
+            if (!run.state.reached(ExportState.Stage.DONE)) return new Outcome(run.finish(), false);
+            if (!Files.exists(job.file)) {
+                throw checkpoint.refused("says that the export is complete, but " + job.file + " is gone");
+            }
+            if (checkpoint.isFromThisFormat() && !signature(job.file).equals(run.state.wholeSignature())) {
+                throw checkpoint.refused("says that the export is complete, but " + job.file + " has changed since");
+            }
+            return new Outcome(run.state.rows(), true);
+        }
     }
 
     /** Does what is left, and returns the rows in the file. */
-    public long finish() throws IOException {
-        if (isComplete()) return state.rows();
+    private long finish() throws IOException {
         Path whole = csv ? Path.of(file + ".converting.partial") : partial;
         try {
             if (!state.reached(ExportState.Stage.SCANNED)) scan();
@@ -101,6 +109,7 @@ public final class ExportRun {
             throw e;
         }
         save(state.at(ExportState.Stage.DONE));
+        SelectedColumns.report(context, job.select, state.staged().columns(), state.rows());
         return state.rows();
     }
 
@@ -111,8 +120,9 @@ public final class ExportRun {
         try (PartialFile out =
                 new PartialFile(partial, gzip && !csv, state.staged().length())) {
             state = state.at(ExportState.Stage.OPENED);
-            Query<EncodedRow> rows = query.map(row ->
-                    new EncodedRow(FileFormats.encode(format, row, job.rawCells), csv ? row.names() : List.of()));
+            Query<EncodedRow> rows = query.map(row -> new EncodedRow(
+                    FileFormats.encode(format, row, job.style),
+                    csv || !job.select.isEmpty() ? row.names() : List.of()));
             // The scan saves while no consumer runs, so the file's length and the scan's place belong together.
             long count = checkpoint
                     .resuming(
@@ -146,11 +156,11 @@ public final class ExportRun {
     }
 
     private void convertToCsv(Path whole) throws IOException {
-        CsvLayout layout = new CsvLayout(new TreeSet<>(state.staged().columns()), job.rawCells);
+        CsvLayout layout = new CsvLayout(new TreeSet<>(state.staged().columns()), job.style);
         context.listener().onStep(TransferListener.Step.WRITE_CSV);
         try (InputStream in = new BufferedInputStream(Files.newInputStream(partial), 1 << 16);
                 PartialFile out = new PartialFile(whole, gzip, 0)) {
-            StagedCsvRows rows = new StagedCsvRows(in, partial.toString(), layout.columns());
+            StagedCsvRows rows = new StagedCsvRows(in, partial.toString(), layout);
             out.write((layout.header() + "\n").getBytes(UTF_8));
             long count = 0;
             for (byte[] line = rows.nextLine(); line != null; line = rows.nextLine()) {
@@ -171,6 +181,10 @@ public final class ExportRun {
 
     private void requireNameFree() {
         if (Files.isDirectory(file)) throw new JobProblem(TransferReason.BAD_FILE, file + " is a folder");
+        if (Files.exists(file) && !Files.isRegularFile(file)) {
+            throw new JobProblem(
+                    TransferReason.BAD_FILE, file + " is a pipe or a device, which an export cannot replace");
+        }
         if (!job.overwrite && Files.exists(file)) throw new JobProblem(TransferReason.FILE_EXISTS, file + " exists");
     }
 

@@ -14,8 +14,8 @@ import org.jspecify.annotations.Nullable;
 final class ExternalSort implements Closeable {
     private static final int FAN_IN = 64;
 
-    /** A row without its timestamp. */
-    record Row(EntityKey key, String json) {}
+    /** A key, and the text that goes with it. */
+    record Row(EntityKey key, String text) {}
 
     private record Head(EntityKey key, SortedRun rest) {}
 
@@ -33,7 +33,7 @@ final class ExternalSort implements Closeable {
 
     void add(Row row) {
         buffer.add(row);
-        bufferedChars += row.json.length() + 200;
+        bufferedChars += row.text.length() + 200;
         try {
             if (bufferedChars > maxBufferedChars) spill();
         } catch (IOException e) {
@@ -88,7 +88,7 @@ final class ExternalSort implements Closeable {
     private static @Nullable Row take(PriorityQueue<Head> heads) throws IOException {
         Head head = heads.poll();
         if (head == null) return null;
-        Row row = new Row(head.key, head.rest.readJson());
+        Row row = new Row(head.key, head.rest.readText());
         advance(head.rest, heads);
         return row;
     }

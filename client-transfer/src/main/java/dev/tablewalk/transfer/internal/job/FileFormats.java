@@ -5,18 +5,19 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.tablewalk.EntityJson;
 import dev.tablewalk.model.Entity;
 import dev.tablewalk.transfer.FileFormat;
-import dev.tablewalk.transfer.TransferReason;
 import dev.tablewalk.transfer.internal.csv.CellSettings;
 import dev.tablewalk.transfer.internal.csv.CsvRowReader;
+import dev.tablewalk.transfer.internal.csv.CsvStyle;
 import dev.tablewalk.transfer.internal.csv.StagedCsvRows;
-import dev.tablewalk.transfer.internal.io.RowReader;
+import dev.tablewalk.transfer.internal.io.Notices;
+import dev.tablewalk.transfer.internal.io.RecordReader;
 import dev.tablewalk.transfer.internal.io.TextFile;
 import dev.tablewalk.transfer.internal.json.JsonRowReader;
+import dev.tablewalk.transfer.internal.reshape.RowShape;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Locale;
 import java.util.Optional;
-import java.util.function.BiConsumer;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
@@ -47,21 +48,38 @@ final class FileFormats {
                 .findFirst();
     }
 
-    static RowReader reader(
-            FileFormat format, TextFile text, CellSettings cells, BiConsumer<TransferReason, String> notices)
+    /** A pipe has no name. A CSV header cannot start with a bracket. */
+    static FileFormat ofContent(TextFile text) throws IOException {
+        String start = text.start();
+        return start.isEmpty() || start.startsWith("{") || start.startsWith("[") ? FileFormat.JSONL : FileFormat.CSV;
+    }
+
+    static RecordReader reader(FileFormat format, TextFile text, CellSettings cells, RowShape shape, Notices notices)
             throws IOException {
         return switch (format) {
-            case JSONL -> new JsonRowReader(text);
-            case CSV -> new CsvRowReader(text, cells, notices);
+            case JSONL -> new JsonRowReader(text, cells, shape.names(), shape.changesAnything(), notices);
+            case CSV -> new CsvRowReader(text, cells, shape.names(), notices);
         };
     }
 
     /** A row's bytes in an export's partial file. For CSV they are staged cells, which a second pass puts in order. */
-    static byte[] encode(FileFormat format, Entity row, boolean rawCells) {
+    static byte[] encode(FileFormat format, Entity row, CsvStyle style) {
         return switch (format) {
             case JSONL -> (EntityJson.write(row) + "\n").getBytes(UTF_8);
-            case CSV -> StagedCsvRows.encode(row, rawCells);
+            case CSV -> StagedCsvRows.encode(row, style);
         };
+    }
+
+    static void requireCsvFor(CsvStyle style, FileFormat format) {
+        if (!style.typeColumns() && format != FileFormat.CSV) {
+            throw new IllegalArgumentException("Only CSV has type columns to leave out");
+        }
+    }
+
+    static void requireApart(Path one, String role, Path other, String otherRole) {
+        if (one.toAbsolutePath().normalize().equals(other.toAbsolutePath().normalize())) {
+            throw new IllegalArgumentException("The " + role + " must be another file than the " + otherRole);
+        }
     }
 
     /** The format's name within a checkpoint's identity, which never changes. */

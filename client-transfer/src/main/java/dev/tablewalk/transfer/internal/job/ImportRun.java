@@ -22,7 +22,7 @@ public final class ImportRun {
             ImportMode mode,
             boolean createTable,
             Path rejects,
-            @Nullable Path checkpoint) {}
+            JobCheckpoint.@Nullable Place checkpoint) {}
 
     public record Outcome(ImportState totals, Optional<String> exampleReject, boolean alreadyComplete) {}
 
@@ -34,6 +34,7 @@ public final class ImportRun {
     private final ImportState start;
     private final RejectsFile rejects;
     private final RowLoader loader;
+    private final TargetWitnesses witnesses;
     private long read;
 
     private ImportRun(
@@ -43,15 +44,22 @@ public final class ImportRun {
         this.start = start;
         this.rejects = rejects;
         this.loader = loader;
+        witnesses = new TargetWitnesses(checkpoint.load());
     }
 
     public static Outcome load(JobContext context, Spec job) throws IOException {
-        try (TextFile text = job.input.open()) {
-            RowReader reader = job.input.reader(text, context);
-            JobCheckpoint checkpoint = new JobCheckpoint(job.checkpoint, JobIdentity.ofImport(job, text.checksum()));
+        if (job.checkpoint != null) {
+            FileFormats.requireApart(job.checkpoint.path(), "checkpoint", job.rejects, "rejects");
+        }
+        try (TextFile text = job.input.open();
+                JobCheckpoint checkpoint =
+                        new JobCheckpoint(job.checkpoint, JobIdentity.ofImport(job, text.checksum()))) {
             ImportState start = ImportState.of(checkpoint.load());
+            TargetWitnesses.require(context, checkpoint, job.table, start.written() + start.skipped());
             if (start.done()) return new Outcome(start, Optional.empty(), true);
-            JobContext.requireTable(job.table, job.createTable);
+            FileRows rows = new FileRows(context, job.input, text);
+            RowReader reader = job.input.shape().changesKeys() ? RepeatedKeys.rejected(context, rows) : rows.reader();
+            context.requireTable(job.table, job.createTable);
             try (RejectsFile rejects = new RejectsFile(context, job.rejects, start.rejectsLength(), start.rejected());
                     RowLoader loader = new RowLoader(context, job.table, job.mode, start.inDoubtUntil(), rejects)) {
                 ImportState end = new ImportRun(context, checkpoint, start, rejects, loader).run(text, reader);
@@ -60,26 +68,38 @@ public final class ImportRun {
         }
     }
 
-    /** A dry run. The rows that are fit to be written count as written. */
-    public static Outcome check(JobContext context, InputFile input, Path rejectsPath) throws IOException {
-        try (TextFile text = input.open()) {
-            RowReader reader = input.reader(text, context);
+    /** A dry run. The rows that are fit to be written count as written. A key that the file repeats fares as it would in the table. */
+    public static Outcome check(JobContext context, InputFile input, ImportMode mode, Path rejectsPath)
+            throws IOException {
+        try (TextFile text = input.open();
+                RejectsFile rejects = new RejectsFile(context, rejectsPath, 0, 0)) {
+            RowReader reader = RepeatedKeys.rejected(context, new FileRows(context, input, text));
+            boolean takesRepeats = mode != ImportMode.INSERT && !input.shape().changesKeys();
             context.listener().onStep(TransferListener.Step.READ_FILE);
-            try (RejectsFile rejects = new RejectsFile(context, rejectsPath, 0, 0)) {
-                long read = 0;
-                for (ParsedRow row = reader.next(); row != null; row = reader.next()) {
-                    if (row instanceof ParsedRow.Good good) {
-                        RowLoader.brokenLimit(good).ifPresent(rejects::add);
-                    } else {
-                        rejects.add((ParsedRow.Bad) row);
-                    }
-                    context.rowDone(++read, text::fractionRead);
-                    context.throwIfCancelled();
+            long read = 0;
+            long repeats = 0;
+            for (ParsedRow row = reader.next(); row != null; row = reader.next()) {
+                if (row instanceof ParsedRow.Good good) {
+                    RowLoader.brokenLimit(good).ifPresent(rejects::add);
+                } else if (takesRepeats && ((ParsedRow.Bad) row).problem().reason() == TransferReason.KEYS_COLLIDE) {
+                    repeats++;
+                } else {
+                    rejects.add((ParsedRow.Bad) row);
                 }
-                context.lastRowDone(read);
-                ImportState totals = new ImportState(read, read - rejects.count(), 0, rejects.count(), 0, 0, true);
-                return new Outcome(totals, rejects.example(), false);
+                context.rowDone(++read, text::fractionRead);
+                context.throwIfCancelled();
             }
+            context.lastRowDone(read);
+            long skipped = mode == ImportMode.SKIP ? repeats : 0;
+            if (repeats > skipped) {
+                context.notice(
+                        TransferReason.KEYS_COLLIDE,
+                        Display.rows(repeats)
+                                + " would be written over an earlier row of the file that has the same keys");
+            }
+            ImportState totals =
+                    new ImportState(read, read - skipped - rejects.count(), skipped, rejects.count(), 0, 0, true);
+            return new Outcome(totals, rejects.example(), false);
         }
     }
 
@@ -108,6 +128,7 @@ public final class ImportRun {
                 if (checkpoint.isKept() || loader.hasRowsInDoubt()) save(read + RECORDS_PER_SAVE, false);
                 savedAt = read;
             }
+            if (row instanceof ParsedRow.Good good) witnesses.offer(good.entity());
             loader.add(row, ++read);
             context.rowDone(read, text::fractionRead);
         }
@@ -138,7 +159,7 @@ public final class ImportRun {
                 rejects.sync(),
                 Math.max(start.inDoubtUntil(), mayWriteUntil),
                 done);
-        checkpoint.save(state.fields());
+        checkpoint.save(witnesses.addTo(state.fields()));
         return state;
     }
 }

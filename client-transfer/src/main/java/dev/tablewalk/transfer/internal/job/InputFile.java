@@ -4,35 +4,44 @@ import dev.tablewalk.transfer.FileFormat;
 import dev.tablewalk.transfer.TransferReason;
 import dev.tablewalk.transfer.internal.csv.CellSettings;
 import dev.tablewalk.transfer.internal.io.JobProblem;
-import dev.tablewalk.transfer.internal.io.RowReader;
 import dev.tablewalk.transfer.internal.io.TextFile;
+import dev.tablewalk.transfer.internal.reshape.RowShape;
 import java.io.IOException;
 import java.nio.charset.Charset;
 import java.nio.file.Path;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** A file to read rows from, and how. A null format or encoding was not given. */
+/**
+ * A file to read rows from, and how. A null format or encoding was not given.
+ *
+ * @param name for messages; it differs from the path for a pipe's temporary copy
+ */
 public record InputFile(
-        Path path, @Nullable FileFormat format, @Nullable Charset encoding, CellSettings cells) {
+        Path path,
+        String name,
+        @Nullable FileFormat format,
+        @Nullable Charset encoding,
+        CellSettings cells,
+        RowShape shape) {
     /** Checks the whole file as text. */
     TextFile open() throws IOException {
-        if (path.toString().endsWith(".partial")) {
+        if (name.endsWith(".partial")) {
             throw new JobProblem(
-                    TransferReason.BAD_FILE, path + " is an unfinished export; run the export again to finish it");
+                    TransferReason.BAD_FILE, name + " is an unfinished export; run the export again to finish it");
         }
         // Fails before the whole file has been checked in vain.
-        actualFormat();
-        return new TextFile(path, encoding);
+        if (!isPipe() && namedFormat().isEmpty()) {
+            throw new JobProblem(TransferReason.UNKNOWN_FORMAT, "Cannot tell the format of " + name + " from its name");
+        }
+        return new TextFile(path, name, encoding);
     }
 
-    RowReader reader(TextFile text, JobContext context) throws IOException {
-        return FileFormats.reader(actualFormat(), text, cells, context::notice);
+    private boolean isPipe() {
+        return !name.equals(path.toString());
     }
 
-    private FileFormat actualFormat() {
-        if (format != null) return format;
-        return FileFormats.forReading(path)
-                .orElseThrow(() -> new JobProblem(
-                        TransferReason.UNKNOWN_FORMAT, "Cannot tell the format of " + path + " from its name"));
+    Optional<FileFormat> namedFormat() {
+        return Optional.ofNullable(format).or(() -> FileFormats.forReading(Path.of(name)));
     }
 }

@@ -6,10 +6,14 @@ import static java.util.Objects.requireNonNullElse;
 import dev.tablewalk.Checkpoint;
 import dev.tablewalk.Scan;
 import dev.tablewalk.transfer.TransferReason;
+import dev.tablewalk.transfer.internal.io.JobLock;
 import dev.tablewalk.transfer.internal.io.JobProblem;
+import java.io.Closeable;
+import java.io.IOException;
 import java.net.URLDecoder;
 import java.net.URLEncoder;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
@@ -20,11 +24,15 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The file in which a job keeps its state. It is one line: a prefix, URL-encoded fields in the order of their names, and a
- * checksum. Without a path it keeps nothing.
+ * checksum. Without a path it keeps nothing. While it is open, no other job can use the file.
  */
-final class JobCheckpoint {
+public final class JobCheckpoint implements Closeable {
     private static final String PREFIX = "tablewalk-job:1:";
     private static final String IDENTITY = "job";
+    private static final String STARTED = "started";
+
+    /** Where a job keeps its state. {@code rerun} says that a job which is complete starts afresh. */
+    public record Place(Path path, boolean rerun) {}
 
     /** A state's fields by their stored names. One that is absent reads as zero or false. */
     static final class Fields {
@@ -60,9 +68,42 @@ final class JobCheckpoint {
     private final @Nullable Path path;
     private final String identity;
 
-    JobCheckpoint(@Nullable Path path, String identity) {
-        this.path = path;
+    private final Fields loaded;
+    private final Instant started;
+    private final @Nullable JobLock lock;
+
+    JobCheckpoint(@Nullable Place place, String identity) throws IOException {
         this.identity = identity;
+        path = place == null ? null : place.path;
+        lock = place == null ? null : JobLock.on(place.path);
+        try {
+            Fields saved = place == null
+                    ? new Fields()
+                    : Checkpoint.file(place.path).load().map(this::parse).orElseGet(Fields::new);
+            loaded = place != null && place.rerun && saved.flag("done") ? new Fields() : saved;
+            if (!identity.equals(requireNonNullElse(loaded.text(IDENTITY), identity))) {
+                throw refused("belongs to another command, table, file or set of flags");
+            }
+        } catch (RuntimeException e) {
+            close();
+            throw e;
+        }
+        started = Instant.ofEpochMilli(isFromThisFormat() ? loaded.number(STARTED) : System.currentTimeMillis());
+    }
+
+    /** When the job's first run began. */
+    Instant started() {
+        return started;
+    }
+
+    /** False before the first save, and for what version 1.0.0 saved, which says less about the job's results. */
+    boolean isFromThisFormat() {
+        return loaded.text(STARTED) != null;
+    }
+
+    @Override
+    public void close() throws IOException {
+        if (lock != null) lock.close();
     }
 
     boolean isKept() {
@@ -71,13 +112,7 @@ final class JobCheckpoint {
 
     /** No fields before the first save. */
     Fields load() {
-        Fields fields = path == null
-                ? new Fields()
-                : Checkpoint.file(path).load().map(this::parse).orElseGet(Fields::new);
-        if (!identity.equals(requireNonNullElse(fields.text(IDENTITY), identity))) {
-            throw refused("belongs to another command, table, file or set of flags");
-        }
-        return fields;
+        return loaded;
     }
 
     private Fields parse(String text) {
@@ -96,9 +131,15 @@ final class JobCheckpoint {
     void save(Fields fields) {
         if (path == null) return;
         Checkpoint.file(path)
-                .save(sealed(fields.text(IDENTITY, identity).values.entrySet().stream()
-                        .map(entry -> entry.getKey() + "=" + URLEncoder.encode(entry.getValue(), UTF_8))
-                        .collect(Collectors.joining("&", PREFIX, ""))));
+                .save(sealed(
+                        fields
+                                .text(IDENTITY, identity)
+                                .number(STARTED, started.toEpochMilli())
+                                .values
+                                .entrySet()
+                                .stream()
+                                .map(entry -> entry.getKey() + "=" + URLEncoder.encode(entry.getValue(), UTF_8))
+                                .collect(Collectors.joining("&", PREFIX, ""))));
     }
 
     private static String sealed(String text) {

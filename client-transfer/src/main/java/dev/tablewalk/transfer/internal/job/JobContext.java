@@ -4,12 +4,14 @@ import dev.tablewalk.BulkWriter;
 import dev.tablewalk.Query;
 import dev.tablewalk.Scan;
 import dev.tablewalk.Table;
+import dev.tablewalk.internal.text.TableUrls;
 import dev.tablewalk.keys.KeyRange;
 import dev.tablewalk.model.Entity;
 import dev.tablewalk.model.EntityKey;
 import dev.tablewalk.transfer.TransferListener;
 import dev.tablewalk.transfer.TransferReason;
 import dev.tablewalk.transfer.internal.io.JobProblem;
+import dev.tablewalk.transfer.internal.io.Notices;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -47,6 +49,10 @@ public record JobContext(Throughput throughput, TransferListener listener, Boole
         return advised(problem.reason(), String.valueOf(problem.getMessage()));
     }
 
+    Notices notices() {
+        return new Notices(this::notice);
+    }
+
     void notice(TransferReason reason, String message) {
         listener.onNotice(reason, advised(reason, message));
     }
@@ -58,7 +64,11 @@ public record JobContext(Throughput throughput, TransferListener listener, Boole
 
     /** Begins the step of reading a table. */
     <T> Scan<T> startScan(Query<T> query) {
-        listener.onStep(TransferListener.Step.READ_TABLE);
+        return startScan(query, TransferListener.Step.READ_TABLE);
+    }
+
+    <T> Scan<T> startScan(Query<T> query, TransferListener.Step step) {
+        listener.onStep(step);
         return throughput
                 .scan(query)
                 .onProgress(progress -> progress.waiting()
@@ -96,6 +106,11 @@ public record JobContext(Throughput throughput, TransferListener listener, Boole
         }
     }
 
+    /** The same where it is not. */
+    void rowDone(long rows) {
+        if (rows % ROWS_PER_REPORT == 1) listener.onProgress(new Counts(rows, OptionalDouble.empty()));
+    }
+
     void lastRowDone(long rows) {
         listener.onProgress(new Counts(rows, OptionalDouble.of(1)));
     }
@@ -104,10 +119,29 @@ public record JobContext(Throughput throughput, TransferListener listener, Boole
         if (cancelled.getAsBoolean()) throw new CancellationException("The job was cancelled");
     }
 
-    static void requireTable(Table target, boolean create) {
+    /** The table for loops and single calls, which then wait out trouble as the job's scans do. */
+    Table patient(Table table) {
+        return table.asJob(waiting -> {
+            listener.onWaiting(waiting);
+            throwIfCancelled();
+        });
+    }
+
+    /** Throws the service's own error for a table that is missing, before anything is made for its rows. */
+    void requireSource(Table source) {
+        patient(source).query().select().limit(1).pages().iterator().next();
+    }
+
+    static void requireDifferent(Table source, Table target) {
+        if (TableUrls.same(source.uri(), target.uri())) {
+            throw new IllegalArgumentException("The source and the target are the same table, " + source.uri());
+        }
+    }
+
+    void requireTable(Table target, boolean create) {
         if (create) {
-            target.createIfMissing(TABLE_DELETION_WAIT);
-        } else if (!target.exists()) {
+            patient(target).createIfMissing(TABLE_DELETION_WAIT);
+        } else if (!patient(target).exists()) {
             throw new JobProblem(TransferReason.TABLE_MISSING, "There is no table " + target.name());
         }
     }

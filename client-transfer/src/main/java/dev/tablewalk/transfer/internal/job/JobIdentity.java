@@ -3,13 +3,18 @@ package dev.tablewalk.transfer.internal.job;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.tablewalk.Table;
+import dev.tablewalk.model.Filter;
 import dev.tablewalk.transfer.internal.csv.CellSettings;
+import dev.tablewalk.transfer.internal.reshape.RowShape;
 import java.nio.charset.Charset;
 import java.time.ZoneId;
+import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.StringJoiner;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.commons.codec.digest.DigestUtils;
 import org.jspecify.annotations.Nullable;
 
@@ -23,16 +28,23 @@ final class JobIdentity {
 
     static String ofExport(ExportRun.Spec job) {
         return hash(
+                Stream.of(job.style().typeColumns() ? null : "plain", ages(job.rows())),
                 "export",
                 place(job.table()),
                 rows(job.rows()),
                 list(job.select().toArray(String[]::new)),
                 String.valueOf(job.file().getFileName()),
-                Boolean.toString(job.rawCells()));
+                Boolean.toString(job.style().rawCells()));
     }
 
     static String ofCopy(CopyRun.Spec job) {
-        return hash("copy", place(job.source()), place(job.target()), rows(job.rows()), job.timestampName());
+        return hash(
+                Stream.of(shape(job.shape()), ages(job.rows())),
+                "copy",
+                place(job.source()),
+                place(job.target()),
+                rows(job.rows()),
+                job.timestampName());
     }
 
     /** The checksum is of the file's bytes, so the file may be moved but not changed. */
@@ -43,7 +55,9 @@ final class JobIdentity {
             case MERGE -> "MERGE";
             case SKIP -> "SKIP";
         };
+        List<String> nulls = job.input().cells().nulls();
         return hash(
+                Stream.of(shape(job.input().shape()), nulls.isEmpty() ? null : "null " + nulls),
                 "import",
                 place(job.table()),
                 Long.toString(checksum),
@@ -52,8 +66,28 @@ final class JobIdentity {
                 String.valueOf(job.rejects().getFileName()));
     }
 
+    static String ofUpdate(UpdateRun.Spec job) {
+        return hash(
+                Stream.of(ages(job.rows())),
+                "update",
+                place(job.table()),
+                rows(job.rows()),
+                job.edits().storedForm());
+    }
+
+    private static @Nullable String shape(RowShape shape) {
+        return shape.changesAnything() ? shape.storedForm() : null;
+    }
+
+    private static @Nullable String ages(RowBounds rows) {
+        return rows.ages().isEmpty()
+                ? null
+                : "ages " + rows.ages().get(Filter.Operator.LT) + " "
+                        + rows.ages().get(Filter.Operator.GE);
+    }
+
     /** Without the port, which an emulator may change when it restarts. */
-    private static String place(Table table) {
+    static String place(Table table) {
         return table.uri().getHost() + table.uri().getPath();
     }
 
@@ -102,7 +136,10 @@ final class JobIdentity {
         return text.toString();
     }
 
-    private static String hash(@Nullable String... parts) {
-        return DigestUtils.sha256Hex(list(parts)).substring(0, 16);
+    /** Of the later settings, those that are null are left out. */
+    private static String hash(Stream<@Nullable String> later, @Nullable String... parts) {
+        return DigestUtils.sha256Hex(
+                        list(parts) + later.filter(Objects::nonNull).collect(Collectors.joining("\n")))
+                .substring(0, 16);
     }
 }

@@ -5,17 +5,22 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.tablewalk.transfer.TransferReason;
 import dev.tablewalk.transfer.internal.csv.CsvLayout;
 import dev.tablewalk.transfer.internal.csv.FormulaGuard;
+import dev.tablewalk.transfer.internal.io.Display;
+import dev.tablewalk.transfer.internal.io.JobLock;
 import dev.tablewalk.transfer.internal.io.JobProblem;
 import dev.tablewalk.transfer.internal.io.ParsedRow;
 import dev.tablewalk.transfer.internal.io.PartialFile;
 import java.io.Closeable;
+import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.apache.commons.io.IOUtils;
 import org.jspecify.annotations.Nullable;
 
 /** The rows that an import could not take, as CSV. The file is made only if there is one. Thread-safe. */
@@ -27,12 +32,30 @@ final class RejectsFile implements Closeable {
     private long count;
     private @Nullable String first;
     private @Nullable PartialFile out;
+    private @Nullable JobLock lock;
+    /** Whether it is a pipe or a device, which is only ever written to. */
+    private final boolean special;
+
+    private @Nullable OutputStream stream;
 
     /** Keeps this many bytes and rows from an earlier run. */
     RejectsFile(JobContext context, Path path, long length, long count) throws IOException {
         this.context = context;
         this.path = path;
         this.count = count;
+        if (Files.isDirectory(path)) throw new JobProblem(TransferReason.REJECTS_NAME_TAKEN, path + " is a folder");
+        special = Files.exists(path) && !Files.isRegularFile(path);
+        if (special) return;
+        if (Files.exists(path)) lock = JobLock.on(path.toRealPath());
+        try {
+            keep(length);
+        } catch (IOException | RuntimeException e) {
+            close();
+            throw e;
+        }
+    }
+
+    private void keep(long length) throws IOException {
         if (Files.exists(path) && Files.size(path) > 0) {
             try (InputStream in = Files.newInputStream(path)) {
                 if (!Arrays.equals(in.readNBytes(HEADER.length), HEADER)) {
@@ -40,7 +63,9 @@ final class RejectsFile implements Closeable {
                 }
             }
         }
-        if (length == 0) {
+        if (length == 0 && Files.isSymbolicLink(path)) {
+            out = new PartialFile(path, false, 0);
+        } else if (length == 0) {
             Files.deleteIfExists(path);
         } else if (!Files.exists(path) || Files.size(path) < length) {
             throw new JobProblem(
@@ -55,22 +80,30 @@ final class RejectsFile implements Closeable {
         long line = bad.line();
         String column = bad.column();
         String cause = context.describe(bad.problem());
-        if (out == null) {
-            try {
-                out = new PartialFile(path, false, 0);
-            } catch (IOException e) {
-                throw new JobProblem(
-                        TransferReason.REJECTS_UNWRITABLE, "Cannot write the rejects: " + e.getMessage(), e);
-            }
-            out.write(HEADER);
-        }
-        out.write((CsvLayout.join(Stream.of(Long.toString(line), column, cause, bad.source())
+        if (count == 0 || (special && stream == null)) write(HEADER);
+        write((CsvLayout.join(Stream.of(Long.toString(line), column, cause, bad.source())
                                 .map(FormulaGuard::add)
                                 .toList())
                         + "\n")
                 .getBytes(UTF_8));
         if (first == null) first = "line " + line + (column.isEmpty() ? "" : ", " + column) + ": " + cause;
         count++;
+    }
+
+    private void write(byte[] bytes) {
+        try {
+            if (special) {
+                if (stream == null) stream = new FileOutputStream(path.toFile(), true);
+                stream.write(bytes);
+                return;
+            }
+            if (lock == null) lock = JobLock.on(path);
+            if (out == null) out = new PartialFile(path, false, 0);
+        } catch (IOException e) {
+            throw new JobProblem(
+                    TransferReason.REJECTS_UNWRITABLE, "Cannot write the rejects: " + Display.ofFailure(e), e);
+        }
+        out.write(bytes);
     }
 
     synchronized long count() {
@@ -89,8 +122,10 @@ final class RejectsFile implements Closeable {
 
     @Override
     public synchronized void close() throws IOException {
-        try (PartialFile file = out) {
-            if (file != null) file.sync();
+        try {
+            sync();
+        } finally {
+            IOUtils.close(out, stream, lock);
         }
     }
 }

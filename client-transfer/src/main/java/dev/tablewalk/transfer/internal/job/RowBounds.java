@@ -5,21 +5,35 @@ import dev.tablewalk.RowMapper;
 import dev.tablewalk.Table;
 import dev.tablewalk.internal.filter.FilterSource;
 import dev.tablewalk.keys.KeyRange;
+import dev.tablewalk.keys.Keys;
 import dev.tablewalk.model.Entity;
 import dev.tablewalk.model.Filter;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.Collections;
+import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The rows that a job takes, as they were given. Immutable.
  *
  * @param conditions null for none
+ * @param ages how the Timestamp must compare with a time that long before the job began
  * @param onRejected hears of the rows that the service returns although they do not meet the filter
  */
-public record RowBounds(@Nullable Conditions conditions, Map<Bound, String> keys, Consumer<Entity> onRejected) {
-    public static final RowBounds ALL = new RowBounds(null, Map.of(), row -> {});
+public record RowBounds(
+        @Nullable Conditions conditions,
+        Map<Bound, String> keys,
+        Map<Filter.Operator, Duration> ages,
+        Consumer<Entity> onRejected) {
+    public static final RowBounds ALL = new RowBounds(null, Map.of(), Map.of(), row -> {});
+
+    private static final long MAX_AGE_DAYS = 100_000;
 
     public enum Bound {
         PARTITION,
@@ -68,25 +82,67 @@ public record RowBounds(@Nullable Conditions conditions, Map<Bound, String> keys
     }
 
     public RowBounds with(Conditions more) {
-        return new RowBounds(conditions == null ? more : conditions.and(more), keys, onRejected);
+        return new RowBounds(conditions == null ? more : conditions.and(more), keys, ages, onRejected);
     }
 
     public RowBounds with(Bound bound, String key) {
         Map<Bound, String> all = new HashMap<>(keys);
         all.put(bound, key);
-        return new RowBounds(conditions, Map.copyOf(all), onRejected);
+        return new RowBounds(conditions, Map.copyOf(all), ages, onRejected);
     }
 
     public RowBounds reportingTo(Consumer<Entity> listener) {
-        return new RowBounds(conditions, keys, listener);
+        return new RowBounds(conditions, keys, ages, listener);
+    }
+
+    public RowBounds withAge(Filter.Operator operator, Duration age) {
+        if (age.isNegative() || age.toDays() > MAX_AGE_DAYS) {
+            throw new IllegalArgumentException("An age must be from zero to " + MAX_AGE_DAYS + " days, not " + age);
+        }
+        Map<Filter.Operator, Duration> all = new EnumMap<>(Filter.Operator.class);
+        all.putAll(ages);
+        all.put(operator, age);
+        return new RowBounds(conditions, keys, Collections.unmodifiableMap(all), onRejected);
+    }
+
+    /** The same with its ages turned into conditions on the Timestamp. */
+    RowBounds startingAt(Instant start) {
+        RowBounds fixed = new RowBounds(conditions, keys, Map.of(), onRejected);
+        for (Map.Entry<Filter.Operator, Duration> age : ages.entrySet()) {
+            Filter filter = Filter.compare(
+                    "Timestamp", age.getKey(), start.minus(age.getValue()).truncatedTo(ChronoUnit.MILLIS));
+            fixed = fixed.with(new Conditions(filter, filter, filter.toOData()));
+        }
+        return fixed;
+    }
+
+    RowBounds keysAlone() {
+        return new RowBounds(null, keys, Map.of(), onRejected);
+    }
+
+    public boolean isAll() {
+        return conditions == null && keys.isEmpty() && ages.isEmpty();
+    }
+
+    Predicate<Entity> keyTest() {
+        KeyRange partitions = partitions();
+        KeyRange rows = rowKeys();
+        return row -> partitions.contains(row.partitionKey()) && rows.contains(row.rowKey());
+    }
+
+    private KeyRange partitions() {
+        KeyRange range = range(Bound.PARTITION_PREFIX, Bound.PARTITION_FROM, Bound.PARTITION_UNTIL);
+        String partition = keys.get(Bound.PARTITION);
+        return partition == null ? range : range.intersect(KeyRange.equalTo(Keys.requireLegal(partition)));
+    }
+
+    private KeyRange rowKeys() {
+        return range(Bound.ROW_PREFIX, Bound.ROW_FROM, Bound.ROW_UNTIL);
     }
 
     public Query<Entity> query(Table table) {
-        Query<Entity> query = table.query()
-                .partitions(range(Bound.PARTITION_PREFIX, Bound.PARTITION_FROM, Bound.PARTITION_UNTIL))
-                .rowKeys(range(Bound.ROW_PREFIX, Bound.ROW_FROM, Bound.ROW_UNTIL));
-        String partition = keys.get(Bound.PARTITION);
-        if (partition != null) query = query.partition(partition);
+        if (!ages.isEmpty()) return startingAt(Instant.now()).query(table);
+        Query<Entity> query = table.query().partitions(partitions()).rowKeys(rowKeys());
         return conditions == null
                 ? query
                 : query.as(new StoredRows(conditions, onRejected)).where(conditions.filter);

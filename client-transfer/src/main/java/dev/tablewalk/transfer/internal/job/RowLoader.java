@@ -15,6 +15,7 @@ import dev.tablewalk.model.Write;
 import dev.tablewalk.model.WriteFailure;
 import dev.tablewalk.transfer.ImportMode;
 import dev.tablewalk.transfer.TransferReason;
+import dev.tablewalk.transfer.internal.io.ColumnNames;
 import dev.tablewalk.transfer.internal.io.JobProblem;
 import dev.tablewalk.transfer.internal.io.ParsedRow;
 import java.util.Collections;
@@ -161,6 +162,7 @@ final class RowLoader implements AutoCloseable {
             Entity.Builder checked = Entity.builder(entity.partitionKey(), entity.rowKey());
             for (String name : entity.names()) {
                 column = name;
+                ColumnNames.requireLegal(name);
                 checked.set(name, entity.find(name).orElseThrow());
             }
             column = "";

@@ -22,7 +22,7 @@ final class SortedRun implements Closeable {
     }
 
     void write(ExternalSort.Row row) throws IOException {
-        for (String text : List.of(row.key().partitionKey(), row.key().rowKey(), row.json())) {
+        for (String text : List.of(row.key().partitionKey(), row.key().rowKey(), row.text())) {
             byte[] bytes = text.getBytes(UTF_8);
             file.output().writeInt(bytes.length);
             file.output().write(bytes);
@@ -40,7 +40,7 @@ final class SortedRun implements Closeable {
     }
 
     /** The row of the key that was just read. */
-    String readJson() throws IOException {
+    String readText() throws IOException {
         return readText(requireNonNull(in));
     }
 

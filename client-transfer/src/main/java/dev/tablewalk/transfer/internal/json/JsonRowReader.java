@@ -3,38 +3,56 @@ package dev.tablewalk.transfer.internal.json;
 import dev.tablewalk.EntityJson;
 import dev.tablewalk.model.Entity;
 import dev.tablewalk.model.EntityDataException;
+import dev.tablewalk.transfer.TransferReason;
+import dev.tablewalk.transfer.internal.csv.CellSettings;
+import dev.tablewalk.transfer.internal.io.ColumnNames;
+import dev.tablewalk.transfer.internal.io.FileRecord;
 import dev.tablewalk.transfer.internal.io.JobProblem;
+import dev.tablewalk.transfer.internal.io.Notices;
 import dev.tablewalk.transfer.internal.io.ParsedRow;
+import dev.tablewalk.transfer.internal.io.RecordReader;
 import dev.tablewalk.transfer.internal.io.RowReader;
 import dev.tablewalk.transfer.internal.io.TextFile;
 import java.io.BufferedReader;
 import java.io.IOException;
+import java.util.Map;
+import java.util.Optional;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** JSON Lines; also a JSON array, or objects printed over several lines. */
-public final class JsonRowReader implements RowReader {
+/** JSON Lines; also a JSON array, objects printed over several lines, and the lists that the service and its tools print. */
+public final class JsonRowReader implements RecordReader {
     /** Files that were joined end to end have a byte-order mark on later lines too. */
     private static final Pattern MARK_OR_COMMA = Pattern.compile("^\ufeff|,\\s*$");
+    /** No other tool has an annotated Timestamp without {@code odata.etag}, or a wrapped value, beside it. */
+    private static final Pattern EXPORTED = Pattern.compile("\"Timestamp@odata\\.type\": ?\"Edm\\.DateTime\"");
 
     private final BufferedReader in;
-
     /** Null if each line is a record, so that a bad one cannot spoil the next. */
     private final @Nullable JsonObjects objects;
 
+    private final JsonColumns columns;
+    /** Whether the rows are wanted as the file has them, so that most need not be taken apart. */
+    private final boolean asTheyAre;
+
     private long line;
 
-    public JsonRowReader(TextFile file) throws IOException {
+    public JsonRowReader(TextFile file, CellSettings settings, ColumnNames names, boolean reshaped, Notices notices)
+            throws IOException {
         in = file.text();
-        char[] start = new char[4096];
-        in.mark(start.length);
-        String text = new String(start, 0, Math.max(0, in.read(start))).stripLeading();
-        in.reset();
-        objects = text.matches("(?s)(\\[|\\{[ \\t]*[\\r\\n]).*") ? new JsonObjects(file) : null;
+        String start = file.start();
+        boolean spread = start.matches("(?s)(\\[|\\{[ \\t]*[\\r\\n]).*")
+                || TextFile.LIST_OF_ROWS.matcher(start).lookingAt();
+        objects = spread ? new JsonObjects(file, notices) : null;
+        columns = new JsonColumns(settings, names, notices);
+        asTheyAre = !reshaped
+                && settings.types().isEmpty()
+                && !settings.inferTypes()
+                && settings.nulls().isEmpty();
     }
 
     @Override
-    public @Nullable ParsedRow next() throws IOException {
+    public @Nullable FileRecord next() throws IOException {
         if (objects != null) {
             JsonObjects.Found object = objects.next();
             return object == null ? null : parse(object.line(), object.text());
@@ -46,7 +64,27 @@ public final class JsonRowReader implements RowReader {
         return null;
     }
 
-    private static ParsedRow parse(long line, String json) {
+    private FileRecord parse(long at, String json) {
+        ParsedRow plain = asTheyAre ? byTheServicesRules(at, json) : null;
+        if (plain instanceof ParsedRow.Good good
+                && (!JsonColumns.mayHaveBookkeeping(good.entity(), json) || isExported(json))) {
+            return plain;
+        }
+        Optional<Map<String, Object>> object = JsonTree.read(json);
+        if (object.isPresent() && !(plain != null && isExported(json))) {
+            return columns.read(at, json, object.get(), isExported(json));
+        }
+        ParsedRow refused = plain != null ? plain : byTheServicesRules(at, json);
+        return refused instanceof ParsedRow.Bad
+                ? refused
+                : new ParsedRow.Bad(at, "", new JobProblem(TransferReason.BAD_ROW, "not valid JSON"), json);
+    }
+
+    private static boolean isExported(String json) {
+        return EXPORTED.matcher(json).find() && !json.contains("\"odata.etag\"");
+    }
+
+    private static ParsedRow byTheServicesRules(long line, String json) {
         String column = "";
         try {
             Entity entity = EntityJson.read(json);

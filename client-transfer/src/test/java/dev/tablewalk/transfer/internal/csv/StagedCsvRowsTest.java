@@ -18,12 +18,12 @@ class StagedCsvRowsTest {
                     .flatMap(row -> row.names().stream())
                     .sorted()
                     .toList(),
-            false);
+            CsvStyle.DEFAULT);
 
     @Test
     void giveTheLinesThatTheRowsWouldHaveGiven() throws IOException {
         ByteArrayOutputStream staged = new ByteArrayOutputStream();
-        for (Entity row : SampleRows.ROWS) staged.write(StagedCsvRows.encode(row, false));
+        for (Entity row : SampleRows.ROWS) staged.write(StagedCsvRows.encode(row, CsvStyle.DEFAULT));
         StagedCsvRows in = read(staged.toByteArray());
         for (Entity row : SampleRows.ROWS) {
             assertThat(new String(in.nextLine(), UTF_8)).isEqualTo(layout.line(row) + "\n");
@@ -33,13 +33,13 @@ class StagedCsvRowsTest {
 
     @Test
     void aRowCutAnywhereIsRefused() {
-        byte[] row = StagedCsvRows.encode(SampleRows.ROWS.get(2), false);
+        byte[] row = StagedCsvRows.encode(SampleRows.ROWS.get(2), CsvStyle.DEFAULT);
         for (int length = 1; length < row.length; length++) {
             assertThatThrownBy(read(Arrays.copyOf(row, length))::nextLine).hasMessageContaining("rows is damaged");
         }
     }
 
     StagedCsvRows read(byte[] bytes) {
-        return new StagedCsvRows(new ByteArrayInputStream(bytes), "rows", layout.columns());
+        return new StagedCsvRows(new ByteArrayInputStream(bytes), "rows", layout);
     }
 }

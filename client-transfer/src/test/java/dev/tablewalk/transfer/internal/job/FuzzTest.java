@@ -1,5 +1,6 @@
 package dev.tablewalk.transfer.internal.job;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tablewalk.EntityJson;
@@ -7,10 +8,13 @@ import dev.tablewalk.support.Fuzzer;
 import dev.tablewalk.transfer.SampleRows;
 import dev.tablewalk.transfer.internal.csv.CellSettings;
 import dev.tablewalk.transfer.internal.csv.CsvLayout;
+import dev.tablewalk.transfer.internal.csv.CsvStyle;
 import dev.tablewalk.transfer.internal.io.JobProblem;
 import dev.tablewalk.transfer.internal.io.ParsedRow;
 import dev.tablewalk.transfer.internal.io.RowReader;
 import dev.tablewalk.transfer.internal.io.TextFile;
+import dev.tablewalk.transfer.internal.reshape.KeyTemplate;
+import dev.tablewalk.transfer.internal.reshape.RowShape;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -27,7 +31,7 @@ class FuzzTest {
     static final class Run {
         public static void main(String[] args) throws Exception {
             Path folder = Files.createDirectories(Path.of("target/fuzz"));
-            CsvLayout layout = new CsvLayout(SampleRows.ROWS.get(2).names(), false);
+            CsvLayout layout = new CsvLayout(SampleRows.ROWS.get(2).names(), CsvStyle.DEFAULT);
             String json = EntityJson.write(SampleRows.ROWS.get(2));
             Predicate<Throwable> named =
                     e -> e instanceof JobProblem && e.getMessage().contains("fuzz");
@@ -46,18 +50,35 @@ class FuzzTest {
                     input -> read(Files.write(folder.resolve("in.json"), input)));
             Path checkpoint = folder.resolve("checkpoint");
             Files.deleteIfExists(checkpoint);
-            new JobCheckpoint(checkpoint, "job").save(new ImportState(5, 5, 0, 0, 0, 0, false).fields());
+            JobCheckpoint.Place place = new JobCheckpoint.Place(checkpoint, false);
+            try (JobCheckpoint saved = new JobCheckpoint(place, "job")) {
+                saved.save(new ImportState(5, 5, 0, 0, 0, 0, false).fields());
+            }
             Fuzzer.fuzz(
-                    "job checkpoints",
-                    List.of(Files.readString(checkpoint)),
-                    JobProblem.class::isInstance,
-                    input -> ImportState.of(new JobCheckpoint(Files.write(checkpoint, input), "job").load()));
+                    "job checkpoints", List.of(Files.readString(checkpoint)), JobProblem.class::isInstance, input -> {
+                        Files.write(checkpoint, input);
+                        try (JobCheckpoint saved = new JobCheckpoint(place, "job")) {
+                            ImportState.of(saved.load());
+                        }
+                    });
+            Fuzzer.fuzz(
+                    "other tools' JSON",
+                    List.of(
+                            "{\"items\":[{\"PartitionKey\":\"p\",\"RowKey\":\"r\",\"N\":{\"edm_type\":\"Edm.Int64\",\"value\":7},\"etag\":\"W/\\\"datetime'x'\\\"\"}],\"nextMarker\":{}}",
+                            "{\"partitionKey\":\"p\",\"rowKey\":\"r\",\"B\":{\"type\":\"Buffer\",\"data\":[1]},\"P\":[1.5,\"Edm.Double\"],\"T\":\"\\/Date(5)\\/\"}"),
+                    named,
+                    input -> read(Files.write(folder.resolve("in.json"), input)));
+            Fuzzer.fuzz(
+                    "key templates",
+                    List.of("{created:reverseTicks}_{id:pad10}", "a{{{RowKey:bucket16}}}{x}"),
+                    e -> e instanceof IllegalArgumentException && e.getMessage().contains("key template"),
+                    input -> new KeyTemplate(new String(input, UTF_8)));
         }
 
         static void read(Path file) throws IOException {
-            InputFile input = new InputFile(file, null, null, CellSettings.DEFAULTS);
+            InputFile input = new InputFile(file, file.toString(), null, null, CellSettings.DEFAULTS, RowShape.SAME);
             try (TextFile text = input.open()) {
-                RowReader reader = input.reader(text, JobContext.DEFAULTS);
+                RowReader reader = new FileRows(JobContext.DEFAULTS, input, text).reader();
                 for (ParsedRow row = reader.next(); row != null; row = reader.next()) {
                     if (row instanceof ParsedRow.Bad bad) {
                         assertThat(bad.problem().getMessage()).isNotEqualTo("null");

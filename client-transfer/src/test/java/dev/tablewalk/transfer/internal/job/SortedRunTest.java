@@ -23,7 +23,7 @@ class SortedRunTest {
             SortedRun run = new SortedRun();
             run.write(new ExternalSort.Row(new EntityKey("p", "r"), "x".repeat(1_200_000)));
             run.readKey();
-            if (run.readJson().length() == 1_200_000) runs.add(run);
+            if (run.readText().length() == 1_200_000) runs.add(run);
         }
         System.out.print(runs.size());
     }

@@ -1,0 +1,54 @@
+package dev.tablewalk.cli.command;
+
+import java.util.List;
+import dev.tablewalk.TableService;
+import dev.tablewalk.cli.terminal.Summary;
+import dev.tablewalk.cli.terminal.Terminal;
+import java.io.IOException;
+import java.net.URI;
+import java.util.concurrent.CancellationException;
+import picocli.CommandLine.Option;
+
+/** A command that changes something or works through a table, and so has a summary. */
+abstract class JobCommand extends AccountCommand {
+    @Option(names = "--json", order = 80, description = "Print a summary as one line of JSON, also after a failure.")
+    private boolean json;
+
+    private List<String> sides = List.of();
+
+    /** Returns the exit code. */
+    abstract int run(Terminal terminal, Summary summary) throws IOException;
+
+    /** What to do after Ctrl-C. */
+    String howToGoOn() {
+        return "Nothing was changed.";
+    }
+
+    @Override
+    final int run(Terminal terminal) throws IOException {
+        if (json) terminal.wantSummary();
+        try {
+            int exit = run(terminal, terminal.summary().put("command", commandName()));
+            sides.forEach(terminal::note);
+            return exit;
+        } catch (CancellationException e) {
+            terminal.problem(howToGoOn());
+            throw e;
+        }
+    }
+
+    /** Prints a result on standard output, unless the summary is to stand there alone. */
+    final void printResult(Terminal terminal, String line) {
+        if (!json) terminal.printNow(line);
+    }
+
+    /** Ends the command's notes with both sides in full, since a forgotten second account is easily missed. Of several tables, the first call names the accounts. */
+    final void nameSides(Object source, Object target, Summary summary) {
+        summary.put("source", source).put("target", target);
+        if (sides.isEmpty()) sides = List.of("Source: " + source, "Target: " + target);
+    }
+
+    static URI accountOf(TableService service) {
+        return service.table("any").uri().resolve(".");
+    }
+}

@@ -1,0 +1,69 @@
+package dev.tablewalk.cli.command;
+
+import dev.tablewalk.Table;
+import dev.tablewalk.cli.option.RowOptions;
+import dev.tablewalk.cli.option.ThroughputOptions;
+import dev.tablewalk.cli.terminal.Summary;
+import dev.tablewalk.cli.terminal.Terminal;
+import dev.tablewalk.transfer.SyncJob;
+import dev.tablewalk.transfer.internal.io.Display;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** What sync and restore have in common: each makes a table equal to a source. */
+abstract class MirrorCommand extends JobCommand {
+    @Option(names = "--create", description = "Create the target if it is missing.")
+    private boolean create;
+
+    @Option(names = "--delete", description = "Also delete the chosen rows that the source does not have.")
+    private boolean delete;
+
+    @Option(names = "--dry-run", description = "Only print the rows that would be written or deleted.")
+    private boolean dryRun;
+
+    @Mixin
+    private RowOptions rows = new RowOptions();
+
+    @Mixin
+    private ThroughputOptions throughput = new ThroughputOptions();
+
+    final boolean isDryRun() {
+        return dryRun;
+    }
+
+    @Override
+    final String howToGoOn() {
+        return dryRun ? super.howToGoOn() : "To go on, run the same command again. It writes only what still differs.";
+    }
+
+    /** {@code sampled} is a table whose types the filter is checked against, and {@code prefix} starts each line. */
+    final int mirror(SyncJob ends, @Nullable Table sampled, String prefix, Terminal terminal, Summary summary) {
+        SyncJob job = ends.rows(rows.selection(sampled, terminal))
+                .createTable(create)
+                .delete(delete)
+                .dryRun(dryRun);
+        if (dryRun) {
+            job = job.onDifference(difference -> printResult(terminal, prefix + DifferenceText.line(difference)));
+        }
+        SyncJob.Result result = CommandListener.run(throughput.apply(job), terminal, commandName());
+        summary.put("dryRun", dryRun)
+                .count("added", result.added())
+                .count("changed", result.changed())
+                .count("deleted", result.deleted())
+                .count("equal", result.equal())
+                .count("kept", result.kept())
+                .count("passes", result.passes());
+        terminal.flush();
+        terminal.note(prefix + (dryRun ? "Nothing was written. It would add " : "Added ") + Display.rows(result.added())
+                + (dryRun ? ", change " : ", changed ") + Display.count(result.changed())
+                + (dryRun ? " and delete " : " and deleted ") + Display.count(result.deleted())
+                + (result.passes() > 1 ? ", in " + result.passes() + " passes" : "") + ". Equal: "
+                + Display.rows(result.equal()) + ".");
+        if (result.kept() > 0) {
+            terminal.note(prefix + "Kept " + Display.rows(result.kept())
+                    + " that only the target has; --delete removes them.");
+        }
+        return 0;
+    }
+}

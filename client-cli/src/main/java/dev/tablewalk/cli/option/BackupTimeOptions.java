@@ -1,0 +1,42 @@
+package dev.tablewalk.cli.option;
+
+import dev.tablewalk.internal.text.Times;
+import dev.tablewalk.transfer.Backup;
+import java.nio.file.Path;
+import java.time.DateTimeException;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+import picocli.CommandLine.Option;
+
+/** The flag that chooses one of a table's backups. */
+public final class BackupTimeOptions {
+    @Option(
+            names = "--as-of",
+            paramLabel = "TIME",
+            converter = Converter.class,
+            description =
+                    "The newest backup that was finished by then, like 2024-02-29T13:05Z. A date alone means its end. Without an offset it is UTC.")
+    private @Nullable Instant asOf;
+
+    public Backup find(Path folder, String table) {
+        return asOf == null ? Backup.latest(folder, table) : Backup.asOf(folder, table, asOf);
+    }
+
+    public boolean isGiven() {
+        return asOf != null;
+    }
+
+    static final class Converter implements CommandLine.ITypeConverter<Instant> {
+        @Override
+        public Instant convert(String given) {
+            String text = given.strip();
+            try {
+                return Times.parse(text.length() == "2024-02-29".length() ? text + "T23:59:59.999Z" : text);
+            } catch (DateTimeException e) {
+                throw new CommandLine.TypeConversionException(
+                        "'" + text + "' is not a time like 2024-02-29 or 2024-02-29T13:05:00Z");
+            }
+        }
+    }
+}

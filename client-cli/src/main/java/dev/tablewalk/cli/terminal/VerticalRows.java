@@ -1,0 +1,38 @@
+package dev.tablewalk.cli.terminal;
+
+import dev.tablewalk.model.Entity;
+import dev.tablewalk.transfer.internal.io.Display;
+import java.util.LinkedHashMap;
+import java.util.Map;
+
+/** Prints each row as a block, with a line for each property and its type. */
+public final class VerticalRows {
+    private static final int TYPE_WIDTH = "DateTime".length();
+
+    private final Terminal terminal;
+    private final int width;
+    private boolean started;
+
+    /** Values are cut so that no line is wider than this. */
+    public VerticalRows(Terminal terminal, int width) {
+        this.terminal = terminal;
+        this.width = width;
+    }
+
+    public void print(Entity row) {
+        Map<String, Object> values = new LinkedHashMap<>();
+        values.put("PartitionKey", row.partitionKey());
+        values.put("RowKey", row.rowKey());
+        row.timestamp().ifPresent(time -> values.put("Timestamp", time));
+        row.forEach(values::put);
+        int names = values.keySet().stream()
+                .mapToInt(name -> TextWidth.of(TextWidth.fit(name, width / 3)))
+                .max()
+                .orElseThrow();
+        if (started) terminal.println("");
+        started = true;
+        values.forEach((name, value) -> terminal.println(TextWidth.pad(TextWidth.fit(name, width / 3), names) + "  "
+                + TextWidth.pad(Display.type(value).substring("Edm.".length()), TYPE_WIDTH) + "  "
+                + TextWidth.fit(Display.value(value), width - names - TYPE_WIDTH - 4)));
+    }
+}

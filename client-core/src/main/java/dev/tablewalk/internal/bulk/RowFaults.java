@@ -1,0 +1,29 @@
+package dev.tablewalk.internal.bulk;
+
+import dev.tablewalk.internal.wire.ErrorCodes;
+import dev.tablewalk.model.OutcomeUnknownException;
+import dev.tablewalk.model.TableException;
+import dev.tablewalk.model.TableNotFoundException;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Tells a failure that concerns one row from one that every later write would meet too. */
+public final class RowFaults {
+    private RowFaults() {}
+
+    /** For an unknown outcome, this goes by the last attempt. */
+    public static boolean blamesARow(TableException failure) {
+        TableException last =
+                failure instanceof OutcomeUnknownException && failure.getCause() instanceof TableException cause
+                        ? cause
+                        : failure;
+        return !(last instanceof TableNotFoundException)
+                && (Set.of(400, 404, 409, 412, 413).contains(last.status())
+                        || (last.status() == 403 && last.writeIndex().isPresent()));
+    }
+
+    public static TableException notSent(String why, @Nullable Throwable cause) {
+        return new TableException(
+                "The write was not sent: " + why, new TableException.Details(0, ErrorCodes.NOT_SENT), cause);
+    }
+}

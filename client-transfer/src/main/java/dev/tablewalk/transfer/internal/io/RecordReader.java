@@ -1,0 +1,11 @@
+package dev.tablewalk.transfer.internal.io;
+
+import java.io.IOException;
+import org.jspecify.annotations.Nullable;
+
+/** One format's reader. What makes the rest of the file unreadable is thrown as a {@link JobProblem}. */
+public interface RecordReader {
+    /** The next record, or null after the last. */
+    @Nullable
+    FileRecord next() throws IOException;
+}

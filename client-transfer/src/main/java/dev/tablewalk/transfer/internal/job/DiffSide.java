@@ -1,0 +1,109 @@
+package dev.tablewalk.transfer.internal.job;
+
+import dev.tablewalk.EntityJson;
+import dev.tablewalk.Table;
+import dev.tablewalk.model.Entity;
+import dev.tablewalk.transfer.TransferListener;
+import dev.tablewalk.transfer.internal.backup.BackupEntry;
+import dev.tablewalk.transfer.internal.backup.BackupFolder;
+import dev.tablewalk.transfer.internal.backup.ChainReader;
+import dev.tablewalk.transfer.internal.io.JobProblem;
+import dev.tablewalk.transfer.internal.io.ParsedRow;
+import dev.tablewalk.transfer.internal.io.RowReader;
+import dev.tablewalk.transfer.internal.io.SortedRows;
+import dev.tablewalk.transfer.internal.io.TextFile;
+import java.io.IOException;
+import java.util.function.Predicate;
+import org.apache.commons.io.function.IOConsumer;
+import org.jspecify.annotations.Nullable;
+
+/** One side of a diff. Whatever is not stored in key order goes through an external sort when it is opened. */
+public sealed interface DiffSide {
+    long BUFFERED_CHARS = 12_000_000;
+
+    /** {@code requests} is this side's share of the job's parallelism. */
+    SortedRows open(JobContext context, RowBounds rows, int requests) throws IOException;
+
+    record OfTable(Table table) implements DiffSide {
+        @Override
+        public SortedRows open(JobContext context, RowBounds rows, int requests) throws IOException {
+            if (table.isSorted()) return new TableRows(context, rows.query(context.patient(table)), requests);
+            return sorted(sort ->
+                    context.startScan(rows.query(table).map(DiffSide::encode)).forEach(sort::add));
+        }
+    }
+
+    /** A file is always taken whole. A row of it that cannot be read ends the job. */
+    record OfFile(InputFile file) implements DiffSide {
+        @Override
+        public SortedRows open(JobContext context, RowBounds rows, int requests) throws IOException {
+            return sorted(sort -> {
+                try (TextFile text = file.open()) {
+                    FileRows all = new FileRows(context, file, text);
+                    RowReader reader = all.reader();
+                    context.listener().onStep(TransferListener.Step.READ_FILE);
+                    long count = 0;
+                    for (ParsedRow row = reader.next(); row != null; row = reader.next()) {
+                        if (row instanceof ParsedRow.Bad bad) {
+                            throw new JobProblem(
+                                    bad.problem().reason(),
+                                    file.name() + ", line " + bad.line() + ": "
+                                            + bad.problem().getMessage());
+                        }
+                        sort.add(encode(((ParsedRow.Good) row).entity()));
+                        all.rowDone(++count);
+                    }
+                    context.lastRowDone(count);
+                }
+            });
+        }
+    }
+
+    record OfBackup(BackupEntry backup) implements DiffSide {
+        @Override
+        public SortedRows open(JobContext context, RowBounds rows, int requests) throws IOException {
+            Predicate<Entity> test = rows.keyTest();
+            if (rows.conditions() != null) {
+                test = test.and(
+                        SyncScope.checkable(rows.conditions())
+                                        .orElseThrow(
+                                                () -> new IllegalArgumentException(
+                                                        "Only the service can evaluate this filter, so it cannot choose rows of a backup"))
+                                ::matches);
+            }
+            return new ChainReader(BackupFolder.chainOf(backup)).filter(test);
+        }
+    }
+
+    /** The ETag is kept too, since a sync deletes on that condition. */
+    private static ExternalSort.Row encode(Entity row) {
+        return new ExternalSort.Row(row.key(), row.etag().orElse("") + "\n" + EntityJson.write(row));
+    }
+
+    private static SortedRows sorted(IOConsumer<ExternalSort> fill) throws IOException {
+        ExternalSort sort = new ExternalSort(BUFFERED_CHARS);
+        try {
+            fill.accept(sort);
+            // Only one side's buffer is in memory at a time.
+            sort.spill();
+        } catch (IOException | RuntimeException e) {
+            sort.close();
+            throw e;
+        }
+        return new SortedRows() {
+            @Override
+            public @Nullable Entity next() throws IOException {
+                ExternalSort.Row row = sort.next();
+                if (row == null) return null;
+                int end = row.text().indexOf('\n');
+                Entity entity = EntityJson.read(row.text().substring(end + 1));
+                return end == 0 ? entity : entity.withEtag(row.text().substring(0, end));
+            }
+
+            @Override
+            public void close() throws IOException {
+                sort.close();
+            }
+        };
+    }
+}

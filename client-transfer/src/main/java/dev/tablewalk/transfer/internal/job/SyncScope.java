@@ -1,0 +1,70 @@
+package dev.tablewalk.transfer.internal.job;
+
+import dev.tablewalk.model.Entity;
+import dev.tablewalk.model.Filter;
+import java.util.HashSet;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.BiPredicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a sync reads, and which keys it then looks after. A filter on properties is not left to the service. A row that no longer
+ * met it would look deleted, and one that meets it on one side alone would be written on every pass.
+ *
+ * @param cannotDelete why deletions cannot be inferred, or null if they can
+ */
+record SyncScope(
+        RowBounds sourceRows,
+        RowBounds targetRows,
+        BiPredicate<@Nullable Entity, @Nullable Entity> concerns,
+        @Nullable String cannotDelete) {
+    private static final Set<String> KEYS = Set.of("PartitionKey", "RowKey");
+
+    static SyncScope of(RowBounds rows) {
+        RowBounds.Conditions conditions = rows.conditions();
+        RowBounds keys = rows.keysAlone();
+        if (conditions == null) return new SyncScope(keys, keys, (source, target) -> true, null);
+        Filter filter = checkable(conditions).orElse(null);
+        if (filter == null) {
+            return new SyncScope(
+                    rows, keys, (source, target) -> source != null, "only the service can evaluate the filter");
+        }
+        for (Filter part : filter.conjuncts()) {
+            if (KEYS.containsAll(propertiesOf(part))) {
+                keys = keys.with(new RowBounds.Conditions(part, part, part.toOData()));
+            }
+        }
+        if (propertiesOf(filter).contains("Timestamp")) {
+            return new SyncScope(
+                    rows,
+                    keys,
+                    (source, target) -> source != null,
+                    "the rows are chosen by their Timestamp, which is another in the target");
+        }
+        return new SyncScope(
+                keys,
+                keys,
+                (source, target) ->
+                        (source != null && filter.matches(source)) || (target != null && filter.matches(target)),
+                null);
+    }
+
+    /** The filter in a form that can be evaluated here, unless it has a raw part that cannot be read. */
+    static Optional<Filter> checkable(RowBounds.Conditions conditions) {
+        try {
+            return Optional.of(Filter.parse(conditions.filter().toOData()));
+        } catch (IllegalArgumentException notUnderstood) {
+            return Optional.empty();
+        }
+    }
+
+    private static Set<String> propertiesOf(Filter filter) {
+        Set<String> names = new HashSet<>();
+        filter.mapComparisons(comparison -> {
+            names.add(comparison.property());
+            return comparison;
+        });
+        return names;
+    }
+}

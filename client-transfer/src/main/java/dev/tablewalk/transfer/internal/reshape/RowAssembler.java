@@ -1,0 +1,145 @@
+package dev.tablewalk.transfer.internal.reshape;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.tablewalk.internal.limits.ServiceLimits;
+import dev.tablewalk.internal.text.Times;
+import dev.tablewalk.model.EdmType;
+import dev.tablewalk.model.Entity;
+import dev.tablewalk.transfer.TransferReason;
+import dev.tablewalk.transfer.internal.csv.CellParser;
+import dev.tablewalk.transfer.internal.csv.CellSettings;
+import dev.tablewalk.transfer.internal.io.ColumnNames;
+import dev.tablewalk.transfer.internal.io.Display;
+import dev.tablewalk.transfer.internal.io.FileRecord;
+import dev.tablewalk.transfer.internal.io.JobProblem;
+import dev.tablewalk.transfer.internal.io.Notices;
+import dev.tablewalk.transfer.internal.io.ParsedRow;
+import dev.tablewalk.transfer.internal.io.RowReader;
+import java.time.Instant;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.UnaryOperator;
+
+/** Makes rows from columns: it gives each value its type, each column its name, and the row its keys. Not thread-safe. */
+public final class RowAssembler {
+    /** What azure-storage adds to a row that it has encrypted. */
+    private static final String ENCRYPTION_METADATA = "_ClientEncryptionMetadata1";
+
+    private final RowShape shape;
+    private final Map<String, UnaryOperator<Object>> typing;
+    private final CellParser parser;
+    private final ZoneId zone;
+    private final Notices notices;
+    /** The column being worked on, for a reject. */
+    private String column = "";
+
+    /** {@code typing} has, for each column that is to get a type, what gives a value that type. */
+    public RowAssembler(
+            RowShape shape, Map<String, UnaryOperator<Object>> typing, CellSettings settings, Notices notices) {
+        this.shape = shape;
+        this.typing = typing;
+        this.notices = notices;
+        parser = new CellParser(settings, false, notices);
+        zone = requireNonNullElse(settings.zone(), ZoneOffset.UTC);
+    }
+
+    public ParsedRow assemble(FileRecord record) {
+        if (!(record instanceof FileRecord.Columns columns)) return (ParsedRow) record;
+        try {
+            return new ParsedRow.Good(record.line(), entity(columns.values(), columns.checked()));
+        } catch (IllegalArgumentException e) {
+            return new ParsedRow.Bad(
+                    record.line(), column, JobProblem.ofRow(e), columns.source().get());
+        }
+    }
+
+    /** The same for a table's row. It throws if that cannot take the shape. */
+    public Entity reshape(Entity row) {
+        Map<String, Object> values = new LinkedHashMap<>(row.properties());
+        values.put("PartitionKey", row.partitionKey());
+        values.put("RowKey", row.rowKey());
+        row.timestamp().ifPresent(time -> values.put("Timestamp", time));
+        try {
+            return entity(values, false);
+        } catch (IllegalArgumentException e) {
+            throw new JobProblem(
+                    TransferReason.BAD_ROW, "Row " + row.key() + " cannot take its new shape: " + e.getMessage(), e);
+        }
+    }
+
+    private Entity entity(Map<String, Object> values, boolean checked) {
+        Entity.Builder row = Entity.builder(key("PartitionKey", values), key("RowKey", values));
+        if (!checked) row.unchecked();
+        boolean renamed = false;
+        for (Map.Entry<String, Object> value : values.entrySet()) {
+            column = value.getKey();
+            String name = shape.renames().getOrDefault(column, column);
+            if (ServiceLimits.SYSTEM_PROPERTIES.contains(name)) continue;
+            if (!name.equals(column)
+                    && values.containsKey(name)
+                    && !shape.renames().containsKey(name)) {
+                throw new IllegalArgumentException(
+                        Display.quote(column) + " cannot be renamed, since the row has a " + name + " too");
+            }
+            renamed |= !name.equals(column);
+            Object typed =
+                    column.equals("Timestamp") ? inType(EdmType.DATE_TIME, value.getValue()) : typed(value.getValue());
+            row.set(name, typed instanceof Instant time ? Times.cut(time) : typed);
+        }
+        column = "";
+        Entity entity = row.build();
+        if (values.containsKey(ENCRYPTION_METADATA) && (renamed || !keepsItsKeys(entity, values))) {
+            notices.tell(
+                    TransferReason.ENCRYPTED_ROWS,
+                    "",
+                    () -> "rows such as " + entity.key() + " were encrypted by azure-storage, which ties the"
+                            + " encryption to their keys and names. With new ones they will no longer decrypt");
+        }
+        return entity;
+    }
+
+    private static boolean keepsItsKeys(Entity row, Map<String, Object> old) {
+        return row.partitionKey().equals(FileRecord.Untyped.unwrap(old.getOrDefault("PartitionKey", 0)))
+                && row.rowKey().equals(FileRecord.Untyped.unwrap(old.getOrDefault("RowKey", 0)));
+    }
+
+    private Object typed(Object value) {
+        UnaryOperator<Object> typer = typing.get(column);
+        return typer == null ? FileRecord.Untyped.unwrap(value) : typer.apply(value);
+    }
+
+    private String key(String key, Map<String, Object> values) {
+        KeyTemplate template = shape.template(key);
+        if (template != null) {
+            return template.render((name, type) -> inType(type, required(shape.sourceOf(name), key, values)), zone);
+        }
+        String source =
+                shape.renames().containsValue(key) ? new ColumnNames(List.of(), shape.renames()).inFile(key) : key;
+        Object value = FileRecord.Untyped.unwrap(required(source, key, values));
+        if (!(value instanceof String) && source.equals(key)) {
+            throw new JobProblem(
+                    TransferReason.KEY_NOT_TEXT, "the " + key + " is " + Display.value(value) + ", but a key is text");
+        }
+        return RowReader.requireLegalKey(Display.value(value));
+    }
+
+    private Object required(String name, String key, Map<String, Object> values) {
+        column = name;
+        Object value = values.get(name);
+        if (value != null) return value;
+        if (name.equals(key)) throw new JobProblem(TransferReason.NO_KEYS, "the row has no " + key);
+        throw new IllegalArgumentException(
+                "the " + key + " is made from " + Display.quote(name) + ", which the row does not have");
+    }
+
+    /** Text is taken as the file spells it, whatever type its column gets. */
+    private Object inType(EdmType type, Object value) {
+        if (type == EdmType.STRING) return Display.value(FileRecord.Untyped.unwrap(value));
+        Object typed = typed(value);
+        return typed instanceof String text ? parser.parse(type, text) : ValueCast.to(type, typed, parser);
+    }
+}

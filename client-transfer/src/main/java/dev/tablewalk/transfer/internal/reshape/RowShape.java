@@ -1,0 +1,89 @@
+package dev.tablewalk.transfer.internal.reshape;
+
+import dev.tablewalk.internal.limits.ServiceLimits;
+import dev.tablewalk.transfer.internal.io.ColumnNames;
+import dev.tablewalk.transfer.internal.io.Display;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The keys and the names that rows get on their way into a table. Immutable.
+ *
+ * @param partitionKey null if the rows keep theirs, or take it from a column that is renamed to it; the row key likewise
+ * @param renames new names by the old ones
+ */
+public record RowShape(
+        @Nullable KeyTemplate partitionKey, @Nullable KeyTemplate rowKey, Map<String, String> renames) {
+    public static final RowShape SAME = new RowShape(null, null, Map.of());
+
+    private static final List<String> KEYS = List.of("PartitionKey", "RowKey");
+
+    public RowShape withPartitionKey(String template) {
+        return new RowShape(new KeyTemplate(template), rowKey, renames).checked();
+    }
+
+    public RowShape withRowKey(String template) {
+        return new RowShape(partitionKey, new KeyTemplate(template), renames).checked();
+    }
+
+    public RowShape withRename(String from, String to) {
+        if (!KEYS.contains(to)) ServiceLimits.checkPropertyName(to);
+        if (renames.containsKey(from) || renames.containsValue(to)) {
+            throw new IllegalArgumentException("Cannot rename " + Display.quote(from) + " to " + to
+                    + ": an earlier rename has one of these names");
+        }
+        Map<String, String> all = new TreeMap<>(renames);
+        all.put(from, to);
+        return new RowShape(partitionKey, rowKey, Collections.unmodifiableMap(all)).checked();
+    }
+
+    private RowShape checked() {
+        for (String key : KEYS) {
+            if (template(key) != null && renames.containsValue(key)) {
+                throw new IllegalArgumentException("The " + key + " has a template, so no column can be renamed to it");
+            }
+        }
+        return this;
+    }
+
+    @Nullable
+    KeyTemplate template(String key) {
+        return key.equals("PartitionKey") ? partitionKey : rowKey;
+    }
+
+    public boolean changesAnything() {
+        return changesKeys() || !renames.isEmpty();
+    }
+
+    public boolean changesKeys() {
+        return KEYS.stream().anyMatch(key -> template(key) != null || renames.containsValue(key));
+    }
+
+    public ColumnNames names() {
+        ColumnNames renamed = new ColumnNames(List.of(), renames);
+        List<String> forKeys = new ArrayList<>();
+        for (String key : KEYS) {
+            KeyTemplate template = template(key);
+            if (template == null) forKeys.add(renamed.inFile(key));
+            if (template != null) template.columns().forEach(name -> forKeys.add(sourceOf(name)));
+        }
+        return new ColumnNames(forKeys.stream().distinct().toList(), renames);
+    }
+
+    /** A template may name a column by either of its names. The old keys always go by theirs. */
+    String sourceOf(String name) {
+        return renames.containsKey(name) || KEYS.contains(name)
+                ? name
+                : new ColumnNames(List.of(), renames).inFile(name);
+    }
+
+    /** Its part of a checkpoint's identity, which never changes. */
+    public String storedForm() {
+        return "shape " + (partitionKey == null ? "" : "/" + partitionKey) + "#" + (rowKey == null ? "" : "/" + rowKey)
+                + "#" + renames;
+    }
+}
