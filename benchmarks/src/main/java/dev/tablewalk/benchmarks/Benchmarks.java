@@ -29,7 +29,7 @@ import java.util.function.ToDoubleFunction;
 /** Runs the benchmarks that its argument names, or "all", and prints Markdown tables. */
 public final class Benchmarks {
     private static final String ALL =
-            "read,cold,scan,split,load,growth,command,export,single,capacityScan,capacityLoad,sharing,capped,large,loop,capacityLoop,selective,capacitySelective,getAll";
+            "read,cold,scan,split,load,growth,command,export,single,capacityScan,capacityLoad,sharing,capped,large,loop,capacityLoop,selective,capacitySelective,getAll,migration";
     private static final int ROWS = 500_000;
     private static final String HEAP = "256m";
 
@@ -64,6 +64,7 @@ public final class Benchmarks {
                     case "capacityLoad" -> live.loadUnderCapacity();
                     case "sharing" -> live.sharing();
                     case "capped" -> live.besidePointReads();
+                    case "migration" -> new MigrationBenchmarks(rig).run();
                     case "large" -> live.largeRows();
                     default ->
                         throw new IllegalArgumentException(

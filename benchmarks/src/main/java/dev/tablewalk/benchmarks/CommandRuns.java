@@ -28,6 +28,11 @@ final class CommandRuns {
         return (System.nanoTime() - start) / 1e9;
     }
 
+    /** What the last run printed. */
+    String output() throws IOException {
+        return Files.readString(folder.resolve("client.log"));
+    }
+
     /** The most that was live, in MiB, at collections forced about once a second. */
     int peakHeap(String args) throws IOException, InterruptedException {
         Process process = start(args);

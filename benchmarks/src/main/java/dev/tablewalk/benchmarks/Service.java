@@ -9,6 +9,7 @@ import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
 
@@ -25,18 +26,14 @@ public final class Service {
             for (String line = in.readLine(); line != null; line = in.readLine()) {
                 String[] words = line.split(" ", -1);
                 boolean bare = words[0].equals("keys");
-                if (bare || words[0].equals("load")) {
+                List<String> tables = words[0].equals("twins") ? List.of("rows", "twin") : List.of("rows");
+                if (bare || words[0].equals("load") || words[0].equals("twins")) {
                     server.reset();
                     AtomicInteger n = new AtomicInteger();
-                    KeyShape.valueOf(words[1])
-                            .generate(
-                                    Integer.parseInt(words[2]),
-                                    SEED,
-                                    (partition, row) -> server.put(
-                                            "rows",
-                                            partition,
-                                            row,
-                                            bare ? Map.of() : Rows.properties(n.getAndIncrement())));
+                    KeyShape.valueOf(words[1]).generate(Integer.parseInt(words[2]), SEED, (partition, row) -> {
+                        Map<String, ?> values = bare ? Map.of() : Rows.properties(n.getAndIncrement());
+                        tables.forEach(table -> server.put(table, partition, row, values));
+                    });
                     // So that the loading's garbage is not collected during a measurement.
                     System.gc();
                 } else if (words[0].equals("sparse")) {

@@ -97,6 +97,18 @@ public final class TablewalkClient extends Client {
                             .size();
                 }
             }
+            case "touch" ->
+                rows = table.updateAll(
+                                table.query().scan().parallelism(32),
+                                row -> Long.parseLong(row.rowKey()) % size == 0 ? touched(row) : row)
+                        .changed();
+            case "scanAndLoad" -> {
+                try (BulkWriter out = service.table("twin").bulk().build()) {
+                    table.query().scan().parallelism(32).forEach(row -> out.upsert(touched(row)));
+                    out.flush();
+                    rows = out.written();
+                }
+            }
             case "fill" -> rows = fill(table, "r", size);
             case "fill8" ->
                 eightTimes(client -> fill(
@@ -113,6 +125,10 @@ public final class TablewalkClient extends Client {
                 table.query().scan().parallelism(32).forEach(row -> add(Rows.digestOfLarge(row.properties())));
             default -> throw new IllegalArgumentException(job);
         }
+    }
+
+    private static Entity touched(Entity row) {
+        return row.toBuilder().set("Count", row.getInt("Count") + 1).build();
     }
 
     private static Query<Entity> expired(Table table) {

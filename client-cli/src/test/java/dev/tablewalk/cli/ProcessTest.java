@@ -42,12 +42,7 @@ class ProcessTest extends CommandTest {
                 ROWS, 1, (partition, row) -> server.put(name, partition, row, Map.of("L", 1L, "S", row)));
     }
 
-    ProcessBuilder process(Object... args) {
-        ProcessBuilder command = Jvm.command(
-                List.of(), Main.class, Stream.of(args).map(String::valueOf).toArray(String[]::new));
-        command.environment().put("AZURE_STORAGE_CONNECTION_STRING", account);
-        return command.directory(folder.toFile());
-    }
+    
 
     /** Lets the command save some progress and do a little more, and then signals it. */
     int stop(boolean kill, String progress, Object... args) throws Exception {
@@ -115,9 +110,8 @@ class ProcessTest extends CommandTest {
     void aDiskThatTakesNoMoreLosesNothing() throws Exception {
         Path file = file("out.jsonl", "the last backup");
         Object[] args = {"export", name, file, "--force", "--checkpoint", checkpoint};
-        ProcessBuilder limited = process(args);
-        limited.command().addAll(0, List.of("sh", "-c", "ulimit -f 1000; exec \"$@\"", "sh"));
-        assertFails(Jvm.run(limited), "Cannot write " + file + ".partial");
+        
+        assertFails(Jvm.run(withFilesOfAtMost(1000, process(args))), "Cannot write " + file + ".partial");
         assertThat(file).hasContent("the last backup");
         ok(args);
         ok("verify", name, file);

@@ -24,13 +24,26 @@ public final class Azurite {
     private Azurite() {}
 
     public static String connectionString() {
+        return connectionString(endpoint());
+    }
+
+    /** The account of one more emulator, which no other test shares. */
+    public static String newAccount() {
+        return connectionString(endpoint(start()));
+    }
+
+    private static String connectionString(String endpoint) {
         return "DefaultEndpointsProtocol=http;AccountName=devstoreaccount1;AccountKey=" + KEY + ";TableEndpoint="
-                + endpoint();
+                + endpoint;
+    }
+
+    private static String endpoint(int port) {
+        return "http://127.0.0.1:" + port + "/devstoreaccount1";
     }
 
     /** Without Node this skips the calling test, or fails it when CI=true. */
     public static synchronized String endpoint() {
-        if (endpoint == null) endpoint = "http://127.0.0.1:" + start() + "/devstoreaccount1";
+        if (endpoint == null) endpoint = endpoint(start());
         return endpoint;
     }
 

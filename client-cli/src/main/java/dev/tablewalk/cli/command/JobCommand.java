@@ -24,14 +24,18 @@ abstract class JobCommand extends AccountCommand {
         return "Nothing was changed.";
     }
 
-    @Override
-    final int run(Terminal terminal) throws IOException {
+    /** The exit code when the reader of standard output has had enough, as {@code head} does. */
+int exitAfterClosedPipe() { return 0; }
+
+@Override final int run(Terminal terminal) throws IOException {
         if (json) terminal.wantSummary();
         try {
             int exit = run(terminal, terminal.summary().put("command", commandName()));
             sides.forEach(terminal::note);
             return exit;
-        } catch (CancellationException e) {
+        } catch (Terminal.ClosedPipe e) {
+ return exitAfterClosedPipe();
+} catch (CancellationException e) {
             terminal.problem(howToGoOn());
             throw e;
         }

@@ -94,12 +94,12 @@ final class VerifyCommand extends JobCommand {
 
     @Override
     int run(Terminal terminal, Summary summary) {
-        try {
-            return allTables ? compareAccount(terminal, summary) : compareOne(terminal, summary);
-        } catch (Terminal.ClosedPipe afterADifference) {
-            return ExitCode.DIFFERENT;
-        }
-    }
+        return allTables ? compareAccount(terminal, summary) : compareOne(terminal, summary);
+}
+
+/** Only a difference is ever printed. */
+@Override
+int exitAfterClosedPipe() { return ExitCode.DIFFERENT; }
 
     private static boolean isPath(String name) {
         return name.matches("(?s).*[./\\\\].*");

@@ -1,5 +1,7 @@
 package dev.tablewalk.cli.inspect;
 
+import java.util.TreeMap;
+import java.util.Map;
 import dev.tablewalk.cli.terminal.Terminal;
 import dev.tablewalk.cli.terminal.TextWidth;
 import dev.tablewalk.internal.text.Text;
@@ -28,20 +30,31 @@ record Finding(String title, String evidence, String remedy, String verb, List<S
                 evidence,
                 remedy,
                 "copy",
-                List.of("--create", key.equals("RowKey") ? "--row-key" : "--partition-key", template));
+                List.of(key.equals("RowKey") ? "--row-key" : "--partition-key", template));
     }
 
     void print(String table, Terminal terminal) {
         terminal.println("\n" + Text.forTerminal(title));
         wrap(evidence, terminal);
         wrap("Remedy: " + remedy, terminal);
-        if (verb.isEmpty()) return;
-        Stream<String> tables = verb.equals("copy")
-                ? Stream.of(table, table.substring(0, Math.min(table.length(), MAX_TABLE_NAME - 3)) + "New")
-                : Stream.of(table);
-        terminal.println(Text.forTerminal("    tablewalk " + verb + " "
-                + Stream.concat(tables, flags.stream()).map(Finding::forShell).collect(Collectors.joining(" "))));
-    }
+        if (!verb.isEmpty() && !verb.equals("copy")) printCommand(Stream.concat(Stream.of(verb, table), flags.stream()), terminal);
+}
+
+/** One copy mends both keys, since two copies into one table would store each row twice. The first remedy for a key wins. */
+static void printCopy(List<Finding> findings, String table, Terminal terminal) {
+ Map<String, String> templates = new TreeMap<>();
+ for (Finding finding : findings) {
+  if (finding.verb.equals("copy")) templates.putIfAbsent(finding.flags.get(0), finding.flags.get(1));
+ }
+ if (templates.isEmpty()) return;
+ terminal.println("\nTo copy the rows to a table with better keys:");
+ String target = table.substring(0, Math.min(table.length(), MAX_TABLE_NAME - 3)) + "New";
+ printCommand(Stream.concat(Stream.of("copy", table, target, "--create"), templates.entrySet().stream().flatMap(flag -> Stream.of(flag.getKey(), flag.getValue()))), terminal);
+}
+
+private static void printCommand(Stream<String> words, Terminal terminal) {
+ terminal.println(Text.forTerminal("    tablewalk " + words.map(Finding::forShell).collect(Collectors.joining(" "))));
+}
 
     private static String forShell(String word) {
         return word.matches("[\\w=.-]+") ? word : "'" + word.replace("'", "'\\''") + "'";

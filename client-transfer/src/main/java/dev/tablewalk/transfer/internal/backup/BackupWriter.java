@@ -13,6 +13,7 @@ import java.nio.file.Path;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import org.apache.commons.codec.digest.DigestUtils;
+import org.apache.commons.io.IOUtils;
 import org.jspecify.annotations.Nullable;
 
 /** Writes one backup. Rows and deletions must each come in key order. Closed without {@link #commit}, it leaves nothing. */
@@ -82,9 +83,7 @@ public final class BackupWriter implements Closeable {
 
     @Override
     public void close() throws IOException {
-        try (PartialFile first = rows.file) {
-            deleted.file.close();
-        }
+        IOUtils.close(rows.file, deleted.file);
         folder.discardUnfinished();
     }
 }

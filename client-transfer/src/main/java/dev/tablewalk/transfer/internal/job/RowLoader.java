@@ -91,7 +91,7 @@ final class RowLoader implements AutoCloseable {
                 Platform.SYSTEM.pool("tablewalk-import", context.throughput().parallelism());
         try {
             List<Future<?>> checks = inDoubt.stream()
-                    .<Future<?>>map(row -> pool.submit(() -> readBack(row)))
+                    .<Future<?>>map(row -> pool.submit(table.decorate(() -> readBack(row))))
                     .toList();
             checks.forEach(Tasks::await);
             inDoubt.clear();

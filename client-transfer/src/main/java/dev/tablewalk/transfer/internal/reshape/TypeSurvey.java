@@ -69,12 +69,11 @@ public final class TypeSurvey {
                 boolean plain = twoWays != null && !twoWays.contains(",") && !semicolons && marks.isEmpty();
                 int mark = choose(column.numbers, plain ? null : twoWays, marks, name, TransferReason.AMBIGUOUS_NUMBER);
                 type = column.numbers.get(mark).types.get(0);
-                reading = settings.withDecimalMark(ReadOptions.DecimalMark.values()[mark]);
+                reading = settings.withDecimalMark(List.of(ReadOptions.DecimalMark.values()).get(mark));
             } else if (!ColumnEvidence.possible(column.times).isEmpty()) {
                 type = EdmType.DATE_TIME;
                 reading = settings.withDateOrder(
-                        ReadOptions.DateOrder.values()[
-                                choose(column.times, column.twoTimes, orders, name, TransferReason.AMBIGUOUS_DATE)]);
+                        List.of(ReadOptions.DateOrder.values()).get(choose(column.times, column.twoTimes, orders, name, TransferReason.AMBIGUOUS_DATE)));
             }
             typing.put(name, typer(type, new CellParser(reading, false, notices)));
             schema.add(name + "=" + type.toString().substring("Edm.".length())
