@@ -5,7 +5,7 @@
   <parent>
     <groupId>dev.tablewalk</groupId>
     <artifactId>tablewalk-parent</artifactId>
-    <version>1.0.0</version>
+    <version>1.1.0</version>
   </parent>
 
   <artifactId>tablewalk-testkit</artifactId>
@@ -25,6 +25,12 @@
     <dependency>
       <groupId>com.azure</groupId>
       <artifactId>azure-data-tables</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>com.microsoft.azure</groupId>
+      <artifactId>azure-storage</artifactId>
+      <version>8.6.6</version>
       <scope>test</scope>
     </dependency>
     <dependency>

@@ -28,6 +28,10 @@ import org.junit.jupiter.api.Test;
 
 /** On Azurite, with Microsoft's SDK as a witness. */
 class AdministrationTest {
+    String connectionString() {
+        return Azurite.connectionString();
+    }
+
     static final Instant SOON = Instant.now().plusSeconds(3600).truncatedTo(ChronoUnit.SECONDS);
     TableService service;
     TableServiceClient microsoft;
@@ -35,9 +39,9 @@ class AdministrationTest {
 
     @BeforeEach
     void connect() {
-        service = TableService.fromConnectionString(Azurite.connectionString());
+        service = TableService.fromConnectionString(connectionString());
         microsoft = new TableServiceClientBuilder()
-                .connectionString(Azurite.connectionString())
+                .connectionString(connectionString())
                 .buildClient();
         table = service.table(Fixtures.uniqueName());
         table.create();
@@ -46,7 +50,7 @@ class AdministrationTest {
 
     TableService with(String sas) {
         return TableService.builder()
-                .endpoint(Azurite.endpoint())
+                .endpoint(service.endpoint().toString())
                 .credential(Credential.sas(sas))
                 .build();
     }

@@ -15,6 +15,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -22,6 +23,13 @@ import java.util.Set;
 /**
  * A Table service in this process, on 127.0.0.1, with its data in memory. It checks signatures and limits as Azure
  * Storage is documented to, and misbehaves on request. Thread-safe; its threads do not keep the JVM alive.
+ *
+ * <pre>{@code
+ * try (EmbeddedTableService server = EmbeddedTableService.start()) {
+ *     server.faults(Faults.seeded(1).awkwardPaging().throttling(0.1));
+ *     TableService service = TableService.fromConnectionString(server.connectionString());
+ * }
+ * }</pre>
  */
 public final class EmbeddedTableService implements AutoCloseable {
     private final Account account = new Account();
@@ -66,7 +74,7 @@ public final class EmbeddedTableService implements AutoCloseable {
 
     /**
      * Stores a row without HTTP, creating the table if need be: the quick way to a large table. Values are String,
-     * Integer, Long, Double, Boolean, Instant, UUID or byte[].
+     * Integer, Long, Double, Boolean, Instant, UUID or byte[]. It is also the way to seed a {@code $Metrics} table.
      *
      * @throws IllegalArgumentException if the service would refuse the row
      */
@@ -98,6 +106,31 @@ public final class EmbeddedTableService implements AutoCloseable {
     /** The rows that queries have looked at since the start or the last {@link #reset()}, whether or not they matched. */
     public long rowsExamined() {
         return account.rowsExamined().sum();
+    }
+
+    /**
+     * The requests that were answered since the start, or since {@link #clearRequests()} or {@link #reset()}, in order. One whose reply
+     * was lost is among them.
+     *
+     * @throws IllegalStateException if there were over 100,000, since the record is then not whole
+     */
+    public List<RecordedRequest> requests() {
+        return handler.log().entries().stream().map(RecordedRequest::new).toList();
+    }
+
+    /** Starts the record of {@link #requests()} afresh, as after a test's set-up. */
+    public void clearRequests() {
+        handler.log().clear();
+    }
+
+    /** Deletes every row. The tables stay, with their access policies. */
+    public void clearRows() {
+        account.clearRows();
+    }
+
+    void resetKeepingTables() {
+        handler.reset();
+        clearRows();
     }
 
     /** Makes the service fail in this way from now on, for this long. It returns at once. A length of zero ends an outage. */
@@ -134,7 +167,7 @@ public final class EmbeddedTableService implements AutoCloseable {
         return server.openConnections();
     }
 
-    /** Drops all tables, the faults, any outage and the request counts. */
+    /** Drops all tables, the service properties, the faults, any outage, and the record and counts of requests. */
     public void reset() {
         handler.reset();
         account.clear();

@@ -9,6 +9,10 @@ import java.time.Duration;
 /**
  * What the embedded service does that the real one may do too. Immutable; each method returns a changed copy. Chances
  * run from 0 to 1. With one seed, the same requests in the same order meet the same faults.
+ *
+ * <pre>{@code
+ * server.faults(Faults.seeded(1).awkwardPaging().throttling(0.1).lostReplies(0.05));
+ * }</pre>
  */
 public final class Faults {
     private final FaultPlan plan;

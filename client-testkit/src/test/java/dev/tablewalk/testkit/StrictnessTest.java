@@ -1,24 +1,14 @@
 package dev.tablewalk.testkit;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.tablewalk.testkit.internal.auth.SignatureChecker;
-import dev.tablewalk.testkit.internal.store.Account;
-import java.net.URI;
-import java.net.http.HttpClient;
-import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
-import java.time.Instant;
 import java.util.ArrayList;
-import java.util.Base64;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import javax.crypto.Mac;
-import javax.crypto.spec.SecretKeySpec;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
@@ -30,8 +20,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** What no well-behaved client sends, over plain HTTP. */
 @ExtendWith(EmbeddedTableExtension.class)
 class StrictnessTest {
-    static final HttpClient HTTP =
-            HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
+
     EmbeddedTableService server;
 
     @BeforeEach
@@ -51,6 +40,9 @@ class StrictnessTest {
                 Arguments.of("\"A\":1,\"A\":2", "DuplicatePropertiesSpecified"),
                 Arguments.of("\"A\":4294967296", "InvalidInput"),
                 Arguments.of("\"A\":[]", "InvalidInput"),
+                Arguments.of("\"A\":1e999", "InvalidInput"),
+                Arguments.of("\"A@odata.type\":\"Edm.Double\",\"A\":\"-1e999\"", "InvalidInput"),
+                Arguments.of("\"A@odata.type\":\"Edm.Double\",\"A\":\"1f\"", "InvalidInput"),
                 Arguments.of("\"A@odata.type\":\"Edm.DateTime\",\"A\":\"1500-01-01T00:00:00Z\"", "OutOfRangeInput"));
     }
 
@@ -148,25 +140,6 @@ class StrictnessTest {
     }
 
     private HttpResponse<String> send(String method, String target, String type, String body) throws Exception {
-        URI uri = URI.create(server.endpoint() + "/" + target);
-        String date = SignatureChecker.HTTP_DATE.format(Instant.now());
-        Mac mac = Mac.getInstance("HmacSHA256");
-        mac.init(new SecretKeySpec(Base64.getDecoder().decode(Account.KEY), "HmacSHA256"));
-        byte[] signature = mac.doFinal((date + "\n/" + Account.NAME + uri.getRawPath()).getBytes(UTF_8));
-        return HTTP.send(
-                HttpRequest.newBuilder(uri)
-                        .method(method, HttpRequest.BodyPublishers.ofString(body))
-                        .headers(
-                                "x-ms-date",
-                                date,
-                                "Accept",
-                                "application/json",
-                                "Content-Type",
-                                type,
-                                "Authorization",
-                                "SharedKeyLite " + Account.NAME + ":"
-                                        + Base64.getEncoder().encodeToString(signature))
-                        .build(),
-                HttpResponse.BodyHandlers.ofString());
+        return new RawClient(server).send(method, "/" + target, body, "Content-Type", type);
     }
 }

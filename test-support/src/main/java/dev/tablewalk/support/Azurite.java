@@ -9,7 +9,6 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import org.junit.jupiter.api.Assumptions;
 
 /** Microsoft's emulator: installed on first use, started once for each test JVM, on loopback. */
 public final class Azurite {
@@ -17,8 +16,6 @@ public final class Azurite {
     public static final String KEY =
             "Eby8vdM02xNOcqFlqUwJPLlmEtlCDXJ1OUzFT50uSRZ6IFsuFq2UVErCz4I6tq/K1SZFPTOtr/KBHBeksoGMGw==";
 
-    private static final String VERSION = "3.35.0";
-    private static final String NPM = System.getProperty("os.name").startsWith("Windows") ? "npm.cmd" : "npm";
     private static @Nullable String endpoint;
 
     private Azurite() {}
@@ -50,51 +47,13 @@ public final class Azurite {
     /** Starts one more emulator, which ends with this JVM, and returns its port. */
     public static synchronized int start(String... options) {
         try {
-            requireNode();
-            return launch(install(), options);
+            return launch(Npm.install("azurite", "3.35.0"), options);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
             throw new IllegalStateException(e);
         }
-    }
-
-    private static void requireNode() throws InterruptedException {
-        if (runs("node") && runs(NPM)) return;
-        String problem = "Azurite needs node and npm on the PATH";
-        if ("true".equals(System.getenv("CI"))) {
-            throw new IllegalStateException(problem + ", and CI=true forbids skipping");
-        }
-        System.err.println("\n*** SKIPPING THE AZURITE TESTS: " + problem + " ***\n");
-        Assumptions.abort(problem);
-    }
-
-    private static boolean runs(String program) throws InterruptedException {
-        try {
-            return Jvm.run(new ProcessBuilder(program, "--version")).exit() == 0;
-        } catch (IOException e) {
-            return false;
-        }
-    }
-
-    private static Path install() throws IOException, InterruptedException {
-        Path home = Files.createDirectories(Project.root().resolve(".cache/azurite-" + VERSION));
-        Path done = home.resolve("installed");
-        if (!Files.exists(done)) {
-            Jvm.Result npm = Jvm.run(new ProcessBuilder(
-                    NPM,
-                    "install",
-                    "--no-audit",
-                    "--no-fund",
-                    "--ignore-scripts",
-                    "--prefix",
-                    home.toString(),
-                    "azurite@" + VERSION));
-            if (npm.exit() != 0) throw new IOException("Could not install Azurite:\n" + npm.err());
-            Files.createFile(done);
-        }
-        return home;
     }
 
     private static int launch(Path home, String... options) throws IOException, InterruptedException {

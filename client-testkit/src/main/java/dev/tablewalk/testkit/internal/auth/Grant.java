@@ -8,26 +8,34 @@ import org.jspecify.annotations.Nullable;
 /**
  * What a request's credential allows.
  *
+ * @param accountKey whether it is the key itself, and no signature
  * @param table the one table of a table SAS, or null for all
- * @param resourceTypes c for tables themselves, o for entities
+ * @param resourceTypes s for the service, c for tables themselves, o for entities
  * @param range the key range of a table SAS, both ends included
  */
-public record Grant(@Nullable String table, String resourceTypes, String permissions, KeyInterval range) {
+public record Grant(
+        boolean accountKey, @Nullable String table, String resourceTypes, String permissions, KeyInterval range) {
     static final KeyInterval ALL_KEYS = new KeyInterval(new StoredKey("", ""), null);
-    static final Grant EVERYTHING = new Grant(null, "sco", "rwdlacu", ALL_KEYS);
+    static final Grant EVERYTHING = new Grant(true, null, "sco", "rwdlacu", ALL_KEYS);
 
-    public void requireOnTables(String anyOf) {
-        if (!resourceTypes.contains("c")) throw denied("AuthorizationResourceTypeMismatch");
-        if (anyOf.chars().noneMatch(p -> permissions.indexOf(p) >= 0)) throw denied("AuthorizationPermissionMismatch");
+    /** One of the resource types and one of the permissions are enough. */
+    public void requireOn(String types, String anyOf) {
+        if (types.chars().noneMatch(type -> resourceTypes.indexOf(type) >= 0)) {
+            throw denied("ResourceType", "resource type");
+        }
+        if (anyOf.chars().noneMatch(p -> permissions.indexOf(p) >= 0)) throw denied("Permission", "permission");
+    }
+
+    public void requireAccountKey() {
+        if (!accountKey) throw denied();
     }
 
     public void require(String name, String allOf, @Nullable StoredKey key) {
-        if (!resourceTypes.contains("o")) throw denied("AuthorizationResourceTypeMismatch");
-        if (table != null && !table.equalsIgnoreCase(name)) throw denied("AuthorizationFailure");
-        if (allOf.chars().anyMatch(p -> permissions.indexOf(p) < 0)) throw denied("AuthorizationPermissionMismatch");
+        if (table != null && !table.equalsIgnoreCase(name)) throw denied();
+        allOf.chars().forEach(permission -> requireOn("o", Character.toString(permission)));
         StoredKey high = range.high();
         if (key != null && (key.compareTo(range.low()) < 0 || (high != null && key.compareTo(high) >= 0))) {
-            throw denied("AuthorizationFailure");
+            throw denied();
         }
     }
 
@@ -40,7 +48,15 @@ public record Grant(@Nullable String table, String resourceTypes, String permiss
                 .from(range.low());
     }
 
-    static ServiceError denied(String code) {
-        return new ServiceError(403, code, "This request is not authorized to perform this operation.");
+    private static ServiceError denied() {
+        return new ServiceError(
+                403, "AuthorizationFailure", "This request is not authorized to perform this operation.");
+    }
+
+    static ServiceError denied(String mismatch, String words) {
+        return new ServiceError(
+                403,
+                "Authorization" + mismatch + "Mismatch",
+                "This request is not authorized to perform this operation using this " + words + ".");
     }
 }

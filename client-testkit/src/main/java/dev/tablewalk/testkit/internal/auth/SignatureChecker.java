@@ -1,48 +1,48 @@
 package dev.tablewalk.testkit.internal.auth;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.tablewalk.testkit.internal.http.HttpRequest;
 import dev.tablewalk.testkit.internal.http.ServiceError;
+import dev.tablewalk.testkit.internal.http.TimeText;
 import dev.tablewalk.testkit.internal.store.Account;
-import dev.tablewalk.testkit.internal.store.KeyInterval;
-import dev.tablewalk.testkit.internal.store.StoredKey;
-import java.security.GeneralSecurityException;
 import java.time.DateTimeException;
 import java.time.Duration;
 import java.time.Instant;
-import java.time.OffsetDateTime;
-import java.time.ZoneOffset;
-import java.time.format.DateTimeFormatter;
-import java.util.Base64;
-import java.util.Locale;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
-import javax.crypto.Mac;
-import javax.crypto.spec.SecretKeySpec;
 
-/** Checks Shared Key, Shared Key Lite, table SAS and account SAS. */
+/** Checks Shared Key and Shared Key Lite, and hands a shared access signature on. */
 public final class SignatureChecker {
     private static final Duration MAX_SKEW = Duration.ofMinutes(15);
-    public static final DateTimeFormatter HTTP_DATE = DateTimeFormatter.ofPattern(
-                    "EEE, dd MMM yyyy HH:mm:ss 'GMT'", Locale.US)
-            .withZone(ZoneOffset.UTC);
+    private static final String FIRST_VERSION_WITH_CHALLENGE = "2020-12-06";
 
     private SignatureChecker() {}
 
-    public static Grant check(HttpRequest request, Instant now) {
+    public static Grant check(HttpRequest request, Instant now, Account account) {
         try {
-            return request.parameter("sig") != null ? sas(request, now) : sharedKey(request, now);
+            return request.parameter("sig") != null
+                    ? new SasChecker(request).check(now, account)
+                    : sharedKey(request, now);
         } catch (DateTimeException e) {
-            throw failed("A date is missing or malformed.");
+            throw AccountKey.refused();
         }
     }
 
     private static Grant sharedKey(HttpRequest request, Instant now) {
+        String given = request.headerOrEmpty("Authorization");
+        if (!given.startsWith("SharedKey")
+                && request.headerOrEmpty("x-ms-version").compareTo(FIRST_VERSION_WITH_CHALLENGE) >= 0) {
+            // The embedded service knows no tenant, so it accepts no token.
+            throw new ServiceError(
+                    401,
+                    given.isEmpty() ? "NoAuthenticationInformation" : "InvalidAuthenticationInfo",
+                    "Server failed to authenticate the request. Please refer to the information in the www-authenticate header.");
+        }
         String date = requireNonNullElse(request.header("x-ms-date"), request.headerOrEmpty("Date"));
-        if (Duration.between(HTTP_DATE.parse(date, Instant::from), now).abs().compareTo(MAX_SKEW) > 0) {
-            throw failed("Check the Authorization header.");
+        if (Duration.between(TimeText.HTTP_DATE.parse(date, Instant::from), now)
+                        .abs()
+                        .compareTo(MAX_SKEW)
+                > 0) {
+            throw AccountKey.refused();
         }
         String comp = request.parameter("comp");
         String lite = date + "\n/" + Account.NAME + request.path() + (comp == null ? "" : "?comp=" + comp);
@@ -52,68 +52,10 @@ public final class SignatureChecker {
                 request.headerOrEmpty("Content-MD5"),
                 request.headerOrEmpty("Content-Type"),
                 lite);
-        String given = request.headerOrEmpty("Authorization");
         String expected = given.startsWith("SharedKeyLite ")
-                ? "SharedKeyLite " + Account.NAME + ":" + sign(lite)
-                : "SharedKey " + Account.NAME + ":" + sign(full);
-        if (!given.equals(expected)) throw failed("Check the Authorization header.");
+                ? "SharedKeyLite " + Account.NAME + ":" + AccountKey.sign(lite)
+                : "SharedKey " + Account.NAME + ":" + AccountKey.sign(full);
+        if (!given.equals(expected)) throw AccountKey.refused();
         return Grant.EVERYTHING;
-    }
-
-    private static Grant sas(HttpRequest request, Instant now) {
-        String table = request.parameter("tn");
-        String signed;
-        if (table != null) {
-            signed = fields(request, "sp", "st", "se") + "\n/table/" + Account.NAME + "/"
-                    + table.toLowerCase(Locale.ROOT) + "\n"
-                    + fields(request, "si", "sip", "spr", "sv", "spk", "srk", "epk", "erk");
-        } else {
-            signed = Account.NAME + "\n" + fields(request, "sp", "ss", "srt", "st", "se", "sip", "spr", "sv") + "\n";
-            if (fields(request, "sv").compareTo("2020-12-06") >= 0) signed += fields(request, "ses") + "\n";
-        }
-        if (!sign(signed).equals(request.parameter("sig"))) throw failed("The signature does not match.");
-        if (request.parameter("si") != null) throw failed("The embedded service has no stored access policies.");
-        String start = request.parameter("st");
-        if ((start != null && now.isBefore(time(start))) || now.isAfter(time(fields(request, "se")))) {
-            throw failed("The signature is not valid at this time.");
-        }
-        if (fields(request, "spr").equals("https")) throw Grant.denied("AuthorizationProtocolMismatch");
-        if (table != null) return new Grant(table, "o", fields(request, "sp"), keyRange(request));
-        if (!fields(request, "ss").contains("t")) throw Grant.denied("AuthorizationServiceMismatch");
-        return new Grant(null, fields(request, "srt"), fields(request, "sp"), Grant.ALL_KEYS);
-    }
-
-    private static KeyInterval keyRange(HttpRequest request) {
-        StoredKey low = new StoredKey(fields(request, "spk"), fields(request, "srk"));
-        String partition = request.parameter("epk");
-        String row = request.parameter("erk");
-        if (partition == null) return new KeyInterval(low, null);
-        return new KeyInterval(
-                low, row == null ? new StoredKey(partition + '\0', "") : new StoredKey(partition, row + '\0'));
-    }
-
-    private static Instant time(String text) {
-        return OffsetDateTime.parse(text.contains("T") ? text : text + "T00:00Z")
-                .toInstant();
-    }
-
-    private static String fields(HttpRequest request, String... names) {
-        return Stream.of(names)
-                .map(name -> requireNonNullElse(request.parameter(name), ""))
-                .collect(Collectors.joining("\n"));
-    }
-
-    private static String sign(String text) {
-        try {
-            Mac mac = Mac.getInstance("HmacSHA256");
-            mac.init(new SecretKeySpec(Base64.getDecoder().decode(Account.KEY), "HmacSHA256"));
-            return Base64.getEncoder().encodeToString(mac.doFinal(text.getBytes(UTF_8)));
-        } catch (GeneralSecurityException e) {
-            throw new IllegalStateException(e);
-        }
-    }
-
-    private static ServiceError failed(String detail) {
-        return new ServiceError(403, "AuthenticationFailed", "Server failed to authenticate the request. " + detail);
     }
 }

@@ -8,6 +8,7 @@ import java.io.InputStream;
 import java.net.URLDecoder;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -16,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 public final class HttpRequest {
     private static final int MAX_LINE = 32 * 1024;
     private static final int MAX_HEADERS = 100;
-    private static final Pattern ORIGIN = Pattern.compile("^https?://[^/]*");
+    private static final Pattern ORIGIN = Pattern.compile("(?i)^https?://[^/]*");
 
     private final String method;
     /** As sent, still percent-encoded. */
@@ -48,7 +49,9 @@ public final class HttpRequest {
 
     /** Reads the request line and headers, and leaves the body in the stream. */
     public static HttpRequest readHead(InputStream in) throws IOException {
-        String[] words = readLine(in).split(" ", -1);
+        String line = readLine(in);
+        // HTTP asks a server to put up with a blank line before a request.
+        String[] words = (line.isEmpty() ? readLine(in) : line).split(" ", -1);
         if (words.length != 3 || !words[2].startsWith("HTTP/1.")) throw ServiceError.invalid("Bad request line.");
         return new HttpRequest(words[0], words[1], readHeaders(in));
     }
@@ -112,11 +115,26 @@ public final class HttpRequest {
     }
 
     public boolean wantsContent() {
-        return !headerOrEmpty("Prefer").equals("return-no-content");
+        return !preference().equals(Optional.of("return-no-content"));
     }
 
-    /** The media type asked for; $format overrides Accept. */
-    public String format() {
-        return parameters.getOrDefault("$format", headerOrEmpty("Accept"));
+    /** What Prefer says about the reply's content. */
+    public Optional<String> preference() {
+        return MediaType.find(
+                        headerOrEmpty("Prefer"),
+                        name -> name.equals("return-no-content") || name.equals("return-content"))
+                .map(MediaType::name);
+    }
+
+    /** The JSON type that is asked for, if any. $format overrides Accept. */
+    public Optional<MediaType> acceptedJson() {
+        return MediaType.find(
+                parameters.getOrDefault("$format", headerOrEmpty("Accept")),
+                name -> name.equals("application/json") || name.equals("json"));
+    }
+
+    /** The version of the protocol that the reply is to name. */
+    public String version() {
+        return headers.getOrDefault("x-ms-version", "2020-12-06");
     }
 }

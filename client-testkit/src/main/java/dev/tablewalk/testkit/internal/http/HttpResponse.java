@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /** An HTTP response, alone or inside a batch. */
 public final class HttpResponse {
@@ -26,14 +27,24 @@ public final class HttpResponse {
         return body;
     }
 
-    public static HttpResponse json(int status, String text) {
-        return new HttpResponse(status)
-                .header("Content-Type", "application/json;odata=minimalmetadata;streaming=true;charset=utf-8")
-                .append(text);
+    /** Storage sends most bodies in chunks. This makes the reply one of the few that name their length. */
+    HttpResponse withLength() {
+        return header("Content-Length", Long.toString(length()));
+    }
+
+    public Set<String> headerNames() {
+        return headers.keySet();
     }
 
     public HttpResponse header(String name, String value) {
         headers.put(name, value);
+        return this;
+    }
+
+    /** Adds the other's headers and body after this one's. */
+    public HttpResponse addAll(HttpResponse other) {
+        headers.putAll(other.headers);
+        body.addAll(other.body);
         return this;
     }
 
@@ -57,15 +68,21 @@ public final class HttpResponse {
 
     private String reason() {
         return switch (status) {
+            case 100 -> "Continue";
             case 200 -> "OK";
             case 201 -> "Created";
             case 202 -> "Accepted";
             case 204 -> "No Content";
             case 400 -> "Bad Request";
+            case 401 -> "Unauthorized";
             case 403 -> "Forbidden";
             case 404 -> "Not Found";
+            case 405 -> "Method Not Allowed";
             case 409 -> "Conflict";
             case 412 -> "Precondition Failed";
+            case 413 -> "Request Entity Too Large";
+            case 415 -> "Unsupported Media Type";
+            case 503 -> "Service Unavailable";
             default -> "Error";
         };
     }

@@ -143,18 +143,25 @@ public final class HttpServer implements AutoCloseable {
         try {
             if (request.headerOrEmpty("Transfer-Encoding").equalsIgnoreCase("chunked")) {
                 int size;
-                do {
-                    size = Integer.parseInt(HttpRequest.readLine(in), 16);
+                while ((size = Integer.parseInt(
+                                HttpRequest.readLine(in).split(";", -1)[0].strip(), 16))
+                        != 0) {
                     copy(in, size, body);
                     HttpRequest.readLine(in);
-                } while (size > 0);
+                }
+                HttpRequest.readHeaders(in);
             } else {
                 copy(in, Integer.parseInt(requireNonNullElse(request.header("Content-Length"), "0")), body);
             }
         } catch (IllegalArgumentException e) {
             throw ServiceError.bad("InvalidHeaderValue", "Bad body length.");
         }
-        if (body.size() > MAX_BODY) throw new ServiceError(413, "RequestBodyTooLarge", "The body is over 4 MiB.");
+        if (body.size() > MAX_BODY) {
+            throw new ServiceError(
+                    413,
+                    "RequestBodyTooLarge",
+                    "The request body is too large and exceeds the maximum permissible limit.");
+        }
         return body.toByteArray();
     }
 
@@ -167,16 +174,18 @@ public final class HttpServer implements AutoCloseable {
 
     /** Announces the whole body and sends at most {@code bodyBytes} of it. */
     public static void write(HttpResponse response, OutputStream out, long bodyBytes) throws IOException {
-        if (response.status() >= 200 && response.status() != 204) {
-            response.header("Content-Length", String.valueOf(response.length()));
-        }
-        out.write(response.head().getBytes(ISO_8859_1));
+        if (response.status() == 204) response.withLength();
+        boolean chunked = response.status() >= 200 && !response.headerNames().contains("Content-Length");
+        if (chunked) response.header("Transfer-Encoding", "chunked");
+        long length = response.length();
+        out.write((response.head() + (chunked ? Long.toHexString(length) + "\r\n" : "")).getBytes(ISO_8859_1));
         long left = bodyBytes;
         for (byte[] piece : response.body()) {
             int size = (int) Math.min(left, piece.length);
             out.write(piece, 0, size);
             left -= size;
         }
+        if (chunked && bodyBytes >= length) out.write((length == 0 ? "\r\n" : "\r\n0\r\n\r\n").getBytes(ISO_8859_1));
         out.flush();
     }
 

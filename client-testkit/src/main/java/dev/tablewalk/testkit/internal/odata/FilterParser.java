@@ -35,12 +35,12 @@ final class FilterParser {
         while (at < text.length()) {
             int start = at;
             boolean quoted = false;
-            while (at < text.length() && (quoted || " ()".indexOf(text.charAt(at)) < 0)) {
+            while (at < text.length() && (quoted || " \t()".indexOf(text.charAt(at)) < 0)) {
                 if (text.charAt(at++) == '\'') quoted = !quoted;
             }
             if (quoted) throw error("a quote is not closed");
             if (at == start) at++;
-            if (text.charAt(start) != ' ') tokens.add(text.substring(start, at));
+            if (text.charAt(start) > ' ') tokens.add(text.substring(start, at));
         }
     }
 
@@ -125,7 +125,9 @@ final class FilterParser {
                 boolean plain = Character.isDigit(token.charAt(token.length() - 1));
                 return plain ? RowJson.parse("Edm.Int32", token) : Long.valueOf(token.substring(0, token.length() - 1));
             }
-            return RowJson.parse(DECIMAL.matcher(token).matches() ? "Edm.Double" : "Edm.Boolean", token);
+            if (DECIMAL.matcher(token).matches()) return RowJson.parse("Edm.Double", token.replaceFirst("[dD]$", ""));
+            if (!token.equals("true") && !token.equals("false")) throw new IllegalArgumentException();
+            return Boolean.valueOf(token);
         } catch (IllegalArgumentException | DateTimeException e) {
             throw error(token + " is not a valid literal");
         }
@@ -149,6 +151,6 @@ final class FilterParser {
     }
 
     private static ServiceError error(String problem) {
-        return ServiceError.invalid("The filter is not valid: " + problem + ".");
+        return ServiceError.invalid("The filter is not valid: " + problem + ".").early();
     }
 }

@@ -1,6 +1,5 @@
 package dev.tablewalk.testkit.internal.odata;
 
-import dev.tablewalk.testkit.internal.auth.SignatureChecker;
 import dev.tablewalk.testkit.internal.fault.Fault;
 import dev.tablewalk.testkit.internal.fault.FaultInjector;
 import dev.tablewalk.testkit.internal.fault.FaultPlan;
@@ -9,11 +8,13 @@ import dev.tablewalk.testkit.internal.http.HttpResponse;
 import dev.tablewalk.testkit.internal.http.HttpServer;
 import dev.tablewalk.testkit.internal.http.ServiceError;
 import dev.tablewalk.testkit.internal.store.Account;
+import dev.tablewalk.testkit.internal.store.CorsRule;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
+import java.util.List;
 import java.util.UUID;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
@@ -32,6 +33,7 @@ public final class RequestHandler implements HttpServer.Handler {
     private static final Downtime NO_DOWNTIME = new Downtime(Failing.BUSY, Instant.MIN);
 
     private final Account account;
+    private final RequestLog log = new RequestLog();
     private final AtomicLong requests = new AtomicLong();
     private final AtomicLong throttled = new AtomicLong();
     private volatile InstantSource clock = InstantSource.system();
@@ -57,6 +59,10 @@ public final class RequestHandler implements HttpServer.Handler {
         downtime = new Downtime(how, clock.instant().plus(length));
     }
 
+    public RequestLog log() {
+        return log;
+    }
+
     public long requestCount() {
         return requests.get();
     }
@@ -70,6 +76,8 @@ public final class RequestHandler implements HttpServer.Handler {
         downtime = NO_DOWNTIME;
         requests.set(0);
         throttled.set(0);
+        log.clear();
+        account.rowsExamined().reset();
     }
 
     private boolean isDown(Failing how) {
@@ -86,19 +94,26 @@ public final class RequestHandler implements HttpServer.Handler {
             return false;
         }
         TimeUnit.NANOSECONDS.sleep(faults.plan().latency().toNanos());
+        String id = UUID.randomUUID().toString();
+        RequestLog.Notes notes = new RequestLog.Notes();
+        List<CorsRule> cors = account.properties().cors();
         HttpResponse response;
+        ServiceError error = null;
         try {
             if (isDown(Failing.BUSY) || faults.strikes(Fault.THROTTLING)) throw ServiceError.busy();
-            response = Router.route(request, account, faults);
-        } catch (ServiceError error) {
-            response = error.response();
+            response = request.method().equals("OPTIONS")
+                    ? CrossOrigin.preflight(request, cors)
+                    : Router.route(request, id, account, faults, notes);
+        } catch (ServiceError refusal) {
+            error = refusal;
+            response = refusal.response(request, id);
         }
+        log.add(request.verb(), notes, response.status());
         if (response.status() == 503) throttled.incrementAndGet();
         boolean wrote = !request.method().equals("GET") && response.status() < 300;
         if (wrote && faults.strikes(Fault.LOST_REPLY)) return false;
-        response.header("Date", SignatureChecker.HTTP_DATE.format(faults.now()))
-                .header("x-ms-request-id", UUID.randomUUID().toString())
-                .header("x-ms-version", "2020-12-06");
+        ReplyHeaders.addAll(response, request, error, id, faults.now());
+        CrossOrigin.addHeaders(response, request, cors);
         boolean cut = response.length() > 0 && faults.strikes(Fault.CUT_BODY);
         HttpServer.write(response, out, cut ? faults.cutPosition(response.length()) : Long.MAX_VALUE);
         return !cut;

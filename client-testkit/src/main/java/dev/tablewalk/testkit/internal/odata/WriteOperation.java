@@ -1,8 +1,8 @@
 package dev.tablewalk.testkit.internal.odata;
 
-import dev.tablewalk.testkit.internal.auth.Grant;
 import dev.tablewalk.testkit.internal.http.HttpRequest;
 import dev.tablewalk.testkit.internal.http.HttpResponse;
+import dev.tablewalk.testkit.internal.http.MediaType;
 import dev.tablewalk.testkit.internal.http.ServiceError;
 import dev.tablewalk.testkit.internal.store.RowJson;
 import dev.tablewalk.testkit.internal.store.StorageLimits;
@@ -12,26 +12,35 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.TreeMap;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** One write to one row, alone or in a batch. */
-record WriteOperation(HttpRequest request, String table, StoredKey key, Map<String, Object> properties) {
-    private static final Pattern ETAG = Pattern.compile("\\*|W/\"datetime'[^']+'\"");
+record WriteOperation(ServiceCall call, String table, StoredKey key, Map<String, Object> properties) {
+    private static final Pattern OWN_ETAG = Pattern.compile("\\*|W/\"datetime'[^']+'\"");
+    private static final Pattern WEAK_ETAG = Pattern.compile("W/\"[^\"]*\"");
 
-    static WriteOperation of(HttpRequest request) {
-        ResourcePath resource = ResourcePath.of(request);
+    /** Reads the request, and checks all that can be checked without the stored row. */
+    static WriteOperation of(ServiceCall call, ResourcePath resource) {
+        HttpRequest request = call.request();
+        call.notes().table = resource.name();
+        String table = resource.table();
         String verb = request.verb();
         StoredKey key = resource.key();
         if (!(key == null ? List.of("POST") : List.of("PUT", "MERGE", "DELETE")).contains(verb)) {
-            throw new ServiceError(405, "UnsupportedHttpVerb", "The resource does not support " + verb + ".");
+            throw ServiceError.unsupported(verb);
         }
         String etag = request.header("If-Match");
-        if (etag != null && !ETAG.matcher(etag).matches()) throw ServiceError.invalid("The ETag is malformed.");
+        if (etag != null && !etag.equals("*") && !WEAK_ETAG.matcher(etag).matches()) {
+            throw ServiceError.invalid(
+                    "The etag value '" + etag + "' specified in one of the request headers is not valid.");
+        }
         Map<String, Object> properties = new LinkedHashMap<>();
         if (verb.equals("DELETE")) {
             if (etag == null) throw ServiceError.bad("MissingRequiredHeader", "A delete needs If-Match.");
-        } else if (request.headerOrEmpty("Content-Type").startsWith("application/json")) {
+        } else if (MediaType.find(request.headerOrEmpty("Content-Type"), "application/json"::equals)
+                .isPresent()) {
             properties = RowJson.read(request.body());
         } else {
             throw new ServiceError(415, "AtomFormatNotSupported", "The body must be application/json.");
@@ -39,21 +48,22 @@ record WriteOperation(HttpRequest request, String table, StoredKey key, Map<Stri
         Object partition = properties.remove("PartitionKey");
         Object row = properties.remove("RowKey");
         if (key == null) {
-            if (!(partition instanceof String p && row instanceof String r)) {
-                throw ServiceError.bad("PropertiesNeedValue", "PartitionKey and RowKey need string values.");
-            }
+            if (partition == null || row == null) throw missingValues();
+            if (!(partition instanceof String p && row instanceof String r)) throw StorageLimits.invalidInput();
             key = new StoredKey(p, r);
         }
         StorageLimits.checkEntity(key, properties);
-        return new WriteOperation(request, resource.name(), key, properties);
+        call.grant().require(table, permissions(request), key);
+        return new WriteOperation(call, table, key, properties);
     }
 
-    void authorize(Grant grant) {
-        grant.require(table, permissions(), key);
+    static ServiceError missingValues() {
+        return ServiceError.bad(
+                "PropertiesNeedValue", "The values are not specified for all properties in the entity.");
     }
 
     /** The SAS permissions that this write needs. */
-    private String permissions() {
+    private static String permissions(HttpRequest request) {
         return switch (request.verb()) {
             case "POST" -> "a";
             case "DELETE" -> "d";
@@ -64,6 +74,7 @@ record WriteOperation(HttpRequest request, String table, StoredKey key, Map<Stri
     /** The row as this write would leave it, or null for none. Changes nothing. */
     @Nullable
     StoredRow outcome(@Nullable StoredRow stored, long timestamp) {
+        HttpRequest request = call.request();
         String verb = request.verb();
         String etag = request.header("If-Match");
         if (verb.equals("POST")) {
@@ -72,6 +83,10 @@ record WriteOperation(HttpRequest request, String table, StoredKey key, Map<Stri
             }
         } else if (etag != null) {
             if (stored == null) throw ServiceError.notFound();
+            if (!OWN_ETAG.matcher(etag).matches()) {
+                throw new ServiceError(
+                        412, "ConditionNotMet", "The condition specified using HTTP conditional header(s) is not met.");
+            }
             if (!etag.equals("*") && !etag.equals(stored.etag())) {
                 throw new ServiceError(
                         412,
@@ -80,8 +95,9 @@ record WriteOperation(HttpRequest request, String table, StoredKey key, Map<Stri
             }
         }
         if (verb.equals("DELETE")) return null;
-        if (stored == null || !verb.equals("MERGE")) return new StoredRow(key, timestamp, properties);
-        Map<String, Object> merged = stored.properties();
+        if (!verb.equals("MERGE")) return new StoredRow(key, timestamp, properties);
+        // Storage was recorded returning a merged row's properties in the order of their names.
+        Map<String, Object> merged = new TreeMap<>(stored == null ? Map.of() : stored.properties());
         merged.putAll(properties);
         StorageLimits.checkEntity(key, merged);
         return new StoredRow(key, timestamp, merged);
@@ -93,9 +109,13 @@ record WriteOperation(HttpRequest request, String table, StoredKey key, Map<Stri
             return new HttpResponse(204);
         }
         rows.put(key, outcome);
-        if (request.verb().equals("POST") && request.wantsContent()) {
-            return ReadOperations.entity(201, request, outcome);
-        }
-        return new HttpResponse(204).header("ETag", outcome.etag());
+        HttpResponse reply = call.request().verb().equals("POST")
+                ? call.format()
+                        .created(
+                                call.request(),
+                                ReplyFormat.rowPath(table, key),
+                                () -> ReadOperations.entity(201, call, table, outcome))
+                : new HttpResponse(204);
+        return reply.header("ETag", outcome.etag());
     }
 }

@@ -6,6 +6,7 @@ import java.time.Instant;
 import java.util.Collection;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.atomic.AtomicLong;
@@ -23,6 +24,7 @@ public final class Account {
     private final AtomicLong ticks = new AtomicLong();
 
     private final LongAdder rowsExamined = new LongAdder();
+    private volatile AccountProperties properties = AccountProperties.DEFAULTS;
 
     /** Counts the rows that queries look at. */
     public LongAdder rowsExamined() {
@@ -45,25 +47,40 @@ public final class Account {
     }
 
     public synchronized StoredTable createIfMissing(String name) {
-        StoredTable table = tables.get(name);
-        return table != null ? table : create(name);
+        if (StorageLimits.isSystemTable(name)) return tables.computeIfAbsent(name, StoredTable::new);
+        return find(name).orElseGet(() -> create(name));
+    }
+
+    public AccountProperties properties() {
+        return properties;
+    }
+
+    public synchronized void setProperties(byte[] document) {
+        properties = properties.with(document);
     }
 
     public synchronized void delete(String name, Duration lingering) {
-        if (tables.remove(name) == null) throw ServiceError.notFound();
+        if (StorageLimits.isSystemTable(name) || tables.remove(name) == null) throw ServiceError.notFound();
         if (!lingering.isZero()) deletedUntil.put(name, System.nanoTime() + lingering.toNanos());
     }
 
     public synchronized void clear() {
         tables.clear();
         deletedUntil.clear();
-        rowsExamined.reset();
+        properties = AccountProperties.DEFAULTS;
+    }
+
+    public void clearRows() {
+        tables.values().forEach(StoredTable::clear);
+    }
+
+    public Optional<StoredTable> find(String name) {
+        return Optional.ofNullable(tables.get(name));
     }
 
     public StoredTable table(String name) {
-        StoredTable table = tables.get(name);
-        if (table == null) throw new ServiceError(404, "TableNotFound", "The table specified does not exist.");
-        return table;
+        return find(name)
+                .orElseThrow(() -> new ServiceError(404, "TableNotFound", "The table specified does not exist."));
     }
 
     public Collection<StoredTable> tablesFrom(String name) {

@@ -12,6 +12,12 @@ public record KeyInterval(StoredKey low, @Nullable StoredKey high) {
         return low.compareTo(high) < 0 ? rows.subMap(low, true, high, false) : Collections.emptyNavigableMap();
     }
 
+    /** Whether it reaches the start or the end of the table, and is more than the one partition whose key is empty. */
+    public boolean isOpenEnded() {
+        if (high == null) return true;
+        return low.partition().compareTo(after("")) <= 0 && high.partition().compareTo(after("")) > 0;
+    }
+
     public KeyInterval from(StoredKey start) {
         return start.compareTo(low) > 0 ? new KeyInterval(start, high) : this;
     }

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import dev.tablewalk.testkit.internal.http.JsonText;
+import dev.tablewalk.testkit.internal.http.MetadataLevel;
 import dev.tablewalk.testkit.internal.http.ServiceError;
 import java.io.IOException;
 import java.time.DateTimeException;
@@ -42,7 +43,7 @@ public final class RowJson {
                 if (tokens.put(name, token) != null) {
                     throw ServiceError.bad("DuplicatePropertiesSpecified", "Property " + name + " is given twice.");
                 }
-                texts.put(name, in.getText());
+                if (token != JsonToken.VALUE_NULL) texts.put(name, in.getText());
             }
             if (in.nextToken() != null) throw ServiceError.invalid("Text follows the JSON object.");
         } catch (IOException e) {
@@ -75,13 +76,14 @@ public final class RowJson {
         return switch (type) {
             case "Edm.String" -> text;
             case "Edm.Boolean" -> {
-                if (!text.equals("true") && !text.equals("false")) throw new IllegalArgumentException();
+                if (!text.equalsIgnoreCase("true") && !text.equalsIgnoreCase("false")) {
+                    throw new IllegalArgumentException();
+                }
                 yield Boolean.valueOf(text);
             }
             case "Edm.Int32" -> Integer.valueOf(text);
             case "Edm.Int64" -> Long.valueOf(text);
-            // Adding zero turns -0.0 into 0.0, as the service does.
-            case "Edm.Double" -> Double.parseDouble(text) + 0.0;
+            case "Edm.Double" -> DoubleText.parse(text);
             case "Edm.DateTime" -> {
                 TemporalAccessor time =
                         DateTimeFormatter.ISO_DATE_TIME.parseBest(text, Instant::from, LocalDateTime::from);
@@ -99,13 +101,13 @@ public final class RowJson {
         };
     }
 
-    public static String write(String etag, Map<String, @Nullable Object> values, boolean metadata) {
-        StringBuilder out = new StringBuilder(400).append('{');
-        if (metadata) JsonText.quote(etag, out.append("\"odata.etag\":"));
+    /** {@code leading} are the members of metadata, each with its comma. There must be at least one value. */
+    public static String write(String leading, Map<String, @Nullable Object> values, MetadataLevel level) {
+        StringBuilder out = new StringBuilder(400).append('{').append(leading);
         values.forEach((name, value) -> {
-            if (out.length() > 1) out.append(',');
             String type = annotatedType(value);
-            if (type != null && metadata && !name.equals("Timestamp")) {
+            if (type != null
+                    && (name.equals("Timestamp") ? level == MetadataLevel.FULL : level != MetadataLevel.NONE)) {
                 JsonText.quote(name + ANNOTATION, out)
                         .append(":\"")
                         .append(type)
@@ -119,10 +121,12 @@ public final class RowJson {
             } else if (type != null || value instanceof String) {
                 JsonText.quote(String.valueOf(value), out);
             } else {
-                out.append(value);
+                out.append(value instanceof Double number ? DoubleText.write(number) : value);
             }
+            out.append(',');
         });
-        return out.append('}').toString();
+        out.setCharAt(out.length() - 1, '}');
+        return out.toString();
     }
 
     private static @Nullable String annotatedType(@Nullable Object value) {

@@ -11,16 +11,31 @@ public final class StorageLimits {
     public static final String IDENTIFIER = "[\\p{L}\\p{Nl}_][\\p{L}\\p{Nl}\\p{Nd}\\p{Mn}\\p{Mc}\\p{Pc}\\p{Cf}]*";
 
     private static final Pattern PROPERTY_NAME = Pattern.compile(IDENTIFIER);
-    private static final Pattern TABLE_NAME = Pattern.compile("[A-Za-z][A-Za-z0-9]{2,62}");
+    private static final Pattern TABLE_NAME = Pattern.compile("[A-Za-z][A-Za-z0-9]*");
     private static final Instant EARLIEST = Instant.parse("1601-01-01T00:00:00Z");
     private static final Instant LATEST = Instant.parse("9999-12-31T23:59:59.9999999Z");
 
     private StorageLimits() {}
 
-    static void checkTableName(String name) {
-        if (!TABLE_NAME.matcher(name).matches() || name.equalsIgnoreCase("tables")) {
-            throw ServiceError.bad("InvalidResourceName", "The table name " + name + " is not allowed.");
+    public static void checkTableName(String name) {
+        // The spelling is Storage's own, and some clients look for it.
+        if (!TABLE_NAME.matcher(name).matches()) {
+            throw ServiceError.bad("InvalidResourceName", "The specifed resource name contains invalid characters.");
         }
+        if (name.length() < 3 || name.length() > 63) {
+            throw ServiceError.bad(
+                    "OutOfRangeInput", "The specified resource name length is not within the permissible limits.");
+        }
+        if (name.equalsIgnoreCase("tables")) throw invalidInput();
+    }
+
+    /** Storage makes these itself. They can be read, but are not listed, and no request creates or deletes one. */
+    public static boolean isSystemTable(String name) {
+        return name.startsWith("$") && name.matches("(?i)\\$Metrics[a-z]{0,55}");
+    }
+
+    public static ServiceError invalidInput() {
+        return ServiceError.invalid("One of the request inputs is not valid.");
     }
 
     public static void checkKey(StoredKey key) {
@@ -36,17 +51,26 @@ public final class StorageLimits {
 
     public static void checkEntity(StoredKey key, Map<String, Object> properties) {
         checkKey(key);
-        if (properties.size() > 252) throw ServiceError.bad("TooManyProperties", "The entity has over 255 properties.");
+        if (properties.size() > 252) {
+            throw ServiceError.bad(
+                    "TooManyProperties",
+                    "The entity contains more properties than allowed. Each entity can include up to 252 properties to store data. Each entity also has 3 system properties.");
+        }
         long size = 4 + 2L * (key.partition().length() + key.row().length());
         for (Map.Entry<String, Object> property : properties.entrySet()) {
             String name = property.getKey();
-            if (name.length() > 255) throw ServiceError.bad("PropertyNameTooLong", "A property name is too long.");
+            if (name.length() > 255) {
+                throw ServiceError.bad(
+                        "PropertyNameTooLong", "The property name exceeds the maximum allowed length (255).");
+            }
             if (!PROPERTY_NAME.matcher(name).matches()) {
                 throw ServiceError.bad("PropertyNameInvalid", "The property name " + name + " is invalid.");
             }
             size += 8 + 2L * name.length() + size(name, property.getValue());
         }
-        if (size > 1024 * 1024) throw ServiceError.bad("EntityTooLarge", "The entity is over 1 MiB.");
+        if (size > 1024 * 1024) {
+            throw ServiceError.bad("EntityTooLarge", "The entity is larger than the maximum allowed size (1MB).");
+        }
     }
 
     private static int size(String name, Object value) {

@@ -2,8 +2,9 @@ package dev.tablewalk.testkit.internal.store;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
+import dev.tablewalk.testkit.internal.http.JsonText;
+import dev.tablewalk.testkit.internal.http.MetadataLevel;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -13,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 /** A stored row. It is kept as the JSON that a query returns, which is compact and makes a page a mere copy. */
 public final class StoredRow {
     private final StoredKey key;
-    final byte[] json;
+    private final byte[] json;
     private final long ticks;
 
     public StoredRow(StoredKey key, long ticks, Map<String, Object> properties) {
@@ -24,7 +25,8 @@ public final class StoredRow {
         all.put("RowKey", key.row());
         all.put("Timestamp", timestamp());
         all.putAll(properties);
-        this.json = RowJson.write(etag(), all, true).getBytes(US_ASCII);
+        this.json = RowJson.write("\"odata.etag\":" + JsonText.quote(etag()) + ",", all, MetadataLevel.MINIMAL)
+                .getBytes(US_ASCII);
     }
 
     public StoredKey key() {
@@ -67,16 +69,23 @@ public final class StoredRow {
         };
     }
 
-    public byte[] render(@Nullable List<String> select, boolean metadata) {
-        if (select == null && metadata) return json;
-        List<String> names = select;
-        if (names == null) {
-            names = new ArrayList<>(List.of("PartitionKey", "RowKey", "Timestamp"));
-            names.addAll(properties().keySet());
-        }
+    /** The whole row at minimal metadata. The caller must not change it. */
+    public byte[] json() {
+        return json;
+    }
+
+    /** The selected properties, or all for null. The system's come first, and one that the row lacks is null. */
+    public Map<String, @Nullable Object> members(@Nullable List<String> select) {
         Function<String, @Nullable Object> values = values();
         Map<String, @Nullable Object> chosen = new LinkedHashMap<>();
-        for (String name : names) chosen.put(name, values.apply(name));
-        return RowJson.write(etag(), chosen, metadata).getBytes(US_ASCII);
+        for (String name : List.of("PartitionKey", "RowKey", "Timestamp")) {
+            if (select == null || select.contains(name)) chosen.put(name, values.apply(name));
+        }
+        if (select == null) {
+            chosen.putAll(properties());
+        } else {
+            select.forEach(name -> chosen.put(name, values.apply(name)));
+        }
+        return chosen;
     }
 }

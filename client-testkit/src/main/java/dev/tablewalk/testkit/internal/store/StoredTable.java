@@ -1,5 +1,6 @@
 package dev.tablewalk.testkit.internal.store;
 
+import java.util.List;
 import java.util.NavigableMap;
 import java.util.TreeMap;
 import java.util.concurrent.locks.Lock;
@@ -13,12 +14,29 @@ public final class StoredTable {
     private final NavigableMap<StoredKey, StoredRow> rows = new TreeMap<>();
     private final ReadWriteLock lock = new ReentrantReadWriteLock();
 
+    private volatile List<StoredPolicy> policies = List.of();
+
     StoredTable(String name) {
         this.name = name;
     }
 
     public String name() {
         return name;
+    }
+
+    public List<StoredPolicy> policies() {
+        return policies;
+    }
+
+    public void setPolicies(List<StoredPolicy> all) {
+        policies = all;
+    }
+
+    void clear() {
+        write(all -> {
+            all.clear();
+            return all;
+        });
     }
 
     public <T> T read(Function<NavigableMap<StoredKey, StoredRow>, T> reader) {

@@ -85,6 +85,14 @@ class FilterParserTest {
     }
 
     @Test
+    void aRefusalSaysWhatIsWrong() {
+        assertThatThrownBy(() -> FilterParser.parse("(I eq 5 AND I eq 5)"))
+                .hasMessageContaining("AND; operators are written in lower case");
+        assertThatThrownBy(() -> FilterParser.parse("(startswith(S,'o'))"))
+                .hasMessageContaining("functions such as startswith");
+    }
+
+    @Test
     void sizeIsLimited() {
         assertThat(FilterParser.parse("I eq 5" + " and I eq 5".repeat(14)).test(ROW::get))
                 .isTrue();
