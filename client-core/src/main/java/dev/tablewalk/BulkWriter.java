@@ -29,6 +29,12 @@ import java.util.function.Consumer;
  *
  * <p>The order of one row's writes has one exception. An attempt that got no reply may still be applied later, after the writes
  * that followed it. Use conditional writes where that matters.
+ *
+ * <pre>{@code
+ * try (BulkWriter out = books.bulk().build()) {
+ *     for (Entity book : imported) out.upsert(book);
+ * }
+ * }</pre>
  */
 public final class BulkWriter implements AutoCloseable {
     /** How far a writer has come. Immutable. */

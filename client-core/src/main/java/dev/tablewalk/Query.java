@@ -40,6 +40,12 @@ import java.util.stream.Stream;
  * {@link #limit} give arbitrary rows. Pages are separate reads, not a snapshot. Iterators throw {@link TableException};
  * calling {@code hasNext} again then retries the same page.
  *
+ * <pre>{@code
+ * Query<Entity> thick = books.query().partition("fiction").where(Filter.gt("Pages", 500));
+ * for (Entity book : thick) System.out.println(book.getString("Title"));
+ * Page<Entity> firstPage = thick.page(25);
+ * }</pre>
+ *
  * @param <T> the type of the rows
  */
 public final class Query<T> implements Iterable<T> {

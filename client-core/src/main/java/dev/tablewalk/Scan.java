@@ -33,6 +33,13 @@ import org.jspecify.annotations.Nullable;
  * Memory is bounded in bytes, and a slow consumer slows the reading. Consumers and callbacks run
  * on the scan's threads, one at a time unless {@link #concurrent()}. What one throws stops the scan and is rethrown.
  *
+ * <pre>{@code
+ * long rows = books.query()
+ *         .scan()
+ *         .checkpoint(Checkpoint.file(Path.of("books.checkpoint")))
+ *         .forEach(book -> index.add(book));
+ * }</pre>
+ *
  * @param <T> the type of the rows
  */
 public final class Scan<T> {

@@ -94,6 +94,11 @@ public final class Table {
         return new Table(api.inJob(JobControl.ofSeparateCalls(api, requireNonNull(onWaiting))), name);
     }
 
+    /** The task with the service's {@linkplain TableService.Builder#taskDecorator task decorators} applied, for code that uses this table from threads of its own. */
+    public Runnable decorate(Runnable task) {
+        return api.platform().decorate(task);
+    }
+
     /** The table's URL, without any signature. */
     public URI uri() {
         return api.uri(name);

@@ -12,6 +12,7 @@ import dev.tablewalk.http.RetryPolicy;
 import dev.tablewalk.internal.auth.AccountUrl;
 import dev.tablewalk.internal.auth.ConnectionString;
 import dev.tablewalk.internal.auth.CredentialSource;
+import dev.tablewalk.internal.concurrent.DecoratingPlatform;
 import dev.tablewalk.internal.concurrent.Platform;
 import dev.tablewalk.internal.limits.Arguments;
 import dev.tablewalk.internal.query.TableLister;
@@ -27,12 +28,20 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import okhttp3.OkHttpClient;
 import org.jspecify.annotations.Nullable;
 
 /**
  * An account's tables. Immutable and thread-safe: make one and share it, since it holds the connections. It never
  * keeps the JVM alive.
+ *
+ * <pre>{@code
+ * try (TableService service = TableService.fromConnectionString(connectionString)) {
+ *     Table books = service.table("books");
+ *     books.createIfMissing();
+ * }
+ * }</pre>
  */
 public final class TableService implements AutoCloseable {
     private final TableApi api;
@@ -141,6 +150,7 @@ public final class TableService implements AutoCloseable {
         private long maxReplyBytes = 256L * 1024 * 1024;
         private boolean unsortedResults;
         private Platform platform = Platform.SYSTEM;
+        private final List<UnaryOperator<Runnable>> decorators = new ArrayList<>();
 
         private Builder() {}
 
@@ -226,6 +236,16 @@ public final class TableService implements AutoCloseable {
         }
 
         /**
+         * Carries context, such as a trace or a logging MDC, to the threads that read ahead, scan and write in bulk. The decorator is
+         * called on the thread that hands a task over, and what it returns is run in the task's place. With OpenTelemetry, that is
+         * {@code task -> Context.current().wrap(task)}. There may be several.
+         */
+        public Builder taskDecorator(UnaryOperator<Runnable> decorator) {
+            decorators.add(requireNonNull(decorator));
+            return this;
+        }
+
+        /**
          * Uses your client's proxy, TLS settings, pool and interceptors. Its redirects, retries, cache, authenticator
          * and read timeouts are not used.
          */
@@ -263,7 +283,7 @@ public final class TableService implements AutoCloseable {
             }
             Dialect chosen = dialect != null ? dialect : endpoint.dialect();
             Transport transport = new Transport(
-                    platform,
+                    decorators.isEmpty() ? platform : new DecoratingPlatform(platform, decorators),
                     new HttpConnections(platform, httpClient, endpoint, connectTimeout),
                     endpoint,
                     false,

@@ -7,7 +7,13 @@ import dev.tablewalk.model.EntityKey;
 import java.time.Instant;
 import java.util.Locale;
 
-/** The terms of a shared access signature for one table's rows. Immutable; each method returns a changed copy. */
+/**
+ * The terms of a shared access signature for one table's rows. Immutable; each method returns a changed copy.
+ *
+ * <pre>{@code
+ * String token = orders.sas(TableSas.of("r", expiry).partitions("acme", "acme"));
+ * }</pre>
+ */
 public final class TableSas {
     private final SasTerms terms;
 

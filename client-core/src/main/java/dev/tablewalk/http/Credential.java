@@ -8,7 +8,16 @@ import org.apache.commons.codec.digest.HmacAlgorithms;
 import org.apache.commons.codec.digest.HmacUtils;
 import org.jspecify.annotations.Nullable;
 
-/** Proof of access. Immutable and thread-safe; {@code toString} shows no secret. */
+/**
+ * Proof of access. Immutable and thread-safe; {@code toString} shows no secret.
+ *
+ * <pre>{@code
+ * TableService service = TableService.builder()
+ *         .endpoint("https://acme.table.core.windows.net")
+ *         .credential(Credential.sas(queryString))
+ *         .build();
+ * }</pre>
+ */
 public sealed interface Credential {
     /**
      * An account's name and its Base64 key.

@@ -5,6 +5,10 @@ import java.time.Duration;
 /**
  * Hears of each attempt as it ends, on the thread that made it, which may be one of the library's. It must be
  * thread-safe and quick. What it throws is logged and otherwise ignored.
+ *
+ * <pre>{@code
+ * builder.listener(attempt -> log.debug(attempt.operation() + " took " + attempt.duration()));
+ * }</pre>
  */
 @FunctionalInterface
 public interface RequestListener {

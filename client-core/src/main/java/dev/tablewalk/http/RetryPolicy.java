@@ -11,6 +11,10 @@ import java.util.concurrent.ThreadLocalRandom;
  * until the deadline passes with no request of the job succeeding.
  *
  * <p>Immutable; each {@code with} method returns a changed copy.
+ *
+ * <pre>{@code
+ * builder.retryPolicy(RetryPolicy.defaults().withDeadline(Duration.ofSeconds(45)));
+ * }</pre>
  */
 public final class RetryPolicy {
     private static final int SINGLE_CALL_ATTEMPTS = 8;

@@ -10,7 +10,15 @@ import java.time.YearMonth;
 import java.util.List;
 import java.util.UUID;
 
-/** The ready key codecs. Their encodings are stored data and never change; docs/keys.md specifies them. */
+/**
+ * The ready key codecs. Their encodings are stored data and never change; docs/keys.md specifies them.
+ *
+ * <pre>{@code
+ * KeyCodec<Long> id = Keys.padded(7);
+ * String key = id.encode(42L); // "0000042"
+ * Query<Entity> some = books.query().partition("fiction").rowKeys(id.between(1L, 100L));
+ * }</pre>
+ */
 public final class Keys {
 
     private Keys() {}

@@ -10,6 +10,11 @@ import org.jspecify.annotations.Nullable;
  * A place in one query's results, to be handed to a browser or another process. Immutable. It holds no secret, but its
  * holder can read the keys of the next row from it. A forged one can move within the query and never beyond its filter;
  * it can reset the count toward {@code limit}, so a limit is no security boundary.
+ *
+ * <pre>{@code
+ * Optional<String> link = query.page(25).next().map(Cursor::encode);
+ * Page<Entity> second = query.after(Cursor.parse(link.orElseThrow())).page(25);
+ * }</pre>
  */
 public final class Cursor implements Serializable {
     private static final long serialVersionUID = 1L;

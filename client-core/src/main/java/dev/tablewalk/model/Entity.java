@@ -24,6 +24,11 @@ import org.jspecify.annotations.Nullable;
  * One row: its keys, its version, and the user's properties. Immutable. The typed getters throw
  * {@link EntityDataException} when a property is absent or of another type; an Int32 may be read as a long or a double.
  * Two entities are equal when their keys and properties are, types included; ETag and timestamp do not count.
+ *
+ * <pre>{@code
+ * Entity book = Entity.builder("fiction", "0042").set("Title", "Emma").set("Pages", 474).build();
+ * Entity longer = book.toBuilder().set("Pages", book.getInt("Pages") + 1).build();
+ * }</pre>
  */
 public final class Entity {
     private static final String[] NO_NAMES = {};

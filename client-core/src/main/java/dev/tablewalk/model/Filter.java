@@ -21,6 +21,12 @@ import org.jspecify.annotations.Nullable;
  * the service returns, so this holds whatever the service does, and a filter may have any length.
  *
  * <p>Two filters are equal if they have the same parts, in whatever order.
+ *
+ * <pre>{@code
+ * Filter thick = Filter.gt("Pages", 500).and(Filter.startsWith("Title", userText));
+ * Filter typed = Filter.parse("Published ge datetime'2020-01-01T00:00:00Z'");
+ * boolean meets = thick.matches(book);
+ * }</pre>
  */
 public abstract sealed class Filter permits Filter.Comparison, Junction, Negation, RawFilter {
     /** Filters are worked on by recursion, and the service itself refuses far less than this. */

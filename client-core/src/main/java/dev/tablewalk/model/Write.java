@@ -5,7 +5,13 @@ import static java.util.Objects.requireNonNull;
 import dev.tablewalk.internal.text.Text;
 import java.util.Locale;
 
-/** One change to one row, for a transaction or a bulk writer. Immutable. */
+/**
+ * One change to one row, for a transaction or a bulk writer. Immutable.
+ *
+ * <pre>{@code
+ * orders.transact(List.of(Write.insert(order), Write.replace(summary)));
+ * }</pre>
+ */
 public final class Write {
     /** What a write does. */
     public enum Kind {

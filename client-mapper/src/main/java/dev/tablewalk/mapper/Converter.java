@@ -8,6 +8,11 @@ import java.util.stream.Stream;
 /**
  * Stores a type of your own as one of the service's eight. It must be thread-safe, and never sees null.
  *
+ * <pre>{@code
+ * Converter<Currency, String> byCode =
+ *         Converter.of(String.class, Currency::getCurrencyCode, Currency::getInstance);
+ * }</pre>
+ *
  * @param <V> the field's type
  * @param <S> String, Boolean, Integer, Long, Double, Instant, UUID or byte[]
  */

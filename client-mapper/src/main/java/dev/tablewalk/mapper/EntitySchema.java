@@ -24,6 +24,11 @@ import org.jspecify.annotations.Nullable;
  * How a class is stored. Immutable and thread-safe. It is checked when it is built, and one
  * {@link IllegalArgumentException} then lists all that is wrong.
  *
+ * <pre>{@code
+ * EntitySchema<Book> schema = EntitySchema.of(Book.class, options);
+ * MappedTable<Book> books = MappedTable.of(table, schema);
+ * }</pre>
+ *
  * @param <T> the mapped class, or the supertype of several kinds
  */
 public final class EntitySchema<T> {

@@ -33,6 +33,11 @@ public final class MappedBulkWriter<T> implements AutoCloseable {
         write(MappedWrite.upsert(object));
     }
 
+    /** See {@link MappedTable#overwrite}. It is the quickest way to load rows, since a null field needs no read. */
+    public void overwrite(T object) {
+        write(MappedWrite.overwrite(object));
+    }
+
     /**
      * Takes a write of any kind. It blocks while the buffer is full.
      *

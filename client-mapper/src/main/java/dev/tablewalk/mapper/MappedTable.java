@@ -45,6 +45,13 @@ import org.jspecify.annotations.Nullable;
  * List. Properties that the class does not know survive every write but {@link #overwrite}. A write is one request,
  * and one more to read the row first if it must remove a null field's property or keep a column's stored
  * type, or if the class has copies or a kind.
+ *
+ * <pre>{@code
+ * MappedTable<Book> books = MappedTable.of(service.table("books"), Book.class);
+ * books.insert(new Book("fiction", 42, "Emma"));
+ * Optional<Book> emma = books.get("fiction", 42);
+ * for (Book book : books.partition("fiction").query()) System.out.println(book);
+ * }</pre>
  */
 public final class MappedTable<T> {
     private final Table table;

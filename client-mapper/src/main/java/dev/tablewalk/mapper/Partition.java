@@ -15,6 +15,10 @@ import org.jspecify.annotations.Nullable;
  * The objects of one partition, or of several, to be narrowed by row key in domain values. Immutable, thread-safe and
  * lazy. Ranges apply to the first part of the row key that {@link #with} has not fixed, and are in the order of the
  * values, also where the keys descend.
+ *
+ * <pre>{@code
+ * Query<Book> some = books.partition("fiction").rowKeyBetween(50, 100);
+ * }</pre>
  */
 public final class Partition<T> implements Iterable<T> {
     private final MappedTable<T> table;

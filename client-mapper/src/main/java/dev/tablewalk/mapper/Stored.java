@@ -8,7 +8,7 @@ import java.lang.annotation.RetentionPolicy;
 import java.lang.annotation.Target;
 
 /**
- * Chooses the stored type of a field, for a table that other programs write too. docs/mapping.md lists the types that each kind of
+ * Chooses the stored type of a field, for a table that other programs write too. docs/shared-tables.md lists the types that each kind of
  * field can have. Filters then compare values, in whichever of these types a row holds them.
  */
 @Documented

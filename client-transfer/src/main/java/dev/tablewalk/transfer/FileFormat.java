@@ -1,6 +1,6 @@
 package dev.tablewalk.transfer;
 
-/** The formats of files. docs/command.md specifies them. Either may be gzipped. */
+/** The formats of files. docs/files.md specifies them. Either may be gzipped. */
 public enum FileFormat {
     /** JSON Lines, which is lossless. On reading, a JSON array or objects over several lines are taken too. */
     JSONL,

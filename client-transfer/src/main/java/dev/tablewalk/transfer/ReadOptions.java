@@ -12,7 +12,13 @@ import java.nio.file.Path;
 import java.time.ZoneId;
 import org.jspecify.annotations.Nullable;
 
-/** How to read a file. Immutable; each method returns a changed copy. What could mean two things is rejected until an option says which. */
+/**
+ * How to read a file. Immutable; each method returns a changed copy. What could mean two things is rejected until an option says which.
+ *
+ * <pre>{@code
+ * ImportJob.of(file, table).readOptions(ReadOptions.defaults().inferTypes(true).nullText("NULL")).run();
+ * }</pre>
+ */
 public final class ReadOptions {
     /** Which comes first in a date such as 01/02/2024. */
     public enum DateOrder {

@@ -13,6 +13,10 @@ import java.util.function.Consumer;
 /**
  * Which rows of a table a job takes. Immutable; each method returns a changed copy. A row must meet all the conditions.
  * Filters add up, and a bound on a key replaces the same bound given before. Unlike a query, a selection can be applied to two tables.
+ *
+ * <pre>{@code
+ * ExportJob.of(table, file).rows(RowSelection.all().partition("eu").olderThan(Duration.ofDays(90))).run();
+ * }</pre>
  */
 public final class RowSelection {
     private static final RowSelection ALL = new RowSelection(RowBounds.ALL);

@@ -53,8 +53,9 @@ abstract class JobTest {
 
     static Entity row(String partition, String row, Object... namesAndValues) {
         Entity.Builder builder = Entity.builder(partition, row);
-        for (int i = 0; i < namesAndValues.length; i += 2)
+        for (int i = 0; i < namesAndValues.length; i += 2) {
             builder.set((String) namesAndValues[i], namesAndValues[i + 1]);
+        }
         return builder.build();
     }
 

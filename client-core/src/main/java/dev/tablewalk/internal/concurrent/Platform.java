@@ -56,6 +56,11 @@ public class Platform {
         return pool;
     }
 
+    /** The task with the present thread's context. This platform's executors apply it by themselves. */
+    public Runnable decorate(Runnable task) {
+        return task;
+    }
+
     /** Sleeps, and turns an interrupt into the library's own exception. */
     public final void pause(Duration time) {
         try {

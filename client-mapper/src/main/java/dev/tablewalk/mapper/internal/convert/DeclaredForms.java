@@ -17,7 +17,7 @@ import java.util.function.Function;
 import java.util.function.IntSupplier;
 import org.jspecify.annotations.Nullable;
 
-/** The stored types that {@code @Stored} can choose. They are stored data and never change; docs/mapping.md lists them. */
+/** The stored types that {@code @Stored} can choose. They are stored data and never change; docs/shared-tables.md lists them. */
 final class DeclaredForms {
     private static final Set<Class<?>> NUMBERS = Set.of(
             Byte.class,

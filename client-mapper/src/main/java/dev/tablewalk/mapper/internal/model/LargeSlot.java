@@ -15,7 +15,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A text or a byte array in several properties. This is stored data and never changes; docs/mapping.md specifies it. The main
+ * A text or a byte array in several properties. This is stored data and never changes; docs/stored-formats.md specifies it. The main
  * property counts the bytes, so a piece that is left over from a longer value is never read, and one that is missing is noticed.
  */
 final class LargeSlot implements ValueSlot {

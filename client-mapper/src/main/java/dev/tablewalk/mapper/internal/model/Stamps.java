@@ -11,7 +11,7 @@ import org.apache.commons.codec.digest.DigestUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The ids of a row's last writes, newest first. This is stored data and never changes; docs/mapping.md specifies it. Each entry is
+ * The ids of a row's last writes, newest first. This is stored data and never changes; docs/stored-formats.md specifies it. Each entry is
  * a write's id, a dot, and a mark of the ETag that the write was conditional on.
  */
 public final class Stamps {

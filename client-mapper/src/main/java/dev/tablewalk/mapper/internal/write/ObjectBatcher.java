@@ -143,7 +143,7 @@ public final class ObjectBatcher<T> {
 
     private void dispatch(String partition) {
         List<Item<T>> chunk = waiting.remove(partition);
-        if (chunk != null) pool.execute(() -> send(chunk));
+        if (chunk != null) pool.execute(job.decorate(() -> send(chunk)));
     }
 
     private void send(List<Item<T>> chunk) {

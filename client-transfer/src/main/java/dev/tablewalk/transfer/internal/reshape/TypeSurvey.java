@@ -69,11 +69,12 @@ public final class TypeSurvey {
                 boolean plain = twoWays != null && !twoWays.contains(",") && !semicolons && marks.isEmpty();
                 int mark = choose(column.numbers, plain ? null : twoWays, marks, name, TransferReason.AMBIGUOUS_NUMBER);
                 type = column.numbers.get(mark).types.get(0);
-                reading = settings.withDecimalMark(List.of(ReadOptions.DecimalMark.values()).get(mark));
+                reading = settings.withDecimalMark(
+                        List.of(ReadOptions.DecimalMark.values()).get(mark));
             } else if (!ColumnEvidence.possible(column.times).isEmpty()) {
                 type = EdmType.DATE_TIME;
-                reading = settings.withDateOrder(
-                        List.of(ReadOptions.DateOrder.values()).get(choose(column.times, column.twoTimes, orders, name, TransferReason.AMBIGUOUS_DATE)));
+                reading = settings.withDateOrder(List.of(ReadOptions.DateOrder.values())
+                        .get(choose(column.times, column.twoTimes, orders, name, TransferReason.AMBIGUOUS_DATE)));
             }
             typing.put(name, typer(type, new CellParser(reading, false, notices)));
             schema.add(name + "=" + type.toString().substring("Edm.".length())
