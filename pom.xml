@@ -5,7 +5,7 @@
 
   <groupId>dev.tablewalk</groupId>
   <artifactId>tablewalk-parent</artifactId>
-  <version>1.0.0</version>
+  <version>1.1.0</version>
   <packaging>pom</packaging>
   <name>Tablewalk</name>
   <description>A Java client for Azure Table Storage.</description>
@@ -25,7 +25,9 @@
     <module>client-transfer</module>
     <module>client-cli</module>
     <module>client-spark</module>
+    <module>client-spring-boot</module>
     <module>examples</module>
+    <module>examples-spring</module>
     <module>benchmarks</module>
   </modules>
 
@@ -37,6 +39,7 @@
     <!-- Modules that are not libraries say true: they get no Javadoc and no API check. -->
     <not.a.library>false</not.a.library>
     <jackson.version>2.23.0</jackson.version>
+    <boot4.version>4.2.0</boot4.version>
   </properties>
 
   <dependencyManagement>
@@ -186,27 +189,9 @@
             <id>default-compile</id>
             <configuration>
               <compilerArgs>
-                <arg>-Xlint:all</arg>
-                <arg>-Werror</arg>
-                <arg>-XDcompilePolicy=simple</arg>
-                <arg>--should-stop=ifError=FLOW</arg>
                 <!-- Spares each first run the start-up cost of linking string concatenations. -->
                 <arg>-XDstringConcat=inline</arg>
-                <!-- NullAway's JSpecifyMode stays off: it needs JDK 17.0.19 or later. -->
-                <arg>-Xplugin:ErrorProne -Xep:NullAway:ERROR -XepOpt:NullAway:OnlyNullMarked=true -Xep:JavaInstantGetSecondsGetNano:OFF</arg>
               </compilerArgs>
-              <annotationProcessorPaths>
-                <path>
-                  <groupId>com.google.errorprone</groupId>
-                  <artifactId>error_prone_core</artifactId>
-                  <version>2.42.0</version>
-                </path>
-                <path>
-                  <groupId>com.uber.nullaway</groupId>
-                  <artifactId>nullaway</artifactId>
-                  <version>0.14.4</version>
-                </path>
-              </annotationProcessorPaths>
             </configuration>
           </execution>
           <execution>
@@ -312,6 +297,49 @@
   </build>
 
   <profiles>
+    <profile>
+      <!-- Error Prone and NullAway check every build but one that only runs an example, which should be quick. -->
+      <id>static-checks</id>
+      <activation>
+        <property>
+          <name>!example</name>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-compiler-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>default-compile</id>
+                <configuration>
+                  <compilerArgs combine.children="append">
+                    <arg>-Xlint:all</arg>
+                    <arg>-Werror</arg>
+                    <arg>-XDcompilePolicy=simple</arg>
+                    <arg>--should-stop=ifError=FLOW</arg>
+                    <!-- NullAway's JSpecifyMode stays off: it needs JDK 17.0.19 or later. -->
+                    <arg>-Xplugin:ErrorProne -Xep:NullAway:ERROR -XepOpt:NullAway:OnlyNullMarked=true -Xep:JavaInstantGetSecondsGetNano:OFF</arg>
+                  </compilerArgs>
+                  <annotationProcessorPaths>
+                    <path>
+                      <groupId>com.google.errorprone</groupId>
+                      <artifactId>error_prone_core</artifactId>
+                      <version>2.42.0</version>
+                    </path>
+                    <path>
+                      <groupId>com.uber.nullaway</groupId>
+                      <artifactId>nullaway</artifactId>
+                      <version>0.14.4</version>
+                    </path>
+                  </annotationProcessorPaths>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
     <profile>
       <!-- Compares the API with the jars of a release; .ci/api-check builds those and runs this. -->
       <id>api-check</id>

@@ -46,8 +46,9 @@ final class MigrationBenchmarks {
             Result loop = rig.run(TABLEWALK, HEAP, "loop", rows, 0, 1);
 
             double sync = command.seconds("sync rows twin");
-            if (!command.output().startsWith("Added 0 rows, changed 0"))
-                { throw new IllegalStateException(command.output()); }
+            if (!command.output().startsWith("Added 0 rows, changed 0")) {
+                throw new IllegalStateException(command.output());
+            }
 
             rig.tell("latency 0");
             rig.run(TABLEWALK, HEAP, "touch", 100, 0, 1);

@@ -1,5 +1,7 @@
 package dev.tablewalk.cli;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.tablewalk.cli.command.Advice;
 import dev.tablewalk.cli.command.ExitCode;
 import dev.tablewalk.cli.command.RootCommand;
@@ -37,8 +39,7 @@ public final class Main {
                 .setColorScheme(CommandLine.Help.defaultColorScheme(CommandLine.Help.Ansi.OFF))
                 .setParameterExceptionHandler((e, given) -> usage(terminal, e))
                 .setExecutionExceptionHandler((e, line, parsed) -> failed(terminal, e));
-        command.getSubcommands()
-                .get("completion")
+        requireNonNull(command.getSubcommands().get("completion"))
                 .getCommandSpec()
                 .usageMessage()
                 .description("Prints a script that completes commands and flags in bash and zsh.")

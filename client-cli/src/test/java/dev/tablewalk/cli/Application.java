@@ -1,24 +1,27 @@
 package dev.tablewalk.cli;
 
-import java.util.HashMap;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.tablewalk.BulkWriter;
 import dev.tablewalk.Table;
-import java.util.stream.Collectors;
-import java.util.Random;
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.CompletableFuture;
 import dev.tablewalk.model.Entity;
-import java.util.List;
 import dev.tablewalk.support.Await;
+import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.Random;
 import java.util.UUID;
-import static org.assertj.core.api.Assertions.assertThat;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Collectors;
+
 /** Another program, which edits, adds and deletes rows until it is closed, and remembers what each row should hold. */
 final class Application implements AutoCloseable {
     private final List<Table> tables;
     private final int rows;
     /** The count of edits, by table and row number. A row that is missing here was deleted. */
     private final Map<String, Map<Integer, Integer>> expected = new HashMap<>();
+
     private final AtomicInteger writes = new AtomicInteger();
     private volatile boolean stopping;
     private CompletableFuture<Void> running = CompletableFuture.completedFuture(null);
@@ -33,7 +36,10 @@ final class Application implements AutoCloseable {
             expected.put(table.name(), edits);
             try (BulkWriter out = table.bulk().build()) {
                 for (int i = 0; i < rows; i++) {
-                    out.upsert(row(i).set("Edits", 0).set("Qty", i).set("Id", new UUID(i, i)).build());
+                    out.upsert(row(i).set("Edits", 0)
+                            .set("Qty", i)
+                            .set("Id", new UUID(i, i))
+                            .build());
                     edits.put(i, 0);
                 }
             }
@@ -46,10 +52,12 @@ final class Application implements AutoCloseable {
 
     Application start() {
         stopping = false;
-        running = CompletableFuture.runAsync(() -> {
-            Random random = new Random(writes.get());
-            while (!stopping) writeOne(random);
-        }, task -> new Thread(task).start());
+        running = CompletableFuture.runAsync(
+                () -> {
+                    Random random = new Random(writes.get());
+                    while (!stopping) writeOne(random);
+                },
+                task -> new Thread(task).start());
         awaitWrites(1);
         return this;
     }
@@ -72,14 +80,18 @@ final class Application implements AutoCloseable {
             table.deleteIfExists("p" + number % 5, Integer.toString(number));
             edits.remove(number);
         } else {
-            table.merge(row(number).set("Edits", edits.merge(number, 1, Integer::sum)).etag("*").build());
+            table.merge(row(number)
+                    .set("Edits", edits.merge(number, 1, Integer::sum))
+                    .etag("*")
+                    .build());
         }
         writes.incrementAndGet();
     }
 
     /** No edit is lost, and no deleted row is back. */
     void assertIntactIn(Table table) {
-        assertThat(table.query().stream().collect(Collectors.toMap(row -> Integer.valueOf(row.rowKey()), row -> row.getInt("Edits"))))
+        assertThat(table.query().stream()
+                        .collect(Collectors.toMap(row -> Integer.valueOf(row.rowKey()), row -> row.getInt("Edits"))))
                 .isEqualTo(expected.get(table.name()));
     }
 

@@ -1,28 +1,30 @@
 package dev.tablewalk.cli;
 
-import org.junit.jupiter.api.condition.OS;
-import java.util.Map;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.time.Duration;
-import dev.tablewalk.testkit.EmbeddedTableExtension;
-import org.junit.jupiter.api.extension.ExtendWith;
-import dev.tablewalk.transfer.Backup;
-import org.junit.jupiter.api.BeforeEach;
-import dev.tablewalk.testkit.EmbeddedTableService;
-import java.nio.file.Path;
-import dev.tablewalk.testkit.Faults;
-import org.junit.jupiter.params.provider.ValueSource;
-import java.util.concurrent.TimeUnit;
-import org.junit.jupiter.api.condition.DisabledOnOs;
-import java.util.Random;
-import java.nio.file.Files;
-import dev.tablewalk.model.Entity;
-import dev.tablewalk.support.Jvm;
-import java.util.List;
-import dev.tablewalk.support.Await;
-import org.junit.jupiter.api.Test;
-import java.util.UUID;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.tablewalk.model.Entity;
+import dev.tablewalk.support.Await;
+import dev.tablewalk.support.Jvm;
+import dev.tablewalk.testkit.EmbeddedTableExtension;
+import dev.tablewalk.testkit.EmbeddedTableService;
+import dev.tablewalk.testkit.Faults;
+import dev.tablewalk.transfer.Backup;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.UUID;
+import java.util.concurrent.TimeUnit;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.DisabledOnOs;
+import org.junit.jupiter.api.condition.OS;
+import org.junit.jupiter.api.extension.ExtendWith;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
 /** Backups that are killed, overlap, or meet a full disk. */
 @ExtendWith(EmbeddedTableExtension.class)
 @DisabledOnOs(OS.WINDOWS)
@@ -44,7 +46,11 @@ class BackupProcessTest extends CommandTest {
     void write(int version) {
         Random random = new Random(version);
         for (int i = 0; i < 2000; i++) {
-            server.put(name, "p" + i % 7, "r" + i, Map.of("Version", version, "Id", new UUID(random.nextLong(), random.nextLong())));
+            server.put(
+                    name,
+                    "p" + i % 7,
+                    "r" + i,
+                    Map.of("Version", version, "Id", new UUID(random.nextLong(), random.nextLong())));
         }
     }
 
@@ -62,7 +68,10 @@ class BackupProcessTest extends CommandTest {
             assertThat(Backup.list(backups)).isNotEmpty().allSatisfy(backup -> {
                 ok("restore", backups, name, "--as-of", backup.time(), "--into", "restored", "--create");
                 List<Entity> rows = table("restored").query().stream().toList();
-                assertThat(rows).hasSize(2000).extracting(row -> row.getInt("Version")).containsOnly(rows.get(0).getInt("Version"));
+                assertThat(rows)
+                        .hasSize(2000)
+                        .extracting(row -> row.getInt("Version"))
+                        .containsOnly(rows.get(0).getInt("Version"));
             });
         }
         ok("backup", backups, name);

@@ -1,7 +1,5 @@
 package dev.tablewalk.cli;
 
-import java.util.regex.Pattern;
-import java.util.List;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -16,8 +14,10 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -95,18 +95,27 @@ abstract class CommandTest {
         assertThat(result.err()).contains(message).doesNotContain("\tat ").hasLineCount(1);
     }
 
+    /** The command in a process of its own. */
+    ProcessBuilder process(Object... args) {
+        ProcessBuilder command = Jvm.command(
+                List.of(), Main.class, Stream.of(args).map(String::valueOf).toArray(String[]::new));
+        command.environment().put("AZURE_STORAGE_CONNECTION_STRING", account);
+        return command.directory(folder.toFile());
+    }
 
-/** The command in a process of its own. */
-ProcessBuilder process(Object... args) { ProcessBuilder command = Jvm.command( List.of(), Main.class, Stream.of(args).map(String::valueOf).toArray(String[]::new)); command.environment().put("AZURE_STORAGE_CONNECTION_STRING", account); return command.directory(folder.toFile()); }
+    /** To the process, this looks like a disk that fills up. */
+    static ProcessBuilder withFilesOfAtMost(int blocks, ProcessBuilder command) {
+        command.command().addAll(0, List.of("sh", "-c", "ulimit -f " + blocks + "; exec \"$@\"", "sh"));
+        return command;
+    }
 
-/** To the process, this looks like a disk that fills up. */
-static ProcessBuilder withFilesOfAtMost(int blocks, ProcessBuilder command) {
- command.command().addAll(0, List.of("sh", "-c", "ulimit -f " + blocks + "; exec \"$@\"", "sh"));
- return command;
-}
-
-/** The first count of this name in a summary. */
-static long number(String summary, String name) {
- return Pattern.compile("\"" + name + "\":(\\d+)").matcher(summary).results().mapToLong(match -> Long.parseLong(match.group(1))).findFirst().orElseThrow();
-}
+    /** The first count of this name in a summary. */
+    static long number(String summary, String name) {
+        return Pattern.compile("\"" + name + "\":(\\d+)")
+                .matcher(summary)
+                .results()
+                .mapToLong(match -> Long.parseLong(match.group(1)))
+                .findFirst()
+                .orElseThrow();
+    }
 }

@@ -1,23 +1,25 @@
 package dev.tablewalk.cli;
 
-import org.junit.jupiter.api.condition.OS;
-import org.junit.jupiter.params.ParameterizedTest;
-import dev.tablewalk.testkit.EmbeddedTableExtension;
-import org.junit.jupiter.api.extension.ExtendWith;
-import dev.tablewalk.testkit.EmbeddedTableService;
-import org.junit.jupiter.api.BeforeEach;
-import java.nio.file.Path;
-import org.junit.jupiter.params.provider.ValueSource;
-import org.junit.jupiter.api.condition.DisabledOnOs;
-import java.nio.file.Files;
-import java.nio.file.attribute.BasicFileAttributes;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.tablewalk.model.Entity;
 import dev.tablewalk.support.Jvm;
-import java.util.Arrays;
-import org.junit.jupiter.api.Test;
-import java.util.Map;
+import dev.tablewalk.testkit.EmbeddedTableExtension;
+import dev.tablewalk.testkit.EmbeddedTableService;
 import java.io.IOException;
-import static org.assertj.core.api.Assertions.assertThat;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.util.Arrays;
+import java.util.Map;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.DisabledOnOs;
+import org.junit.jupiter.api.condition.OS;
+import org.junit.jupiter.api.extension.ExtendWith;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
 /** Ways in which a command could end well although the job is not done. */
 @ExtendWith(EmbeddedTableExtension.class)
 class FalseSuccessTest extends CommandTest {
@@ -61,7 +63,9 @@ class FalseSuccessTest extends CommandTest {
 
     @Test
     void aPartialExportWarnsAndAMistypedNameIsNoticed() {
-        assertThat(ok("export", name, folder.resolve("a.jsonl"), "--select", "A,b").err()).contains("--mode merge", "no row has a property b");
+        assertThat(ok("export", name, folder.resolve("a.jsonl"), "--select", "A,b")
+                        .err())
+                .contains("--mode merge", "no row has a property b");
         assertThat(ok("query", name, "--select", "Z").err()).contains("no row has a property Z");
         assertThat(ok("update", name, "--rename", "a=C", "--yes").err()).contains("no row has a property a");
     }
@@ -88,7 +92,8 @@ class FalseSuccessTest extends CommandTest {
         Path file = file("in.csv", "PartitionKey,RowKey\nq,1\n");
         load(file, "--dry-run");
         load(file);
-        assertThat(Files.readAttributes(rejects(), BasicFileAttributes.class).isOther()).isTrue();
+        assertThat(Files.readAttributes(rejects(), BasicFileAttributes.class).isOther())
+                .isTrue();
     }
 
     @Test
@@ -96,10 +101,13 @@ class FalseSuccessTest extends CommandTest {
         ok("copy", name, "target", "--create");
         table.deleteIfExists("p", "r0");
         table.upsert(Entity.builder("p", "r1").set("A", 1L).set("B", "text").build());
-        assertThat(run("verify", name, "target").out()).contains("only in target", "A: source Edm.Int64 1, target Edm.Int32 1");
-        assertThat(run("verify", name, "target", "--differences", "jsonl").out().lines()).satisfiesExactly(
-                first -> assertThat(first).contains("\"kind\":\"onlyInTarget\",\"partitionKey\":\"p\",\"rowKey\":\"r0\""),
-                second -> assertThat(second).contains("\"kind\":\"changed\"", "\"properties\":[\"A\"]"));
+        assertThat(run("verify", name, "target").out())
+                .contains("only in target", "A: source Edm.Int64 1, target Edm.Int32 1");
+        assertThat(run("verify", name, "target", "--differences", "jsonl").out().lines())
+                .satisfiesExactly(
+                        first -> assertThat(first)
+                                .contains("\"kind\":\"onlyInTarget\",\"partitionKey\":\"p\",\"rowKey\":\"r0\""),
+                        second -> assertThat(second).contains("\"kind\":\"changed\"", "\"properties\":[\"A\"]"));
     }
 
     @Test

@@ -40,7 +40,11 @@ class GoldenJobsTest extends CommandTest {
                     + " --type Price=edm.double --type Name=String --infer-types --date-order dmy"
                     + " --time-zone Europe/Paris --decimal-mark point --raw-cells",
             "import back3 ./in.jsonl --create --mode merge --format jsonl --encoding sjis --date-order mdy --infer-types"
-                    + " --time-zone +09:00 --decimal-mark comma");
+                    + " --time-zone +09:00 --decimal-mark comma",
+            "export golden ./sheet.csv --plain --older-than 1s --newer-than 90d",
+            "copy golden rekeyed --create --partition-key {PartitionKey:text} --row-key r{RowKey:text} --rename Flag=On",
+            "import back4 ./in.jsonl --create --null NULL --row-key {RowKey:bucket16}",
+            "update rekeyed --set A=5L --cast On=Int32 --rename Odd=Even --remove Id --yes");
 
     EmbeddedTableService server;
 

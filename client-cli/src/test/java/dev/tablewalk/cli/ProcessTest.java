@@ -12,10 +12,8 @@ import dev.tablewalk.testkit.Outage;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.DisabledOnOs;
@@ -41,8 +39,6 @@ class ProcessTest extends CommandTest {
         KeyShape.MID_SIZED_PARTITIONS.generate(
                 ROWS, 1, (partition, row) -> server.put(name, partition, row, Map.of("L", 1L, "S", row)));
     }
-
-    
 
     /** Lets the command save some progress and do a little more, and then signals it. */
     int stop(boolean kill, String progress, Object... args) throws Exception {
@@ -110,7 +106,7 @@ class ProcessTest extends CommandTest {
     void aDiskThatTakesNoMoreLosesNothing() throws Exception {
         Path file = file("out.jsonl", "the last backup");
         Object[] args = {"export", name, file, "--force", "--checkpoint", checkpoint};
-        
+
         assertFails(Jvm.run(withFilesOfAtMost(1000, process(args))), "Cannot write " + file + ".partial");
         assertThat(file).hasContent("the last backup");
         ok(args);

@@ -2,11 +2,14 @@ package dev.tablewalk.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tablewalk.cli.option.Assignment;
 import dev.tablewalk.support.Golden;
 import java.io.OutputStream;
 import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
@@ -51,6 +54,9 @@ class ReleasedFlagsTest extends CommandTest {
                     .toList();
         }
         if (type == boolean.class) return List.of("");
+        if (type == Duration.class) return List.of("90s");
+        if (type == Instant.class) return List.of("2024-02-29");
+        if (option.auxiliaryTypes()[0] == Assignment.class) return List.of("A=B");
         if (type == Map.class) return List.of("A=Int32 " + option.longestName() + " B=String");
         if (type == List.class) return List.of("A,B " + option.longestName() + " C");
         if (type == Charset.class) return List.of("Shift_JIS");

@@ -7,8 +7,8 @@ import dev.tablewalk.transfer.VerifyJob;
 import java.nio.file.Path;
 
 /** Exports a table, restores it into another, and checks the result, as the tablewalk command would. */
-public final class Backup {
-    private Backup() {}
+public final class ExportAndImport {
+    private ExportAndImport() {}
 
     /** Returns whether the restored table equals the original. */
     public static boolean roundTrip(Table books, Table restored, Path folder) {

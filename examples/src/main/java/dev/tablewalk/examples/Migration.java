@@ -1,13 +1,14 @@
 package dev.tablewalk.examples;
 
-import dev.tablewalk.Table;
-import dev.tablewalk.model.Entity;
-import java.time.Duration;
-import java.nio.file.Path;
 import dev.tablewalk.Checkpoint;
 import dev.tablewalk.Scan;
-import dev.tablewalk.model.UpdateResult;
+import dev.tablewalk.Table;
 import dev.tablewalk.TableService;
+import dev.tablewalk.model.Entity;
+import dev.tablewalk.model.UpdateResult;
+import java.nio.file.Path;
+import java.time.Duration;
+
 /**
  * Changes every row of a table while other programs write it. Kill it at any moment and run it again: it goes on from its checkpoint.
  * Arguments: the table and a checkpoint file. The account is that of AZURE_STORAGE_CONNECTION_STRING.
@@ -29,7 +30,8 @@ public final class Migration {
 
     private static void migrate(Table orders, Path checkpoint) {
         // snippet: migrate
-        Scan<Entity> all = orders.query().scan()
+        Scan<Entity> all = orders.query()
+                .scan()
                 .checkpoint(Checkpoint.file(checkpoint))
                 .checkpointEvery(Duration.ofSeconds(1))
                 .onProgress(progress -> System.out.println(progress.rows() + " rows"));

@@ -12,12 +12,12 @@ import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
 
 @ExtendWith(EmbeddedTableExtension.class)
-class BackupTest {
+class ExportAndImportTest {
     @Test
     void theRestoredTableEqualsTheOriginal(EmbeddedTableService server, @TempDir Path folder) {
         server.put("books", "fiction", "1", Map.of("Pages", 300L));
         TableService service = TableService.fromConnectionString(server.connectionString());
-        assertThat(Backup.roundTrip(service.table("books"), service.table("restored"), folder))
+        assertThat(ExportAndImport.roundTrip(service.table("books"), service.table("restored"), folder))
                 .isTrue();
         assertThat(service.table("restored").get("fiction", "1").orElseThrow().find("Pages"))
                 .contains(300L);

@@ -1,40 +1,48 @@
 package dev.tablewalk.examples;
 
-import org.junit.jupiter.api.Test;
-import dev.tablewalk.testkit.Faults;
-import dev.tablewalk.Query;
-import dev.tablewalk.support.Jvm;
-import java.time.Duration;
-import org.junit.jupiter.api.extension.ExtendWith;
-import dev.tablewalk.model.Filter;
-import dev.tablewalk.testkit.EmbeddedTableExtension;
-import dev.tablewalk.model.Entity;
-import dev.tablewalk.support.KeyShape;
-import java.nio.file.Path;
-import dev.tablewalk.testkit.EmbeddedTableService;
-import java.util.List;
-import java.nio.file.Files;
-import org.junit.jupiter.api.io.TempDir;
-import java.util.Map;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.tablewalk.Query;
+import dev.tablewalk.model.Entity;
+import dev.tablewalk.model.Filter;
+import dev.tablewalk.support.Jvm;
+import dev.tablewalk.support.KeyShape;
+import dev.tablewalk.testkit.EmbeddedTableExtension;
+import dev.tablewalk.testkit.EmbeddedTableService;
+import dev.tablewalk.testkit.Faults;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
+import org.junit.jupiter.api.io.TempDir;
+
 @ExtendWith(EmbeddedTableExtension.class)
 class MigrationTest {
     @Test
-    void aKilledMigrationResumesAndChangesEachRowOnce(EmbeddedTableService server, @TempDir Path folder) throws Exception {
-        KeyShape.SKEWED_TENANTS.generate(40_000, 1, (partition, row) -> server.put("orders", partition, row, Map.of("Price", 3L)));
-        server.faults(Faults.seeded(1).latency(Duration.ofMillis(400)).shortPages(1).lostReplies(0.02));
+    void aKilledMigrationResumesAndChangesEachRowOnce(EmbeddedTableService server, @TempDir Path folder)
+            throws Exception {
+        KeyShape.SKEWED_TENANTS.generate(
+                40_000, 1, (partition, row) -> server.put("orders", partition, row, Map.of("Price", 3L)));
+        server.faults(
+                Faults.seeded(1).latency(Duration.ofMillis(400)).shortPages(1).lostReplies(0.02));
         Path checkpoint = folder.resolve("checkpoint");
         ProcessBuilder command = Jvm.command(List.of(), Migration.class, "orders", checkpoint.toString());
         command.environment().put("AZURE_STORAGE_CONNECTION_STRING", server.connectionString());
 
         Process first = command.start();
         try {
-            assertThat(first.inputReader().lines().anyMatch(line -> rows(line) > 8000 && Files.exists(checkpoint))).isTrue();
+            assertThat(first.inputReader().lines().anyMatch(line -> rows(line) > 8000 && Files.exists(checkpoint)))
+                    .isTrue();
         } finally {
             first.destroyForcibly().waitFor();
         }
         server.faults(Faults.none());
-        Query<Entity> migrated = Basics.connect(server.connectionString()).table("orders").query()
+        Query<Entity> migrated = Basics.connect(server.connectionString())
+                .table("orders")
+                .query()
                 .where(Filter.eq("SchemaVersion", 2).and(Filter.eq("Price", 300L)));
         assertThat(migrated.count()).isBetween(1L, 39_999L);
 

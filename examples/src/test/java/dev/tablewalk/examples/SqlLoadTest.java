@@ -1,18 +1,20 @@
 package dev.tablewalk.examples;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.tablewalk.Table;
 import dev.tablewalk.mapper.MappedTable;
 import dev.tablewalk.testkit.EmbeddedTableExtension;
-import org.junit.jupiter.api.Test;
+import dev.tablewalk.testkit.EmbeddedTableService;
 import dev.tablewalk.testkit.Faults;
+import java.math.BigDecimal;
 import java.sql.Connection;
 import java.sql.DriverManager;
-import java.time.Instant;
-import dev.tablewalk.Table;
-import dev.tablewalk.testkit.EmbeddedTableService;
-import java.math.BigDecimal;
 import java.sql.SQLException;
+import java.time.Instant;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
-import static org.assertj.core.api.Assertions.assertThat;
+
 @ExtendWith(EmbeddedTableExtension.class)
 class SqlLoadTest {
     @Test
@@ -29,6 +31,8 @@ class SqlLoadTest {
             assertThat(SqlLoad.load(sql, table)).isEqualTo(5000);
         }
         assertThat(table.query().count()).isEqualTo(5000);
-        assertThat(MappedTable.of(table, SqlLoad.Invoice.class).get("Müller & Co 1", 21)).contains(new SqlLoad.Invoice("Müller & Co 1", 21, new BigDecimal("2.10"), Instant.parse("2024-02-29T13:05:00Z"), null));
+        assertThat(MappedTable.of(table, SqlLoad.Invoice.class).get("Müller & Co 1", 21))
+                .contains(new SqlLoad.Invoice(
+                        "Müller & Co 1", 21, new BigDecimal("2.10"), Instant.parse("2024-02-29T13:05:00Z"), null));
     }
 }

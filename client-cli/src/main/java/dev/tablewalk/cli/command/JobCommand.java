@@ -1,11 +1,11 @@
 package dev.tablewalk.cli.command;
 
-import java.util.List;
 import dev.tablewalk.TableService;
 import dev.tablewalk.cli.terminal.Summary;
 import dev.tablewalk.cli.terminal.Terminal;
 import java.io.IOException;
 import java.net.URI;
+import java.util.List;
 import java.util.concurrent.CancellationException;
 import picocli.CommandLine.Option;
 
@@ -25,17 +25,20 @@ abstract class JobCommand extends AccountCommand {
     }
 
     /** The exit code when the reader of standard output has had enough, as {@code head} does. */
-int exitAfterClosedPipe() { return 0; }
+    int exitAfterClosedPipe() {
+        return 0;
+    }
 
-@Override final int run(Terminal terminal) throws IOException {
+    @Override
+    final int run(Terminal terminal) throws IOException {
         if (json) terminal.wantSummary();
         try {
             int exit = run(terminal, terminal.summary().put("command", commandName()));
             sides.forEach(terminal::note);
             return exit;
         } catch (Terminal.ClosedPipe e) {
- return exitAfterClosedPipe();
-} catch (CancellationException e) {
+            return exitAfterClosedPipe();
+        } catch (CancellationException e) {
             terminal.problem(howToGoOn());
             throw e;
         }

@@ -95,11 +95,13 @@ final class VerifyCommand extends JobCommand {
     @Override
     int run(Terminal terminal, Summary summary) {
         return allTables ? compareAccount(terminal, summary) : compareOne(terminal, summary);
-}
+    }
 
-/** Only a difference is ever printed. */
-@Override
-int exitAfterClosedPipe() { return ExitCode.DIFFERENT; }
+    /** Only a difference is ever printed. */
+    @Override
+    int exitAfterClosedPipe() {
+        return ExitCode.DIFFERENT;
+    }
 
     private static boolean isPath(String name) {
         return name.matches("(?s).*[./\\\\].*");

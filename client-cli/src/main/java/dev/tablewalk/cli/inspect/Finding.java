@@ -1,11 +1,11 @@
 package dev.tablewalk.cli.inspect;
 
-import java.util.TreeMap;
-import java.util.Map;
 import dev.tablewalk.cli.terminal.Terminal;
 import dev.tablewalk.cli.terminal.TextWidth;
 import dev.tablewalk.internal.text.Text;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -37,24 +37,31 @@ record Finding(String title, String evidence, String remedy, String verb, List<S
         terminal.println("\n" + Text.forTerminal(title));
         wrap(evidence, terminal);
         wrap("Remedy: " + remedy, terminal);
-        if (!verb.isEmpty() && !verb.equals("copy")) printCommand(Stream.concat(Stream.of(verb, table), flags.stream()), terminal);
-}
+        if (!verb.isEmpty() && !verb.equals("copy")) {
+            printCommand(Stream.concat(Stream.of(verb, table), flags.stream()), terminal);
+        }
+    }
 
-/** One copy mends both keys, since two copies into one table would store each row twice. The first remedy for a key wins. */
-static void printCopy(List<Finding> findings, String table, Terminal terminal) {
- Map<String, String> templates = new TreeMap<>();
- for (Finding finding : findings) {
-  if (finding.verb.equals("copy")) templates.putIfAbsent(finding.flags.get(0), finding.flags.get(1));
- }
- if (templates.isEmpty()) return;
- terminal.println("\nTo copy the rows to a table with better keys:");
- String target = table.substring(0, Math.min(table.length(), MAX_TABLE_NAME - 3)) + "New";
- printCommand(Stream.concat(Stream.of("copy", table, target, "--create"), templates.entrySet().stream().flatMap(flag -> Stream.of(flag.getKey(), flag.getValue()))), terminal);
-}
+    /** One copy mends both keys, since two copies into one table would store each row twice. The first remedy for a key wins. */
+    static void printCopy(List<Finding> findings, String table, Terminal terminal) {
+        Map<String, String> templates = new TreeMap<>();
+        for (Finding finding : findings) {
+            if (finding.verb.equals("copy")) templates.putIfAbsent(finding.flags.get(0), finding.flags.get(1));
+        }
+        if (templates.isEmpty()) return;
+        terminal.println("\nTo copy the rows to a table with better keys:");
+        String target = table.substring(0, Math.min(table.length(), MAX_TABLE_NAME - 3)) + "New";
+        printCommand(
+                Stream.concat(
+                        Stream.of("copy", table, target, "--create"),
+                        templates.entrySet().stream().flatMap(flag -> Stream.of(flag.getKey(), flag.getValue()))),
+                terminal);
+    }
 
-private static void printCommand(Stream<String> words, Terminal terminal) {
- terminal.println(Text.forTerminal("    tablewalk " + words.map(Finding::forShell).collect(Collectors.joining(" "))));
-}
+    private static void printCommand(Stream<String> words, Terminal terminal) {
+        terminal.println(
+                Text.forTerminal("    tablewalk " + words.map(Finding::forShell).collect(Collectors.joining(" "))));
+    }
 
     private static String forShell(String word) {
         return word.matches("[\\w=.-]+") ? word : "'" + word.replace("'", "'\\''") + "'";

@@ -36,6 +36,6 @@ public final class TableSurvey {
                 .toList();
         if (findings.isEmpty()) terminal.println("\nNothing stands out.");
         findings.forEach(finding -> finding.print(table, terminal));
-Finding.printCopy(findings, table, terminal);
+        Finding.printCopy(findings, table, terminal);
     }
 }
