@@ -316,7 +316,10 @@ public final class Table {
      * table.updateAll(table.query().scan(), row -> row.toBuilder().set("Currency", "EUR").build());
      * }</pre>
      *
-     * <p>The function gets whole rows, whatever the query selects, and must keep their keys. A scan that resumes from a checkpoint
+     * <p>The function gets whole rows, whatever the query selects, and must keep their keys. It should have no side effects: it may
+     * see a row several times, and after a lost reply it is also tried on its own result, to learn whether repeating is safe.
+     *
+     * <p>A scan that resumes from a checkpoint
      * sees some rows again, so a function that would change a row twice must mark the rows that it has changed.
      *
      * @throws BulkWriteException if a row could not be written. What the function throws ends the run too

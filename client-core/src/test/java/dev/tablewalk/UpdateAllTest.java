@@ -27,6 +27,7 @@ import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.UnaryOperator;
 import okhttp3.OkHttpClient;
 import org.junit.jupiter.api.BeforeEach;
@@ -284,5 +285,28 @@ class UpdateAllTest {
             assertThat(out.failed()).isEqualTo(stale.size());
         }
         assertThat(server.requestCount() - before).isLessThanOrEqualTo(stale.size() + 2 * 10);
+    }
+
+    @Test
+    void manyStaleRowsDoNotMakeTheirWholeBatchGoAgainAndAgain() {
+        seed(100, 1);
+        AtomicLong sent = new AtomicLong();
+        Table counted = Fixtures.connect(server)
+                .listener(attempt -> sent.addAndGet(attempt.bytesSent()))
+                .build()
+                .table("rows");
+        counted.updateAll(counted.query().scan(), COUNT_UP);
+        long oneBatch = sent.getAndSet(0);
+
+        AtomicInteger calls = new AtomicInteger();
+        counted.updateAll(counted.query().scan(), row -> {
+            if (calls.incrementAndGet() <= 100 && calls.get() % 2 == 0) {
+                server.put("rows", "p0", row.rowKey(), row.properties());
+            }
+            return COUNT_UP.apply(row);
+        });
+        assertThat(table.query()).allMatch(row -> row.getInt("N") == 2);
+        // Sending the rest whole after each stale row would come to 38 batches' worth.
+        assertThat(sent.get()).isLessThan(16 * oneBatch);
     }
 }

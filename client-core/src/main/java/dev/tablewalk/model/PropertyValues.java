@@ -9,7 +9,7 @@ import java.util.UUID;
 /** Checks the values that an entity is given, and measures them as the service does. */
 final class PropertyValues {
 
-    private static final long FIRST_SECOND = -11_644_473_600L;
+    private static final long FIRST_SECOND = ServiceLimits.FIRST_DATE.getEpochSecond();
     private static final long LAST_SECOND = 253_402_300_799L;
 
     private PropertyValues() {}

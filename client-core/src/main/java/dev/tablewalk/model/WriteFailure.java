@@ -4,6 +4,7 @@ package dev.tablewalk.model;
 public record WriteFailure(Write write, TableException cause) {
     @Override
     public String toString() {
-        return write + ": " + cause.getMessage();
+        String message = String.valueOf(cause.getMessage());
+        return message.startsWith(write.toString()) ? message : write + ": " + message;
     }
 }

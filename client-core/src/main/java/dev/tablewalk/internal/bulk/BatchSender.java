@@ -17,6 +17,12 @@ final class BatchSender {
     /** After this many bad rows in a row, the next go singly until one is good. That saves sending the others each time. */
     private static final int BAD_STREAK = 3;
 
+    /**
+     * After this many bad rows in one batch, the rest goes in batches of this size. Under throttling it does so after the first: each
+     * refused batch costs the capacity of all its rows, and others change more of them while it waits to be sent again.
+     */
+    private static final int CONTENDED = 10;
+
     /** A group that was not applied, or may not have been. */
     record Refusal(WriteGroup group, TableException cause) {}
 
@@ -26,6 +32,7 @@ final class BatchSender {
     /** An earlier attempt at these writes may have been applied, so no later refusal is the whole truth. */
     private @Nullable OutcomeUnknownException doubt;
 
+    private int badRows;
     private int badStreak;
     private int lastBadIndex;
 
@@ -97,11 +104,18 @@ final class BatchSender {
             rest.set(index, rest.get(index).without(within));
         } else {
             fail(rest.remove(index), cause);
+            badRows++;
             badStreak = index == lastBadIndex ? badStreak + 1 : 1;
             lastBadIndex = index;
             while (badStreak >= BAD_STREAK && index < rest.size()) send(List.of(rest.remove(index)));
         }
-        send(rest);
+        String partition = batch.get(0).key().partitionKey();
+        boolean throttled =
+                api.throttle().filter(pace -> pace.isSlowing(partition)).isPresent();
+        int size = badRows < CONTENDED && !throttled ? rest.size() : CONTENDED;
+        for (int from = 0; from < rest.size(); from += size) {
+            send(rest.subList(from, Math.min(rest.size(), from + size)));
+        }
     }
 
     private void fail(WriteGroup group, TableException cause) {

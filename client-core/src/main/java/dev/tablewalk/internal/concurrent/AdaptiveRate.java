@@ -58,6 +58,12 @@ final class AdaptiveRate {
     /** After an outage, each success multiplies the rate by this. */
     private static final double RECOVERY_FACTOR = 4;
 
+    /** The accepted share above which refusals that slowing down does not cure are taken for noise. */
+    private static final double FEW_REFUSED = 0.85;
+
+    /** Half of a partition's rating. A lower limit comes from competing jobs or from chance, and says nothing about other partitions. */
+    private static final double LEAST_ADOPTED = 1000;
+
     private static final double NO_LIMIT = Double.POSITIVE_INFINITY;
 
     /** Rows a second. */
@@ -69,7 +75,7 @@ final class AdaptiveRate {
     private long expectsCrowdUntil;
     private boolean crowded;
 
-    /** Whether the rate is recovering from an outage, which it does until the next refusal. */
+    /** Whether the rate is recovering from an outage or a false limit, which it does until the next refusal. */
     private boolean recovering;
 
     /** The latest outcomes, newest in the lowest bit; 1 is a refusal. */
@@ -147,7 +153,7 @@ final class AdaptiveRate {
 
     /** Takes over another's limit, if more than that was being accepted here. */
     void adoptIfLower(AdaptiveRate other, long now) {
-        if (other.rate < accepted(now)) limitTo(other.rate, now);
+        if (other.rate >= LEAST_ADOPTED && other.rate < accepted(now)) limitTo(other.rate, now);
     }
 
     private void limitTo(double rowsPerSecond, long now) {
@@ -168,6 +174,8 @@ final class AdaptiveRate {
         if (acceptedShare > 0.3 && acceptedShare < 1.2 * trial.acceptedShareBefore) {
             tolerated = Math.min(0.6, 1.5 * (1 - acceptedShare));
             rate *= 2;
+            // Competing jobs cause far more refusals than this, so the limit was most likely a false one.
+            recovering = acceptedShare > FEW_REFUSED;
             trial.restart(rate, 0);
         } else {
             trial.restart(rate, acceptedShare);

@@ -7,7 +7,6 @@ import dev.tablewalk.model.EdmType;
 import dev.tablewalk.model.Filter;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
-import java.time.Instant;
 import java.util.Map;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
@@ -40,7 +39,7 @@ final class ComparisonClauses {
             EdmType.DOUBLE,
             LOW_DOUBLE,
             EdmType.DATE_TIME,
-            Instant.parse("1601-01-01T00:00:00Z"),
+            ServiceLimits.FIRST_DATE,
             EdmType.GUID,
             new UUID(0, 0));
 

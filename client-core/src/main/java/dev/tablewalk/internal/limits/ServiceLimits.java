@@ -1,6 +1,7 @@
 package dev.tablewalk.internal.limits;
 
 import dev.tablewalk.internal.text.Text;
+import java.time.Instant;
 import java.util.List;
 
 /** The service's limits. Where its documents disagree, these are the more generous reading. */
@@ -27,6 +28,8 @@ public final class ServiceLimits {
 
     /** The properties that every row has. */
     public static final List<String> SYSTEM_PROPERTIES = List.of("PartitionKey", "RowKey", "Timestamp");
+
+    public static final Instant FIRST_DATE = Instant.parse("1601-01-01T00:00:00Z");
 
     private ServiceLimits() {}
 

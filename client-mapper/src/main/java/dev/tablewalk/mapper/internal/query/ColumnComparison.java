@@ -1,6 +1,7 @@
 package dev.tablewalk.mapper.internal.query;
 
 import dev.tablewalk.internal.filter.RowTest;
+import dev.tablewalk.internal.limits.ServiceLimits;
 import dev.tablewalk.mapper.internal.convert.FieldForms;
 import dev.tablewalk.mapper.internal.convert.StoredForm;
 import dev.tablewalk.mapper.internal.model.ColumnMapping;
@@ -18,7 +19,6 @@ import java.util.function.Predicate;
 
 /** Translates a comparison on a field that is stored as a property. */
 record ColumnComparison(ColumnMapping column, Filter.Operator operator, Object value) {
-    private static final Instant FIRST_DATE = Instant.parse("1601-01-01T00:00:00Z");
 
     static Translation translate(ColumnMapping column, Filter.Operator operator, Object given) {
         if (column.isLarge() || column.isJsonContainer()) {
@@ -61,8 +61,8 @@ record ColumnComparison(ColumnMapping column, Filter.Operator operator, Object v
         Filter comparison = Filter.compare(column.storedName(), sent, time);
         if (hasLiteral(comparison)) return comparison;
         // It lies before or after every date that the service stores.
-        return Translation.holds(sent, time.isBefore(FIRST_DATE) ? 1 : -1)
-                ? Filter.ge(column.storedName(), FIRST_DATE)
+        return Translation.holds(sent, time.isBefore(ServiceLimits.FIRST_DATE) ? 1 : -1)
+                ? Filter.ge(column.storedName(), ServiceLimits.FIRST_DATE)
                 : Translation.NO_ROW;
     }
 
@@ -121,7 +121,7 @@ record ColumnComparison(ColumnMapping column, Filter.Operator operator, Object v
     private Filter candidates(String name, StoredForm form) {
         Filter anyOfItsType = switch (form.type()) {
             case STRING -> Filter.ge(name, "");
-            case DATE_TIME -> Filter.ge(name, FIRST_DATE);
+            case DATE_TIME -> Filter.ge(name, ServiceLimits.FIRST_DATE);
             default -> Translation.ANY_ROW;
         };
         // A date that is cut on reading is stored as itself or a little later.
