@@ -37,7 +37,7 @@ public final class Main {
         CommandLine command = parser(terminal)
                 .setOut(new PrintWriter(help))
                 .setColorScheme(CommandLine.Help.defaultColorScheme(CommandLine.Help.Ansi.OFF))
-                .setParameterExceptionHandler((e, given) -> usage(terminal, e))
+                .setParameterExceptionHandler((e, given) -> usage(terminal, e, given))
                 .setExecutionExceptionHandler((e, line, parsed) -> failed(terminal, e));
         requireNonNull(command.getSubcommands().get("completion"))
                 .getCommandSpec()
@@ -68,8 +68,12 @@ public final class Main {
         }
     }
 
-    private static int usage(Terminal terminal, CommandLine.ParameterException e) {
+    private static int usage(Terminal terminal, CommandLine.ParameterException e, String[] args) {
         terminal.error(String.valueOf(e.getMessage()));
+        if (RootCommand.hasSummary(e.getCommandLine()) && List.of(args).contains("--json")) terminal.wantSummary();
+        terminal.summary()
+                .put("command", e.getCommandLine().getCommandName())
+                .put("error", Terminal.masked(String.valueOf(e.getMessage())));
         List<String> guesses =
                 e instanceof CommandLine.UnmatchedArgumentException unmatched ? unmatched.getSuggestions() : List.of();
         terminal.problem((guesses.isEmpty() ? "" : "Did you mean " + guesses.get(0) + "? ") + "See '"

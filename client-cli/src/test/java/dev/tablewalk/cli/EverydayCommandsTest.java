@@ -110,6 +110,9 @@ class EverydayCommandsTest extends CommandTest {
         Jvm.Result failed = run("copy", name, "missing", "--json", "--quiet");
         assertFails(failed, "--create");
         assertThat(failed.out()).hasLineCount(1).contains("\"status\":\"failed\",\"exitCode\":1", "\"error\":");
+        assertThat(run("count", name, "--bogus", "--json").out())
+                .hasLineCount(1)
+                .contains("\"status\":\"usage\"", "--bogus");
     }
 
     @ParameterizedTest

@@ -185,6 +185,11 @@ class ConnectionPropertiesTest extends StarterTest {
         command.command().remove(command.command().size() - 1);
         assertThat(Jvm.run(command).err())
                 .contains("Set tablewalk.tables.NAME.type=" + MinimalApplication.Note.class.getName());
+
+        command.command().add("--tablewalk.sas=S3cret");
+        assertThat(Jvm.run(command).err())
+                .contains("Description:", "no such property: tablewalk.sas")
+                .doesNotContain("S3cret", "\tat ");
     }
 
     @Test

@@ -3,11 +3,14 @@ package dev.tablewalk.transfer;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.tablewalk.model.Entity;
+import dev.tablewalk.model.Filter;
 import dev.tablewalk.model.TableNotFoundException;
 import dev.tablewalk.support.Golden;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.Arrays;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -111,5 +114,23 @@ class BackupJobTest extends JobTest {
         source.delete();
         assertThatThrownBy(this::backUp).isInstanceOf(TableNotFoundException.class);
         assertThat(Backup.list(folder)).hasSize(1);
+    }
+
+    @Test
+    void aRestoreOfRecentRowsUndoesRecentDamage() {
+        fill(source, 3);
+        Backup backup = backUp();
+        Instant before = source.query().stream()
+                .map(row -> row.timestamp().orElseThrow())
+                .max(Instant::compareTo)
+                .orElseThrow();
+        List<Entity> whole = source.query().stream().toList();
+        source.upsert(row("p0", "r0", "N", -1));
+        source.insert(row("p0", "added"));
+        SyncJob.of(backup, source)
+                .rows(RowSelection.all().filter(Filter.gt("Timestamp", before)))
+                .delete(true)
+                .run();
+        assertThat(source.query()).containsExactlyElementsOf(whole);
     }
 }

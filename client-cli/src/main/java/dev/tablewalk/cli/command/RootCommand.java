@@ -55,6 +55,11 @@ public final class RootCommand {
         this.terminal = terminal;
     }
 
+    /** Whether {@code --json} asks this subcommand for a summary. For query and get it asks for rows. */
+    public static boolean hasSummary(CommandLine subcommand) {
+        return subcommand.getCommand() instanceof JobCommand;
+    }
+
     static final class Version implements CommandLine.IVersionProvider {
         @Override
         public String[] getVersion() {

@@ -17,6 +17,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Supplier;
@@ -130,6 +131,10 @@ final class VerifyCommand extends JobCommand {
         }
         Table source = service().table(first);
         if (ofBackup) return withBackup(source, Path.of(second), terminal, summary);
+        if (!ofPath && Files.isDirectory(Path.of(second, first.toLowerCase(Locale.ROOT)))) {
+            terminal.problem(
+                    "Note: " + second + " is taken for a table. For the folder of that name, write ./" + second + ".");
+        }
         if (!ofPath) return withTable(source, target(targetAccount).table(second), terminal, summary);
         summary.put("source", source.uri()).put("target", second);
         return compare(

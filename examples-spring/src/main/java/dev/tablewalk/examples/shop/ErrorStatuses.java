@@ -1,5 +1,6 @@
 package dev.tablewalk.examples.shop;
 
+import dev.tablewalk.model.EntityDataException;
 import dev.tablewalk.model.EntityExistsException;
 import dev.tablewalk.model.EntityNotFoundException;
 import dev.tablewalk.model.OutcomeUnknownException;
@@ -19,6 +20,13 @@ class ErrorStatuses {
     @ExceptionHandler
     ProblemDetail badRequest(IllegalArgumentException e) { // a bad cursor, key or value
         return ProblemDetail.forStatusAndDetail(HttpStatus.BAD_REQUEST, e.getMessage());
+    }
+
+    @ExceptionHandler
+    ProblemDetail badRow(
+            EntityDataException e) { // a stored row does not fit its class, which is no fault of the caller's
+        System.getLogger("shop").log(System.Logger.Level.ERROR, "A row cannot be read", e);
+        return ProblemDetail.forStatus(HttpStatus.INTERNAL_SERVER_ERROR);
     }
 
     @ExceptionHandler

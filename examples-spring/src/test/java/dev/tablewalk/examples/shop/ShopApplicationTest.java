@@ -214,4 +214,10 @@ class ShopApplicationTest {
                         .timers())
                 .isNotEmpty();
     }
+
+    @Test
+    void aRowThatDoesNotFitIsNotTheCallersFault() {
+        tables.put("orders", "acme", new UUID(0, 1).toString(), Map.of("Number", 1L, "Total", "1", "Status", "LOST"));
+        assertThat(get("/shops/acme/orders").status).isEqualTo(500);
+    }
 }

@@ -56,7 +56,7 @@ public final class SyncRun {
     public SyncRun(JobContext context, Spec job) {
         this.context = context;
         this.job = job;
-        scope = SyncScope.of(job.rows.startingAt(Instant.now()));
+        scope = SyncScope.of(job.rows.startingAt(Instant.now()), job.source instanceof DiffSide.OfBackup);
         if (job.source instanceof DiffSide.OfTable source) JobContext.requireDifferent(source.table(), job.target);
         if (has(Option.DRY_RUN) && has(Option.REPEAT)) {
             throw new IllegalArgumentException("A dry run cannot repeat, since each pass would find the same");

@@ -21,7 +21,8 @@ record SyncScope(
         @Nullable String cannotDelete) {
     private static final Set<String> KEYS = Set.of("PartitionKey", "RowKey");
 
-    static SyncScope of(RowBounds rows) {
+    /** {@code restores} says that the source is a backup, whose Timestamps were the target's own. */
+    static SyncScope of(RowBounds rows, boolean restores) {
         RowBounds.Conditions conditions = rows.conditions();
         RowBounds keys = rows.keysAlone();
         if (conditions == null) return new SyncScope(keys, keys, (source, target) -> true, null);
@@ -35,7 +36,7 @@ record SyncScope(
                 keys = keys.with(new RowBounds.Conditions(part, part, part.toOData()));
             }
         }
-        if (propertiesOf(filter).contains("Timestamp")) {
+        if (!restores && propertiesOf(filter).contains("Timestamp")) {
             return new SyncScope(
                     rows,
                     keys,
