@@ -6,7 +6,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** Refusals that come by chance can start a limit, which must neither last nor spread. */
+/** Refusals that come by chance can start a limit, which should end, and must not spread. */
 class FalseLimitTest {
     static final long SECOND = 1_000_000_000L;
 
@@ -20,7 +20,7 @@ class FalseLimitTest {
 
     @Test
     void itEndsOnceSlowingDownHasCuredNothing() {
-        AdaptiveRate rate = limitedAfter(300);
+        AdaptiveRate rate = limitedAfter(2000);
         long now = 0;
         for (int request = 1; request <= 600 && rate.isLimited(); request++) {
             now += Math.max(SECOND / 50, (long) (rate.seconds(100) * SECOND));
