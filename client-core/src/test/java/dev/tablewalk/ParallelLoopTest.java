@@ -172,6 +172,8 @@ class ParallelLoopTest {
                 assertThat(rows.limit(9000).count()).isEqualTo(9000);
                 server.outage(Outage.BUSY, Duration.ofMinutes(5));
             }
+            // Requests that had left before the stream was closed may still be arriving.
+            time.pause(Duration.ofSeconds(1));
             assertThat(requestsOf(server, time, () -> {})).isZero();
             server.outage(Outage.BUSY, Duration.ZERO);
 
