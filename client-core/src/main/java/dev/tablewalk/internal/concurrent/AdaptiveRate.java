@@ -19,7 +19,8 @@ package dev.tablewalk.internal.concurrent;
  *
  * <p>Some refusals have nothing to do with load, and slowing down for them would never end. So if the rate has been cut
  * twice by a third and no more is accepted than before, that share of refusals is tolerated for a while.
- * Many competing jobs look the same from here, so they settle at more refusals than one job alone.
+ * Many competing jobs look the same from here, so they settle at more refusals than one job alone. A rate that is low to begin
+ * with is never cut that far, so a limit below half of Azure's rating is also put to the test by a {@link RateProbe}.
  *
  * <h2>Example</h2>
  *
@@ -61,10 +62,10 @@ final class AdaptiveRate {
     /** The accepted share above which refusals that slowing down does not cure are taken for noise. */
     private static final double FEW_REFUSED = 0.85;
 
-    /** Half of a partition's rating. A lower limit comes from competing jobs or from chance, and says nothing about other partitions. */
-    private static final double LEAST_ADOPTED = 1000;
-
     private static final double NO_LIMIT = Double.POSITIVE_INFINITY;
+
+    /** Half of the rating. A lower limit comes from competing jobs or from chance, and says nothing about other partitions. */
+    private final double doubtfulBelow;
 
     /** Rows a second. */
     private double rate = NO_LIMIT;
@@ -89,8 +90,11 @@ final class AdaptiveRate {
     private double tolerated;
 
     private final CutTrial trial = new CutTrial();
+    private final RateProbe probe = new RateProbe();
 
-    AdaptiveRate(long now) {
+    /** {@code rating} is the rows a second that Azure publishes for what is being paced. */
+    AdaptiveRate(double rating, long now) {
+        doubtfulBelow = rating / 2;
         acceptedAsOf = now;
         expectsCrowdUntil = now;
     }
@@ -110,7 +114,7 @@ final class AdaptiveRate {
 
     /** The time that this many rows take at the present rate. */
     double seconds(int rows) {
-        return rows / rate;
+        return rows / (probe.isRunning() ? rate * RateProbe.FACTOR : rate);
     }
 
     void onSuccess(int rows, long now) {
@@ -121,6 +125,10 @@ final class AdaptiveRate {
         accepted = accepted(now) + rows / MEMORY_SECONDS;
         acceptedAsOf = now;
         if (!isLimited()) return;
+        if (probe.isRunning()) {
+            if (probe.count(false, now) == RateProbe.Verdict.FALSE_LIMIT) rate = NO_LIMIT;
+            return;
+        }
         double share = SHARE * Math.pow(seconds(rows), 0.25) + tolerated / (1 - tolerated);
         double overdue = streak * share;
         double calm = (now - lastRefusal) / 1e9 / (crowded ? CALM_SECONDS_IF_CROWDED : CALM_SECONDS);
@@ -131,6 +139,7 @@ final class AdaptiveRate {
         trial.successes++;
         // Something else sets the pace by now.
         if (streak >= 8 && rate > 4 * accepted) rate = NO_LIMIT;
+        if (rate < doubtfulBelow && !crowded) probe.startIfDue(now);
     }
 
     void onRefusal(int rows, long sentAt, long now) {
@@ -140,7 +149,9 @@ final class AdaptiveRate {
         lastRefusal = now;
         if (Integer.bitCount(history) >= 16) expectsCrowdUntil = now + CROWD_MEMORY_NANOS;
         crowded = Integer.bitCount(history) >= 8 || expectsCrowdUntil - now > 0;
-        if (isLimited()) {
+        if (probe.isRunning()) {
+            probe.count(true, now);
+        } else if (isLimited()) {
             // A request that left before the limit began says nothing about it.
             if (sentAt - limitedSince >= 0) cut(rows);
         } else if ((Integer.bitCount(history & 0xFF) >= 3 || Integer.bitCount(history) >= 5)
@@ -153,13 +164,14 @@ final class AdaptiveRate {
 
     /** Takes over another's limit, if more than that was being accepted here. */
     void adoptIfLower(AdaptiveRate other, long now) {
-        if (other.rate >= LEAST_ADOPTED && other.rate < accepted(now)) limitTo(other.rate, now);
+        if (other.rate >= doubtfulBelow && other.rate < accepted(now)) limitTo(other.rate, now);
     }
 
     private void limitTo(double rowsPerSecond, long now) {
         rate = rowsPerSecond;
         rateAtLastSuccess = rate;
         limitedSince = now;
+        probe.restartWait(now);
         trial.restart(rate, 0);
     }
 

@@ -20,6 +20,11 @@ public final class ThrottleControl {
     /** A scan or a load may pass through millions of partitions, and only the latest can be hot. */
     private static final int MAX_PARTITIONS = 4096;
 
+    /** The rows a second that Azure publishes. They only decide which limits are doubted, and cap nothing. */
+    private static final double ACCOUNT_RATING = 20_000;
+
+    private static final double PARTITION_RATING = 2_000;
+
     private static final int HOT_QUEUE = 2;
     private static final long LATELY_NANOS = 2_000_000_000L;
 
@@ -43,7 +48,7 @@ public final class ThrottleControl {
     public ThrottleControl(Platform platform, Duration maxPause) {
         this.platform = platform;
         maxPauseNanos = maxPause.toNanos();
-        job = new Gate();
+        job = new Gate(ACCOUNT_RATING);
     }
 
     /** Waits until a request for this many rows may leave, but not past the time {@code latest}. */
@@ -129,7 +134,7 @@ public final class ThrottleControl {
     }
 
     private synchronized Gate gate(String partition) {
-        Gate gate = partitions.computeIfAbsent(partition, key -> new Gate());
+        Gate gate = partitions.computeIfAbsent(partition, key -> new Gate(PARTITION_RATING));
         if (partitions.size() > MAX_PARTITIONS) {
             partitions.remove(partitions.keySet().iterator().next());
         }
@@ -139,11 +144,15 @@ public final class ThrottleControl {
     /** Lets requests through in order of arrival. Only the first in line works out its time, so it uses the latest rate. */
     private final class Gate {
         /** Guarded by the enclosing object. */
-        final AdaptiveRate rate = new AdaptiveRate(platform.nanoTime());
+        final AdaptiveRate rate;
 
         final ReentrantLock turn = new ReentrantLock(true);
         long freeAt = platform.nanoTime();
         volatile long lastHeldBack = freeAt - LATELY_NANOS;
+
+        Gate(double rating) {
+            rate = new AdaptiveRate(rating, platform.nanoTime());
+        }
 
         boolean heldBackLately(long now) {
             return now - lastHeldBack < LATELY_NANOS;
