@@ -208,6 +208,8 @@
         <version>3.6.1</version>
         <configuration>
           <useModulePath>false</useModulePath>
+          <!-- Most tests keep one core busy, so two JVMs share a module's test classes. -->
+          <forkCount>2</forkCount>
           <systemPropertyVariables>
             <tablewalk.root>${maven.multiModuleProjectDirectory}</tablewalk.root>
           </systemPropertyVariables>

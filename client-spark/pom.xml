@@ -45,6 +45,8 @@
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
+          <!-- A Spark session already uses both cores, and is slow to start. -->
+          <forkCount>1</forkCount>
           <argLine>-XX:TieredStopAtLevel=1 --add-opens=java.base/sun.util.calendar=ALL-UNNAMED</argLine>
           <environmentVariables>
             <SPARK_LOCAL_IP>127.0.0.1</SPARK_LOCAL_IP>

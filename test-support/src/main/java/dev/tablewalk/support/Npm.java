@@ -1,6 +1,10 @@
 package dev.tablewalk.support;
 
+import static java.nio.file.StandardOpenOption.CREATE;
+import static java.nio.file.StandardOpenOption.WRITE;
+
 import java.io.IOException;
+import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Assumptions;
@@ -16,21 +20,22 @@ public final class Npm {
         requireNode();
         Path home = Files.createDirectories(
                 Project.root().resolve(".cache/" + name.replaceFirst(".*/", "") + "-" + version));
-        Path done = home.resolve("installed");
-        if (!Files.exists(done)) {
-            Jvm.Result npm = Jvm.run(new ProcessBuilder(
-                    NPM,
-                    "install",
-                    "--no-audit",
-                    "--no-fund",
-                    "--ignore-scripts",
-                    "--prefix",
-                    home.toString(),
-                    name + "@" + version));
-            if (npm.exit() != 0) throw new IOException("Could not install " + name + ":\n" + npm.err());
-            Files.writeString(done, "");
+        // Tests run in several JVMs at once. Closing the channel releases the lock.
+        try (FileChannel turn = FileChannel.open(home.resolve("lock"), CREATE, WRITE)) {
+            turn.lock();
+            Path done = home.resolve("installed");
+            if (!Files.exists(done)) {
+                runInstall(name + "@" + version, home);
+                Files.writeString(done, "");
+            }
         }
         return home;
+    }
+
+    private static void runInstall(String release, Path home) throws IOException, InterruptedException {
+        Jvm.Result npm = Jvm.run(new ProcessBuilder(
+                NPM, "install", "--no-audit", "--no-fund", "--ignore-scripts", "--prefix", home.toString(), release));
+        if (npm.exit() != 0) throw new IOException("Could not install " + release + ":\n" + npm.err());
     }
 
     private static void requireNode() throws InterruptedException {
