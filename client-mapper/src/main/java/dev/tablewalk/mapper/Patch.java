@@ -49,6 +49,10 @@ public final class Patch<T> {
 
     /** Only if the row still has this ETag. */
     public Patch<T> ifMatch(String etag) {
+        if (etag.isBlank()) {
+            throw new IllegalArgumentException(
+                    "The ETag is empty. Give the one that the row was read with, or leave ifMatch out");
+        }
         // A patch touches only its own fields, so the ETag of an object that was read in part serves too.
         return new Patch<>(
                 writer,

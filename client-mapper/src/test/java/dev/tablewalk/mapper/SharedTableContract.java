@@ -345,6 +345,9 @@ abstract class SharedTableContract {
         for (Patch<Person> patch : List.of(
                 people.patch("c", "a").set(AGE, 1), people.patch("c", "a").remove(NICK))) {
             assertThatThrownBy(patch.ifMatch(etag)::run).isInstanceOf(StaleEntityException.class);
+            assertThatThrownBy(() -> patch.ifMatch(" "))
+                    .isInstanceOf(IllegalArgumentException.class)
+                    .hasMessageContaining("leave ifMatch out");
         }
         for (Patch<Person> patch : List.of(
                 people.patch("c", "none").set(AGE, 1), people.patch("c", "none").remove(NICK))) {
