@@ -110,6 +110,19 @@ class ProtocolTest {
         assertError(client.send("GET", "/1table()", ""), 400, "InvalidResourceName");
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"plain", "", "ends,", ",\"Timestamp\":", ",\"PartitionKey\":", "o'k 営"})
+    void aWholeRowAtFullMetadataEqualsASelectOfAllItsProperties(String key) throws Exception {
+        server.put("Odd", key, key, Map.of("N", 1L));
+        String query = "/Odd()?$format=application/json;odata=fullmetadata";
+        String whole = client.send("GET", query, "").body();
+        String selected = client.send("GET", query + "&$select=PartitionKey,RowKey,Timestamp,N", "")
+                .body();
+        assertThat(whole)
+                .contains("\"Timestamp@odata.type\":\"Edm.DateTime\"")
+                .endsWith(selected.substring(selected.indexOf("\"value\":")));
+    }
+
     @Test
     void aWeakETagOfAnotherFormFailsItsCondition() throws Exception {
         String row = "/People(PartitionKey='a',RowKey='1')";

@@ -53,12 +53,17 @@ record ReplyFormat(MetadataLevel level, String base) {
 
     byte[] row(String table, StoredRow row, @Nullable List<String> select) {
         if (level == MetadataLevel.MINIMAL && select == null) return row.json();
-        String leading = level == MetadataLevel.NONE ? "" : member("odata.etag", row.etag());
+        String beforeEtag = "";
+        String afterEtag = "";
         if (level == MetadataLevel.FULL) {
             String link = rowPath(table, row.key());
-            leading = identity(table, link) + leading + member("odata.editLink", link);
+            beforeEtag = identity(table, link);
+            afterEtag = member("odata.editLink", link);
+            if (select == null) return row.fullJson(beforeEtag, afterEtag);
         }
-        return RowJson.write(leading, row.members(select), level).getBytes(US_ASCII);
+        String etag = level == MetadataLevel.NONE ? "" : member("odata.etag", row.etag());
+        return RowJson.write(beforeEtag + etag + afterEtag, row.members(select), level)
+                .getBytes(US_ASCII);
     }
 
     private String identity(String type, String link) {

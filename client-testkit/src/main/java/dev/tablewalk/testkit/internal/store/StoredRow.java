@@ -74,6 +74,20 @@ public final class StoredRow {
         return json;
     }
 
+    /**
+     * The whole row at full metadata, with the given members on either side of its ETag. Microsoft's SDK always asks for
+     * this level, and parsing each row to answer it would make the service slower than the client.
+     */
+    public byte[] fullJson(String beforeEtag, String afterEtag) {
+        String minimal = new String(json, US_ASCII);
+        // Neither text can occur inside a key, whose quotes are escaped.
+        int keys = minimal.indexOf(",\"PartitionKey\":") + 1;
+        int timestamp = minimal.indexOf(",\"Timestamp\":") + 1;
+        return ("{" + beforeEtag + minimal.substring(1, keys) + afterEtag + minimal.substring(keys, timestamp)
+                        + "\"Timestamp@odata.type\":\"Edm.DateTime\"," + minimal.substring(timestamp))
+                .getBytes(US_ASCII);
+    }
+
     /** The selected properties, or all for null. The system's come first, and one that the row lacks is null. */
     public Map<String, @Nullable Object> members(@Nullable List<String> select) {
         Function<String, @Nullable Object> values = values();
