@@ -32,7 +32,7 @@ final class LiveBenchmarks {
 
     /** No latency is added, so this is the clients' own cost. */
     void single() throws IOException, InterruptedException {
-        header("One request", "azure-data-tables", "Tablewalk", "Times faster");
+        header("One request", "azure-data-tables", "Tablewalk", "Times faster", "Service CPU, for Tablewalk");
         for (String job : List.of("get", "upsert", "transact")) {
             rig.tell("load ONE_PADDED_PARTITION 1");
             int count = job.equals("transact") ? 200 : 1000;
@@ -42,7 +42,8 @@ final class LiveBenchmarks {
                     job,
                     number("%.2f ms", 1000 * peer.seconds() / count),
                     number("%.2f ms", 1000 * ours.seconds() / count),
-                    number("%.1f", peer.seconds() / ours.seconds()));
+                    number("%.1f", peer.seconds() / ours.seconds()),
+                    number("%.2f ms", 1000 * ours.serviceCpu() / count));
         }
     }
 

@@ -24,25 +24,32 @@ public final class TransactionEncoder {
         long bytes = 0;
         for (Write write : writes) {
             EntityKey key = write.entity().key();
-            String which = "Write " + parts.size() + " of the transaction, " + write + ", ";
             String partition = writes.get(0).entity().partitionKey();
             if (!key.partitionKey().equals(partition)) {
-                throw new IllegalArgumentException(which + "is outside partition " + Text.quote(partition)
-                        + "; a transaction stays in one partition");
+                throw refusal(
+                        parts.size(),
+                        write,
+                        "is outside partition " + Text.quote(partition) + "; a transaction stays in one partition");
             }
             Integer earlier = seen.put(key, parts.size());
             if (earlier != null) {
-                throw new IllegalArgumentException(
-                        which + "names the same row as write " + earlier + "; a row may appear only once");
+                throw refusal(
+                        parts.size(), write, "names the same row as write " + earlier + "; a row may appear only once");
             }
             BatchPart part = api.encode(table, write);
             bytes += part.size();
             if (bytes > api.maxBatchBytes()) {
-                throw new IllegalArgumentException(
-                        which + "takes it to " + bytes + " encoded bytes, over the limit of " + api.maxBatchBytes());
+                throw refusal(
+                        parts.size(),
+                        write,
+                        "takes it to " + bytes + " encoded bytes, over the limit of " + api.maxBatchBytes());
             }
             parts.add(part);
         }
         return parts;
+    }
+
+    private static IllegalArgumentException refusal(int index, Write write, String problem) {
+        return new IllegalArgumentException("Write " + index + " of the transaction, " + write + ", " + problem);
     }
 }
