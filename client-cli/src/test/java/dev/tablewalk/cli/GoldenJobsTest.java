@@ -78,10 +78,37 @@ class GoldenJobsTest extends CommandTest {
         for (Path file : Golden.all("job-checkpoints.tsv", path -> Files.write(path, lines))) {
             assertThat(Files.readAllLines(file)).isNotEmpty().allSatisfy(line -> {
                 String[] fields = line.split("\t");
-                assertThat(ok(arguments(fields[0], Files.writeString(checkpoint, fields[1])))
-                                .err())
-                        .contains("Nothing to do");
+                Object[] arguments = arguments(fields[0], Files.writeString(checkpoint, fields[1]));
+                if (fields[0].startsWith("export") && fields[1].contains("&started=")) {
+                    // It has a checksum of the file that its own run wrote, with that run's Timestamps.
+                    // Either answer comes only after the checkpoint is accepted as this job's.
+                    assertThat(run(arguments).err()).containsAnyOf("Nothing to do", "says that the export is complete");
+                } else {
+                    assertThat(ok(arguments).err()).contains("Nothing to do");
+                }
             });
+        }
+    }
+
+    @Test
+    void aFinishedExportKnowsItsFile() throws Exception {
+        String job = "export golden ./finished-export.jsonl";
+        Path export = folder.resolve("finished-export.jsonl");
+        Golden.Writer finished = path -> {
+            ok(arguments(job, folder.resolve("first")));
+            Files.copy(folder.resolve("first"), path);
+            Files.copy(export, path.resolveSibling(export.getFileName()));
+        };
+        for (Path golden : Golden.all("finished-export.checkpoint", finished)) {
+            Path checkpoint = Files.copy(golden, folder.resolve("checkpoint"), StandardCopyOption.REPLACE_EXISTING);
+            Files.copy(golden.resolveSibling(export.getFileName()), export, StandardCopyOption.REPLACE_EXISTING);
+
+            assertThat(ok(arguments(job, checkpoint)).err()).contains("Nothing to do");
+            assertThat(run(arguments(job + " --select Text", checkpoint)).err())
+                    .doesNotContain("Nothing to do", "says that the export is complete");
+
+            Files.writeString(export, Files.readString(export).replace("bare", "bore"));
+            assertThat(run(arguments(job, checkpoint)).err()).contains("has changed since");
         }
     }
 
