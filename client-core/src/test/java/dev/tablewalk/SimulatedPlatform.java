@@ -8,9 +8,7 @@ import java.time.InstantSource;
 import java.util.Comparator;
 import java.util.List;
 import java.util.PriorityQueue;
-import java.util.Set;
 import java.util.concurrent.BlockingQueue;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Executor;
@@ -34,7 +32,7 @@ public final class SimulatedPlatform extends Platform implements AutoCloseable {
 
     private final PriorityQueue<Timer> timers =
             new PriorityQueue<>(Comparator.comparingLong(Timer::due).thenComparingLong(Timer::sequence));
-    private final Set<Thread> threads = ConcurrentHashMap.newKeySet();
+    private final WatchedThreads threads = new WatchedThreads();
     private final List<Pool> pools = new CopyOnWriteArrayList<>();
     private final Pool shared = new Pool("simulated", 0, Integer.MAX_VALUE, new SynchronousQueue<>());
 
@@ -46,7 +44,7 @@ public final class SimulatedPlatform extends Platform implements AutoCloseable {
     private volatile boolean closed;
 
     public SimulatedPlatform() {
-        threads.add(Thread.currentThread());
+        threads.addCurrent();
         threads("simulated-clock").newThread(this::drive).start();
     }
 
@@ -95,7 +93,7 @@ public final class SimulatedPlatform extends Platform implements AutoCloseable {
     @Override
     public void sleep(long nanos) throws InterruptedException {
         if (nanos <= 0) return;
-        threads.add(Thread.currentThread());
+        threads.addCurrent();
         CountDownLatch due = new CountDownLatch(1);
         Timer timer = add(nanos, () -> {
             busy.incrementAndGet();
@@ -146,11 +144,11 @@ public final class SimulatedPlatform extends Platform implements AutoCloseable {
 
     private void drive() {
         while (!closed) {
-            // A thread that was just signalled still shows as waiting, so one look is not enough.
+            // Work that passes from one thread to another can look idle for a moment, so one look is not enough.
             long before = events.get();
             boolean idle = isIdle();
             LockSupport.parkNanos(200_000);
-            if (!idle || !isIdle()) continue;
+            if (!idle || !isIdle() || !threads.areAsleep()) continue;
             synchronized (timers) {
                 if (timers.isEmpty() || events.get() != before || closed) continue;
                 now = timers.element().due;
@@ -162,11 +160,7 @@ public final class SimulatedPlatform extends Platform implements AutoCloseable {
     }
 
     private boolean isIdle() {
-        return busy.get() == 0
-                && pools.stream().noneMatch(Pool::isStartingATask)
-                && threads.stream()
-                        .map(Thread::getState)
-                        .noneMatch(state -> state == Thread.State.RUNNABLE || state == Thread.State.BLOCKED);
+        return busy.get() == 0 && pools.stream().noneMatch(Pool::isStartingATask) && threads.lookAsleep();
     }
 
     private final class Pool extends ThreadPoolExecutor {
@@ -186,7 +180,7 @@ public final class SimulatedPlatform extends Platform implements AutoCloseable {
 
         @Override
         protected void beforeExecute(Thread thread, Runnable task) {
-            threads.add(thread);
+            threads.addCurrent();
             running.incrementAndGet();
             queued.decrementAndGet();
         }
