@@ -6,6 +6,7 @@ import dev.tablewalk.admin.AccessPolicy;
 import dev.tablewalk.admin.TableSas;
 import dev.tablewalk.internal.bulk.BulkRewrite;
 import dev.tablewalk.internal.bulk.RewriteSource;
+import dev.tablewalk.internal.bulk.RowFaults;
 import dev.tablewalk.internal.bulk.RowRewriter;
 import dev.tablewalk.internal.concurrent.StaleRetry;
 import dev.tablewalk.internal.filter.FilterSource;
@@ -400,7 +401,7 @@ public final class Table {
     }
 
     private static boolean isOrEndedIn(TableException e, Class<? extends TableException> type) {
-        return type.isInstance(e instanceof OutcomeUnknownException ? e.getCause() : e);
+        return type.isInstance(RowFaults.lastFailure(e));
     }
 
     @Override

@@ -122,7 +122,7 @@ final class BatchSender {
         TableException reported = cause;
         Write write = group.write();
         if (doubt != null && group.origin() == null) {
-            Throwable last = cause instanceof OutcomeUnknownException ? cause.getCause() : cause;
+            Throwable last = RowFaults.lastFailure(cause);
             if (write.kind() == Write.Kind.DELETE && last instanceof EntityNotFoundException) return;
             reported = inDoubt(write, cause, doubt);
         }
@@ -131,7 +131,7 @@ final class BatchSender {
 
     /** The doubt about a whole batch, as that about one of its writes. */
     static OutcomeUnknownException inDoubt(Write write, TableException cause, TableException doubt) {
-        Throwable last = cause instanceof OutcomeUnknownException ? cause.getCause() : cause;
+        Throwable last = RowFaults.lastFailure(cause);
         return new OutcomeUnknownException(
                 write + " may or may not have been applied: its batch got no clear answer. Read before you"
                         + " repeat it. Then: " + requireNonNullElse(last, cause).getMessage(),

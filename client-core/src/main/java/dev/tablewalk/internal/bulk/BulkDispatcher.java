@@ -2,6 +2,7 @@ package dev.tablewalk.internal.bulk;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.tablewalk.internal.concurrent.ActionLock;
 import dev.tablewalk.internal.concurrent.Platform;
 import dev.tablewalk.internal.concurrent.RateLimiter;
 import dev.tablewalk.internal.concurrent.Tasks;
@@ -25,8 +26,6 @@ import java.util.concurrent.CancellationException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.Condition;
-import java.util.concurrent.locks.Lock;
-import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.BooleanSupplier;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -62,7 +61,7 @@ public final class BulkDispatcher implements AutoCloseable {
     private final FailureLog failures;
     private final ExecutorService pool;
 
-    private final Lock lock = new ReentrantLock();
+    private final ActionLock lock = new ActionLock();
     private final Condition progressed = lock.newCondition();
     private final WriteBuffer buffer;
     private final List<Flush> flushes = new ArrayList<>();
@@ -89,7 +88,7 @@ public final class BulkDispatcher implements AutoCloseable {
         Platform platform = tableApi.platform();
         this.table = table;
         this.settings = settings;
-        job = new JobControl(tableApi, waiting -> locked(() -> report(Optional.of(waiting))));
+        job = new JobControl(tableApi, waiting -> lock.run(() -> report(Optional.of(waiting))));
         api = tableApi.inJob(job);
         rate = new RateLimiter(platform, (double) settings.rowsPerSecond());
         failures = new FailureLog(settings.callbacks().onFailure());
@@ -175,12 +174,12 @@ public final class BulkDispatcher implements AutoCloseable {
 
     @Override
     public void close() {
-        locked(() -> closed = true);
+        lock.run(() -> closed = true);
         try {
             flush();
         } catch (TableException e) {
             if (!e.code().equals(ErrorCodes.INTERRUPTED)) throw e;
-            locked(() -> {
+            lock.run(() -> {
                 giveUp(e);
                 while (open > 0) progressed.awaitUninterruptibly();
             });
@@ -230,7 +229,7 @@ public final class BulkDispatcher implements AutoCloseable {
             api.platform()
                     .schedule(
                             settings.callbacks().cancelled() == null ? delay : Math.min(delay, CANCEL_POLL_NANOS),
-                            () -> locked(this::onTimer));
+                            () -> lock.run(this::onTimer));
         }
     }
 
@@ -255,13 +254,12 @@ public final class BulkDispatcher implements AutoCloseable {
         if (!refused.isEmpty() && job.isOutOfTime()) {
             TableException last = refused.get(0).cause();
             // An unknown outcome belongs to that batch alone, so the others get the failure behind it.
-            Throwable cause =
-                    last instanceof OutcomeUnknownException ? requireNonNullElse(last.getCause(), last) : last;
-            locked(() ->
+            Throwable cause = requireNonNullElse(RowFaults.lastFailure(last), last);
+            lock.run(() ->
                     giveUp("its deadline passed without progress. The last failure: " + cause.getMessage(), cause));
         }
         refused.forEach(failures::add);
-        locked(() -> finish(batch, refused.size(), outcome.dropped()));
+        lock.run(() -> finish(batch, refused.size(), outcome.dropped()));
     }
 
     private void finish(List<WriteBuffer.Item> batch, int refused, int dropped) {
@@ -293,7 +291,7 @@ public final class BulkDispatcher implements AutoCloseable {
 
     private ConflictResolver.Outcome attempt(List<WriteGroup> groups) {
         try {
-            locked(() -> senders.add(Thread.currentThread()));
+            lock.run(() -> senders.add(Thread.currentThread()));
             TableException end = givenUp;
             if (end != null) throw end;
             rate.awaitStart(groups.size());
@@ -310,7 +308,7 @@ public final class BulkDispatcher implements AutoCloseable {
             return new ConflictResolver.Outcome(
                     groups.stream().map(group -> failed(group.write(), cause)).toList(), 0);
         } finally {
-            locked(() -> senders.remove(Thread.currentThread()));
+            lock.run(() -> senders.remove(Thread.currentThread()));
             // The interrupt was meant for the request, not for the handler.
             Thread.interrupted();
         }
@@ -320,14 +318,5 @@ public final class BulkDispatcher implements AutoCloseable {
     private WriteFailure failed(Write write, TableException cause) {
         boolean cutShort = cause.code().equals(ErrorCodes.INTERRUPTED) && !(cause instanceof OutcomeUnknownException);
         return new WriteFailure(write, cutShort ? requireNonNullElse(givenUp, cause) : cause);
-    }
-
-    private void locked(Runnable action) {
-        lock.lock();
-        try {
-            action.run();
-        } finally {
-            lock.unlock();
-        }
     }
 }

@@ -11,12 +11,14 @@ import org.jspecify.annotations.Nullable;
 public final class RowFaults {
     private RowFaults() {}
 
+    /** How the last attempt failed. That is the failure itself, or the cause of an unknown outcome, which may have none. */
+    public static @Nullable Throwable lastFailure(TableException failure) {
+        return failure instanceof OutcomeUnknownException ? failure.getCause() : failure;
+    }
+
     /** For an unknown outcome, this goes by the last attempt. */
     public static boolean blamesARow(TableException failure) {
-        TableException last =
-                failure instanceof OutcomeUnknownException && failure.getCause() instanceof TableException cause
-                        ? cause
-                        : failure;
+        TableException last = lastFailure(failure) instanceof TableException cause ? cause : failure;
         return !(last instanceof TableNotFoundException)
                 && (Set.of(400, 404, 409, 412, 413).contains(last.status())
                         || (last.status() == 403 && last.writeIndex().isPresent()));

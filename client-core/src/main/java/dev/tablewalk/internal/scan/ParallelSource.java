@@ -2,6 +2,7 @@ package dev.tablewalk.internal.scan;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.tablewalk.internal.concurrent.ActionLock;
 import dev.tablewalk.internal.concurrent.RateLimiter;
 import dev.tablewalk.internal.concurrent.Tasks;
 import dev.tablewalk.internal.query.Pager;
@@ -17,8 +18,6 @@ import java.util.Set;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.locks.Condition;
-import java.util.concurrent.locks.Lock;
-import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,7 +28,7 @@ public final class ParallelSource implements RowSource {
     private final KeyOrderScheduler scheduler;
     private final ExecutorService pool;
     private final int pageSize;
-    private final Lock lock = new ReentrantLock();
+    private final ActionLock lock = new ActionLock();
     private final Condition arrived = lock.newCondition();
     private final Set<Thread> fetching = new HashSet<>();
 
@@ -110,7 +109,7 @@ public final class ParallelSource implements RowSource {
     /** The reader may have left for good, so pages that are read ahead do not wait out an outage for it. */
     @Override
     public void onWaiting(Waiting waiting) {
-        locked(() -> {
+        lock.run(() -> {
             if (scheduler.readerWaits()) return;
             scheduler.halt(false);
             recalled.addAll(fetching);
@@ -124,7 +123,7 @@ public final class ParallelSource implements RowSource {
 
     private void run(RangeScheduler.Task task, RangeReader requests, int top) {
         ScanRange range = task.range();
-        locked(() -> fetching.add(Thread.currentThread()));
+        lock.run(() -> fetching.add(Thread.currentThread()));
         try {
             if (task.cuts() > 0) {
                 PiecePlanner.Probe probe = requests.probe(range);
@@ -148,7 +147,7 @@ public final class ParallelSource implements RowSource {
 
     /** Ends a task with this step, and starts those that it makes room for. */
     private void then(Runnable step) {
-        locked(() -> {
+        lock.run(() -> {
             arrived.signalAll();
             try {
                 step.run();
@@ -163,19 +162,10 @@ public final class ParallelSource implements RowSource {
 
     @Override
     public void close() {
-        locked(() -> {
+        lock.run(() -> {
             closed = true;
             pool.shutdownNow();
             arrived.signalAll();
         });
-    }
-
-    private void locked(Runnable action) {
-        lock.lock();
-        try {
-            action.run();
-        } finally {
-            lock.unlock();
-        }
     }
 }

@@ -1,5 +1,6 @@
 package dev.tablewalk.internal.scan;
 
+import dev.tablewalk.internal.concurrent.ActionLock;
 import dev.tablewalk.internal.concurrent.Platform;
 import dev.tablewalk.internal.concurrent.RateLimiter;
 import dev.tablewalk.internal.concurrent.Tasks;
@@ -25,7 +26,6 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.Condition;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReadWriteLock;
-import java.util.concurrent.locks.ReentrantLock;
 import java.util.concurrent.locks.ReentrantReadWriteLock;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -58,7 +58,7 @@ public final class ScanRun<T> {
     private final ReadWriteLock delivery = new ReentrantReadWriteLock(true);
 
     /** Guards the scheduler and the three fields after it. */
-    private final Lock lock = new ReentrantLock();
+    private final ActionLock lock = new ActionLock();
 
     private final AnyOrderScheduler scheduler;
     private final Condition idle = lock.newCondition();
@@ -80,7 +80,7 @@ public final class ScanRun<T> {
         this.consumer = consumer;
         platform = query.api().platform();
         started = platform.nanoTime();
-        JobControl job = new JobControl(query.api(), waiting -> locked(() -> report(Optional.of(waiting))));
+        JobControl job = new JobControl(query.api(), waiting -> lock.run(() -> report(Optional.of(waiting))));
         throttle = job.throttle();
         reader = new RangeReader(query.api().inJob(job), new RateLimiter(platform, (double) settings.rowsPerSecond()));
         pageSize = (int) Math.min(query.paging().pageSize(), settings.rowsPerSecond());
@@ -114,7 +114,7 @@ public final class ScanRun<T> {
         if (interrupted) {
             platform.schedule(
                     LAST_SAVE_NANOS,
-                    () -> locked(() -> {
+                    () -> lock.run(() -> {
                         if (saving.get()) caller.interrupt();
                     }));
         }
@@ -124,7 +124,7 @@ public final class ScanRun<T> {
             if (thrown == null) throw e;
             if (!e.equals(thrown)) thrown.addSuppressed(e);
         } finally {
-            locked(() -> saving.set(false));
+            lock.run(() -> saving.set(false));
             if (interrupted) caller.interrupt();
         }
         if (thrown != null) throw Tasks.rethrow(thrown);
@@ -152,7 +152,7 @@ public final class ScanRun<T> {
                         "The scan was interrupted", new TableException.Details(0, ErrorCodes.INTERRUPTED), e));
                 // Also wakes a consumer that is blocked. Tasks that never started will not report back.
                 int dropped = pool.shutdownNow().size();
-                locked(() -> running -= dropped);
+                lock.run(() -> running -= dropped);
             } catch (RuntimeException | Error e) {
                 stop(e);
             }
@@ -192,7 +192,7 @@ public final class ScanRun<T> {
         } catch (Throwable e) {
             stop(e);
         } finally {
-            locked(() -> {
+            lock.run(() -> {
                 running--;
                 dispatch();
                 if (running == 0) idle.signal();
@@ -202,11 +202,11 @@ public final class ScanRun<T> {
 
     /** Makes a request that stopping the scan may cut short. Empty if the scan has stopped already. */
     private <R> Optional<R> fetch(Supplier<R> request) {
-        locked(() -> fetching.add(Thread.currentThread()));
+        lock.run(() -> fetching.add(Thread.currentThread()));
         try {
             return failure != null ? Optional.empty() : Optional.of(request.get());
         } finally {
-            locked(() -> fetching.remove(Thread.currentThread()));
+            lock.run(() -> fetching.remove(Thread.currentThread()));
         }
     }
 
@@ -214,7 +214,7 @@ public final class ScanRun<T> {
         // A save must not see the ranges change.
         delivery.readLock().lock();
         try {
-            if (failure == null) locked(() -> scheduler.divide(task, probe, Pace.of(throttle)));
+            if (failure == null) lock.run(() -> scheduler.divide(task, probe, Pace.of(throttle)));
         } finally {
             delivery.readLock().unlock();
         }
@@ -228,7 +228,7 @@ public final class ScanRun<T> {
         try {
             if (failure != null) return;
             if (!mapped.isEmpty()) consumer.accept(Collections.unmodifiableList(mapped));
-            locked(() -> {
+            lock.run(() -> {
                 scheduler.delivered(mapped.size());
                 scheduler.advance(range, Pace.of(throttle));
                 report(Optional.empty());
@@ -247,7 +247,7 @@ public final class ScanRun<T> {
 
     /** Keeps the first cause, and cuts requests short. Consumers are left to finish their pages. */
     private void stop(Throwable cause) {
-        locked(() -> {
+        lock.run(() -> {
             if (failure == null) failure = cause;
             fetching.forEach(Thread::interrupt);
         });
@@ -273,14 +273,5 @@ public final class ScanRun<T> {
         settings.checkpoints().beforeSave().run();
         store.save().accept(state.encode());
         savable = true;
-    }
-
-    private void locked(Runnable action) {
-        lock.lock();
-        try {
-            action.run();
-        } finally {
-            lock.unlock();
-        }
     }
 }

@@ -39,6 +39,11 @@ public final class ValueRecord {
         return type instanceof Class<?> plain ? PLAIN.get(plain) : reflect(type);
     }
 
+    /** The type inside any number of such records. Any other type is returned as it is. */
+    public static Type innermost(Type type) {
+        return of(type).map(record -> innermost(record.content)).orElse(type);
+    }
+
     private static Optional<ValueRecord> reflect(Type type) {
         Set<Class<?>> around = new HashSet<>();
         // One that holds itself would never reach a value.

@@ -51,9 +51,10 @@ public final class KeyLayout {
                         field -> requireNonNull(parts.get(field)).order()))
                 .toList();
         byName = fields.stream()
-                .filter(field -> isEnum(field.type())
-                        && requireNonNull(parts.get(field)).codec() == null
-                        && !rules.codecs().containsKey(field.boxedType()))
+                .filter(field ->
+                        JavaTypes.raw(ValueRecord.innermost(field.type())).isEnum()
+                                && requireNonNull(parts.get(field)).codec() == null
+                                && !rules.codecs().containsKey(field.boxedType()))
                 .toList();
         boolean escape = separator.isEmpty() && (fields.size() > 1 || tail);
         boolean concatenated = separator.equals(KeyFormat.NO_SEPARATOR);
@@ -76,12 +77,6 @@ public final class KeyLayout {
 
     public List<AttributeSpec> fields() {
         return fields;
-    }
-
-    private static boolean isEnum(Type type) {
-        return ValueRecord.of(type)
-                .map(record -> isEnum(record.content()))
-                .orElse(JavaTypes.raw(type).isEnum());
     }
 
     private static KeyCodec<?> codec(Type type, AttributeSpec.KeyPart part, boolean escape, TypeRules rules) {

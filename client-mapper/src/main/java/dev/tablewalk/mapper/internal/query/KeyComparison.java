@@ -7,7 +7,6 @@ import dev.tablewalk.mapper.internal.model.AttributeSpec;
 import dev.tablewalk.mapper.internal.model.KeyLayout;
 import dev.tablewalk.model.Entity;
 import dev.tablewalk.model.Filter;
-import java.lang.reflect.Type;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
@@ -31,13 +30,11 @@ record KeyComparison(String key, KeyLayout layout, Filter.Operator operator) {
         try {
             return Translation.exact(range(value));
         } catch (IllegalArgumentException | UnsupportedOperationException e) {
-            if (value instanceof String text && isText(field.type())) return byText(text);
+            if (value instanceof String text && ValueRecord.innermost(field.type()) == String.class) {
+                return byText(text);
+            }
             throw e;
         }
-    }
-
-    private static boolean isText(Type type) {
-        return ValueRecord.of(type).map(record -> isText(record.content())).orElse(type == String.class);
     }
 
     private Filter range(Object value) {

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.tablewalk.Table;
 import dev.tablewalk.internal.bulk.RowFaults;
+import dev.tablewalk.internal.concurrent.ActionLock;
 import dev.tablewalk.internal.concurrent.Platform;
 import dev.tablewalk.internal.concurrent.Tasks;
 import dev.tablewalk.internal.limits.ServiceLimits;
@@ -23,7 +24,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.locks.Condition;
-import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.BiConsumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -58,7 +58,7 @@ public final class ObjectBatcher<T> {
     private final int chunkSize;
     private final @Nullable BiConsumer<? super T, TableException> onFailure;
     private final ExecutorService pool = Platform.SYSTEM.pool("tablewalk-mapped-bulk", PARALLELISM);
-    private final ReentrantLock lock = new ReentrantLock();
+    private final ActionLock lock = new ActionLock();
     private final Condition progressed = lock.newCondition();
     private final Map<String, List<Item<T>>> waiting = new HashMap<>();
 
@@ -178,7 +178,7 @@ public final class ObjectBatcher<T> {
         boolean rowsFault = blamesARow(unknown ? cause.getCause() : thrown);
         if (!rowsFault) {
             givenUp = RowFaults.notSent(
-                    "the writer gave up after this: " + cause.getMessage(), unknown ? cause.getCause() : cause);
+                    "the writer gave up after this: " + cause.getMessage(), RowFaults.lastFailure(cause));
         }
         if (chunk.size() == 1 || unknown || !rowsFault) {
             finish(chunk, cause);
@@ -250,11 +250,6 @@ public final class ObjectBatcher<T> {
         if (lock.isHeldByCurrentThread()) {
             throw new IllegalStateException("A failure handler cannot write to or flush its own writer");
         }
-        lock.lock();
-        try {
-            action.run();
-        } finally {
-            lock.unlock();
-        }
+        lock.run(action);
     }
 }

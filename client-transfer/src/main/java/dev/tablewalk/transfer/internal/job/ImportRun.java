@@ -73,7 +73,8 @@ public final class ImportRun {
             throws IOException {
         try (TextFile text = input.open();
                 RejectsFile rejects = new RejectsFile(context, rejectsPath, 0, 0)) {
-            RowReader reader = RepeatedKeys.rejected(context, new FileRows(context, input, text));
+            FileRows rows = new FileRows(context, input, text);
+            RowReader reader = RepeatedKeys.rejected(context, rows);
             boolean takesRepeats = mode != ImportMode.INSERT && !input.shape().changesKeys();
             context.listener().onStep(TransferListener.Step.READ_FILE);
             long read = 0;
@@ -86,8 +87,7 @@ public final class ImportRun {
                 } else {
                     rejects.add((ParsedRow.Bad) row);
                 }
-                context.rowDone(++read, text::fractionRead);
-                context.throwIfCancelled();
+                rows.rowDone(++read);
             }
             context.lastRowDone(read);
             long skipped = mode == ImportMode.SKIP ? repeats : 0;

@@ -1,8 +1,8 @@
 package dev.tablewalk.transfer.internal.job;
 
+import dev.tablewalk.internal.filter.RowTest;
 import dev.tablewalk.model.Entity;
 import dev.tablewalk.model.Filter;
-import java.util.HashSet;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiPredicate;
@@ -32,11 +32,11 @@ record SyncScope(
                     rows, keys, (source, target) -> source != null, "only the service can evaluate the filter");
         }
         for (Filter part : filter.conjuncts()) {
-            if (KEYS.containsAll(propertiesOf(part))) {
+            if (KEYS.containsAll(RowTest.of(part).columns())) {
                 keys = keys.with(new RowBounds.Conditions(part, part, part.toOData()));
             }
         }
-        if (!restores && propertiesOf(filter).contains("Timestamp")) {
+        if (!restores && RowTest.of(filter).columns().contains("Timestamp")) {
             return new SyncScope(
                     rows,
                     keys,
@@ -58,14 +58,5 @@ record SyncScope(
         } catch (IllegalArgumentException notUnderstood) {
             return Optional.empty();
         }
-    }
-
-    private static Set<String> propertiesOf(Filter filter) {
-        Set<String> names = new HashSet<>();
-        filter.mapComparisons(comparison -> {
-            names.add(comparison.property());
-            return comparison;
-        });
-        return names;
     }
 }
