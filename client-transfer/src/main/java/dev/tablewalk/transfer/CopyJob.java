@@ -30,8 +30,6 @@ public final class CopyJob extends TransferJob<CopyJob, CopyJob.Result> {
         boolean alreadyComplete();
     }
 
-    private record Totals(long rows, boolean alreadyComplete) implements Result {}
-
     private final CopyRun.Spec spec;
 
     private CopyJob(JobContext context, CopyRun.Spec spec) {
@@ -107,7 +105,6 @@ public final class CopyJob extends TransferJob<CopyJob, CopyJob.Result> {
 
     @Override
     Result execute() throws IOException {
-        CopyRun.Outcome outcome = CopyRun.run(context(), spec);
-        return new Totals(outcome.rows(), outcome.alreadyComplete());
+        return CopyRun.run(context(), spec);
     }
 }

@@ -35,8 +35,6 @@ public final class ExportJob extends TransferJob<ExportJob, ExportJob.Result> {
         boolean alreadyComplete();
     }
 
-    private record Totals(long rows, boolean alreadyComplete) implements Result {}
-
     private record Pipe(OutputStream out, FileFormat format) {}
 
     private final ExportRun.Spec spec;
@@ -141,12 +139,11 @@ public final class ExportJob extends TransferJob<ExportJob, ExportJob.Result> {
     @Override
     Result execute() throws IOException {
         if (pipe != null) {
-            return new Totals(
+            return new ExportRun.Totals(
                     new StreamExport(spec.table(), pipe.out, pipe.format, spec.rows(), spec.select(), spec.style())
                             .run(context()),
                     false);
         }
-        ExportRun.Outcome outcome = ExportRun.run(context(), spec);
-        return new Totals(outcome.rows(), outcome.alreadyComplete());
+        return ExportRun.run(context(), spec);
     }
 }

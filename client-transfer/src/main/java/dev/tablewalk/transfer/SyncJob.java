@@ -43,9 +43,6 @@ public final class SyncJob extends TransferJob<SyncJob, SyncJob.Result> {
         int passes();
     }
 
-    private record Totals(long added, long changed, long deleted, long equal, long kept, int passes)
-            implements Result {}
-
     private final SyncRun.Spec spec;
 
     private SyncJob(JobContext context, SyncRun.Spec spec) {
@@ -119,8 +116,6 @@ public final class SyncJob extends TransferJob<SyncJob, SyncJob.Result> {
 
     @Override
     Result execute() throws IOException {
-        SyncRun.Counts counts = new SyncRun(context(), spec).run();
-        return new Totals(
-                counts.added(), counts.changed(), counts.deleted(), counts.equal(), counts.kept(), counts.passes());
+        return new SyncRun(context(), spec).run();
     }
 }

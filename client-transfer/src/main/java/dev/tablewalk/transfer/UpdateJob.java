@@ -36,10 +36,6 @@ public final class UpdateJob extends TransferJob<UpdateJob, UpdateJob.Result> {
         boolean alreadyComplete();
     }
 
-    private record Totals(
-            long read, long changed, long unchanged, long gone, long failed, long failedBefore, boolean alreadyComplete)
-            implements Result {}
-
     private final UpdateRun.Spec spec;
     /** Null unless it is a dry run. */
     private final @Nullable BiConsumer<Entity, Entity> preview;
@@ -140,14 +136,6 @@ public final class UpdateJob extends TransferJob<UpdateJob, UpdateJob.Result> {
     @Override
     Result execute() throws IOException {
         UpdateRun run = new UpdateRun(context(), spec);
-        UpdateRun.Outcome end = preview == null ? run.write() : run.preview(preview);
-        return new Totals(
-                end.read(),
-                end.changed(),
-                end.unchanged(),
-                end.gone(),
-                end.failed(),
-                end.failedBefore(),
-                end.alreadyComplete());
+        return preview == null ? run.write() : run.preview(preview);
     }
 }

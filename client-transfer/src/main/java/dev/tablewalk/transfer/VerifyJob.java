@@ -31,8 +31,6 @@ public final class VerifyJob extends TransferJob<VerifyJob, VerifyJob.Result> {
         long different();
     }
 
-    private record Totals(long equal, long different) implements Result {}
-
     /** A file's side depends on how it is to be read. */
     private final Function<ReadOptions, DiffSide> source;
 
@@ -133,8 +131,6 @@ public final class VerifyJob extends TransferJob<VerifyJob, VerifyJob.Result> {
 
     @Override
     Result execute() throws IOException {
-        VerifyRun.Counts counts =
-                new VerifyRun(source.apply(options), target.apply(options), rows, ignored, onDifference).run(context());
-        return new Totals(counts.equal(), counts.different());
+        return new VerifyRun(source.apply(options), target.apply(options), rows, ignored, onDifference).run(context());
     }
 }

@@ -4,6 +4,7 @@ import dev.tablewalk.BulkWriter;
 import dev.tablewalk.Query;
 import dev.tablewalk.Table;
 import dev.tablewalk.model.Entity;
+import dev.tablewalk.transfer.CopyJob;
 import dev.tablewalk.transfer.TransferListener;
 import dev.tablewalk.transfer.TransferReason;
 import dev.tablewalk.transfer.internal.csv.CellSettings;
@@ -32,7 +33,7 @@ public final class CopyRun {
             JobCheckpoint.@Nullable Place checkpoint) {}
 
     /** {@code rows} are those of all runs. */
-    public record Outcome(long rows, boolean alreadyComplete) {}
+    public record Totals(long rows, boolean alreadyComplete) implements CopyJob.Result {}
 
     private static final int EXAMPLES = 3;
 
@@ -52,12 +53,12 @@ public final class CopyRun {
         state = CopyState.of(checkpoint.load());
     }
 
-    public static Outcome run(JobContext context, Spec job) throws IOException {
+    public static Totals run(JobContext context, Spec job) throws IOException {
         JobContext.requireDifferent(job.source, job.target);
         try (JobCheckpoint checkpoint = new JobCheckpoint(job.checkpoint, JobIdentity.ofCopy(job))) {
             CopyRun run = new CopyRun(context, job, checkpoint);
             TargetWitnesses.require(context, checkpoint, job.target, run.state.copied());
-            return run.state.done() ? new Outcome(run.state.rows(), true) : new Outcome(run.finish(), false);
+            return run.state.done() ? new Totals(run.state.rows(), true) : new Totals(run.finish(), false);
         }
     }
 

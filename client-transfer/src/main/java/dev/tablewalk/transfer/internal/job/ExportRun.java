@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.tablewalk.Query;
 import dev.tablewalk.Table;
 import dev.tablewalk.model.Entity;
+import dev.tablewalk.transfer.ExportJob;
 import dev.tablewalk.transfer.FileFormat;
 import dev.tablewalk.transfer.TransferListener;
 import dev.tablewalk.transfer.TransferReason;
@@ -44,7 +45,7 @@ public final class ExportRun {
             JobCheckpoint.@Nullable Place checkpoint) {}
 
     /** {@code alreadyComplete} says that the checkpoint left nothing to do. */
-    public record Outcome(long rows, boolean alreadyComplete) {}
+    public record Totals(long rows, boolean alreadyComplete) implements ExportJob.Result {}
 
     /** A row, encoded on the scan's own threads. */
     @SuppressWarnings("ArrayRecordComponent") // Never compared.
@@ -75,7 +76,7 @@ public final class ExportRun {
     }
 
     @SuppressWarnings("try") // The lock is only held.
-    public static Outcome run(JobContext context, Spec job) throws IOException {
+    public static Totals run(JobContext context, Spec job) throws IOException {
         FileFormat format = FileFormats.forWriting(job.file)
                 .orElseThrow(() -> new IllegalArgumentException(
                         "The name " + job.file + " must end in .jsonl or .csv, and then perhaps .gz"));
@@ -84,14 +85,14 @@ public final class ExportRun {
         try (JobLock lock = JobLock.on(job.file);
                 JobCheckpoint checkpoint = new JobCheckpoint(job.checkpoint, JobIdentity.ofExport(job))) {
             ExportRun run = new ExportRun(context, job, format, checkpoint);
-            if (!run.state.reached(ExportState.Stage.DONE)) return new Outcome(run.finish(), false);
+            if (!run.state.reached(ExportState.Stage.DONE)) return new Totals(run.finish(), false);
             if (!Files.exists(job.file)) {
                 throw checkpoint.refused("says that the export is complete, but " + job.file + " is gone");
             }
             if (checkpoint.isFromThisFormat() && !signature(job.file).equals(run.state.wholeSignature())) {
                 throw checkpoint.refused("says that the export is complete, but " + job.file + " has changed since");
             }
-            return new Outcome(run.state.rows(), true);
+            return new Totals(run.state.rows(), true);
         }
     }
 

@@ -10,6 +10,7 @@ import dev.tablewalk.model.StaleEntityException;
 import dev.tablewalk.model.Write;
 import dev.tablewalk.model.WriteFailure;
 import dev.tablewalk.transfer.RowDifference;
+import dev.tablewalk.transfer.SyncJob;
 import dev.tablewalk.transfer.TransferReason;
 import dev.tablewalk.transfer.internal.io.Display;
 import dev.tablewalk.transfer.internal.io.JobProblem;
@@ -40,7 +41,8 @@ public final class SyncRun {
             DiffSide source, Table target, RowBounds rows, Set<Option> options, Consumer<RowDifference> onDifference) {}
 
     /** The first three add up all passes. The others are the last pass's. */
-    public record Counts(long added, long changed, long deleted, long equal, long kept, int passes) {}
+    public record Totals(long added, long changed, long deleted, long equal, long kept, int passes)
+            implements SyncJob.Result {}
 
     private final JobContext context;
     private final Spec job;
@@ -70,7 +72,7 @@ public final class SyncRun {
         return job.options.contains(option);
     }
 
-    public Counts run() throws IOException {
+    public Totals run() throws IOException {
         if (job.source instanceof DiffSide.OfTable source) context.requireSource(source.table());
         byte[] foundBefore = {};
         for (int passes = 1; ; passes++) {
@@ -78,7 +80,7 @@ public final class SyncRun {
             long equal = pass(passes == 1);
             long differences = added + changed + toDelete - before;
             if (!has(Option.REPEAT) || differences == 0) {
-                return new Counts(
+                return new Totals(
                         added, changed, toDelete - notDeleted.get(), equal, has(Option.DELETE) ? 0 : extra, passes);
             }
             byte[] foundNow = found.digest();

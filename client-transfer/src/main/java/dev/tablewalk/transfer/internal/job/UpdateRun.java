@@ -5,6 +5,7 @@ import dev.tablewalk.Table;
 import dev.tablewalk.model.Entity;
 import dev.tablewalk.model.EntityKey;
 import dev.tablewalk.model.UpdateResult;
+import dev.tablewalk.transfer.UpdateJob;
 import dev.tablewalk.transfer.internal.io.Notices;
 import dev.tablewalk.transfer.internal.reshape.ColumnEdits;
 import java.io.IOException;
@@ -24,14 +25,9 @@ public final class UpdateRun {
             BiConsumer<EntityKey, String> onFailure) {}
 
     /** The counts are this run's, but for {@code failedBefore}. */
-    public record Outcome(
-            long read,
-            long changed,
-            long unchanged,
-            long gone,
-            long failed,
-            long failedBefore,
-            boolean alreadyComplete) {}
+    public record Totals(
+            long read, long changed, long unchanged, long gone, long failed, long failedBefore, boolean alreadyComplete)
+            implements UpdateJob.Result {}
 
     private final JobContext context;
     private final Spec job;
@@ -52,11 +48,11 @@ public final class UpdateRun {
         expected = job.edits.expected();
     }
 
-    public Outcome write() throws IOException {
+    public Totals write() throws IOException {
         try (JobCheckpoint checkpoint = new JobCheckpoint(job.checkpoint, JobIdentity.ofUpdate(job))) {
             JobCheckpoint.Fields saved = checkpoint.load();
             long failedBefore = saved.number("failed");
-            if (saved.flag("done")) return new Outcome(0, 0, 0, 0, 0, failedBefore, true);
+            if (saved.flag("done")) return new Totals(0, 0, 0, 0, 0, failedBefore, true);
             Scan<Entity> scan = checkpoint.resuming(
                     context.startScan(job.rows.startingAt(checkpoint.started()).query(job.table)),
                     saved.text("scan"),
@@ -67,7 +63,7 @@ public final class UpdateRun {
             checkpoint.save(
                     new JobCheckpoint.Fields().flag("done", true).number("failed", failedBefore + failed.get()));
             if (result.read() > 0 && saved.text("scan") == null) SelectedColumns.reportUnseen(context, expected, seen);
-            return new Outcome(
+            return new Totals(
                     result.read(),
                     result.changed(),
                     result.unchanged(),
@@ -79,7 +75,7 @@ public final class UpdateRun {
     }
 
     /** Writes nothing. The consumer gets each row that would change, and what it would become. */
-    public Outcome preview(BiConsumer<Entity, Entity> onChange) {
+    public Totals preview(BiConsumer<Entity, Entity> onChange) {
         AtomicLong changed = new AtomicLong();
         long read = context.startScan(job.rows.query(job.table)).forEach(row -> {
             Entity edited;
@@ -94,7 +90,7 @@ public final class UpdateRun {
             onChange.accept(row, edited);
         });
         if (read > 0) SelectedColumns.reportUnseen(context, expected, seen);
-        return new Outcome(read, changed.get(), read - changed.get() - failed.get(), 0, failed.get(), 0, false);
+        return new Totals(read, changed.get(), read - changed.get() - failed.get(), 0, failed.get(), 0, false);
     }
 
     private Entity edit(Entity row) {

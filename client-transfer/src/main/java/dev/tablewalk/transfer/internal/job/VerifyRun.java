@@ -1,6 +1,7 @@
 package dev.tablewalk.transfer.internal.job;
 
 import dev.tablewalk.transfer.RowDifference;
+import dev.tablewalk.transfer.VerifyJob;
 import dev.tablewalk.transfer.internal.io.SortedRows;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -12,9 +13,9 @@ import java.util.function.Consumer;
 /** One run of a verify. */
 public record VerifyRun(
         DiffSide source, DiffSide target, RowBounds rows, List<String> ignored, Consumer<RowDifference> onDifference) {
-    public record Counts(long equal, long different) {}
+    public record Totals(long equal, long different) implements VerifyJob.Result {}
 
-    public Counts run(JobContext context) throws IOException {
+    public Totals run(JobContext context) throws IOException {
         if (source instanceof DiffSide.OfTable one && target instanceof DiffSide.OfTable other) {
             JobContext.requireDifferent(one.table(), other.table());
         }
@@ -35,7 +36,7 @@ public record VerifyRun(
                 different.incrementAndGet();
                 onDifference.accept(difference);
             });
-            return new Counts(equal, different.get());
+            return new Totals(equal, different.get());
         }
     }
 }
