@@ -34,8 +34,10 @@ final class KeySurvey {
 
     void add(String key) {
         if (key.equals(previous)) return;
-        hasHex |= HEX.matcher(key).find();
-        if (HEX.matcher(key).find()) return;
+        if (HEX.matcher(key).find()) {
+            hasHex = true;
+            return;
+        }
         previous = key;
         onlyNumbers &= NUMBER.matcher(key).matches();
         String pattern = NUMBER.matcher(key).replaceAll("#");

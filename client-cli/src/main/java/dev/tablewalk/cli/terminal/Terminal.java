@@ -55,6 +55,7 @@ public final class Terminal {
     private boolean summaryWanted;
     private boolean outIsTaken;
     private @Nullable Boolean outIsTerminal;
+    private @Nullable Boolean errIsTerminal;
     private volatile boolean quiet;
     private Progress progress = Progress.AUTO;
     private volatile boolean working;
@@ -215,8 +216,9 @@ public final class Terminal {
         return outIsTerminal;
     }
 
-    public boolean errIsTerminal() {
-        return isTerminal.test(2);
+    public synchronized boolean errIsTerminal() {
+        if (errIsTerminal == null) errIsTerminal = isTerminal.test(2);
+        return errIsTerminal;
     }
 
     public void print(String text) {

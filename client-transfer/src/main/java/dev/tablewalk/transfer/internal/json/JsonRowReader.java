@@ -66,14 +66,14 @@ public final class JsonRowReader implements RecordReader {
 
     private FileRecord parse(long at, String json) {
         ParsedRow plain = asTheyAre ? byTheServicesRules(at, json) : null;
-        if (plain instanceof ParsedRow.Good good
-                && (!JsonColumns.mayHaveBookkeeping(good.entity(), json) || isExported(json))) {
-            return plain;
-        }
+        if (plain instanceof ParsedRow.Good good && !JsonColumns.mayHaveBookkeeping(good.entity(), json)) return plain;
+
+        boolean exported = isExported(json);
+        if (plain != null && exported) return plain;
+
         Optional<Map<String, Object>> object = JsonTree.read(json);
-        if (object.isPresent() && !(plain != null && isExported(json))) {
-            return columns.read(at, json, object.get(), isExported(json));
-        }
+        if (object.isPresent()) return columns.read(at, json, object.get(), exported);
+
         ParsedRow refused = plain != null ? plain : byTheServicesRules(at, json);
         return refused instanceof ParsedRow.Bad
                 ? refused
