@@ -68,7 +68,7 @@ class FuzzTest {
                     "pages",
                     List.of("{\"odata.metadata\":\"x\",\"value\":[" + entity + "," + entity + "]}"),
                     REPLY,
-                    input -> new EntityReader(false).readPage(new ByteArrayInputStream(input)));
+                    input -> new EntityReader(false).readPage(new ByteArrayInputStream(input), row -> {}));
             Fuzzer.fuzz(
                     "table lists",
                     List.of("{\"value\":[{\"TableName\":\"a\"},{\"x\":[1],\"TableName\":\"b\"}]}"),

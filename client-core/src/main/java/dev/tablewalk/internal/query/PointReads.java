@@ -16,7 +16,6 @@ import java.util.concurrent.ExecutorCompletionService;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReferenceArray;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads many rows by their keys, side by side. */
@@ -48,11 +47,8 @@ public final class PointReads {
                     rows.set(i, api.find(table, distinct.get(i), select).orElse(null));
                 }
             };
-            int running = IntStream.range(0, workers)
-                    .mapToObj(i -> ends.submit(work, true))
-                    .toList()
-                    .size();
-            for (; running > 0; running--) Tasks.await(ends.take());
+            for (int i = 0; i < workers; i++) ends.submit(work, true);
+            for (int i = 0; i < workers; i++) Tasks.await(ends.take());
         } catch (InterruptedException e) {
             throw Tasks.interrupted(e);
         } finally {

@@ -78,10 +78,6 @@ public final class EntityReader {
         builder.partial(partial);
     }
 
-    public List<Entity> readPage(InputStream body) throws IOException {
-        return readPage(body, row -> {});
-    }
-
     public List<Entity> readPage(InputStream body, Consumer<Entity> afterEachRow) throws IOException {
         return JsonSyntax.readList(body, in -> {
             Entity entity = read(in, null, null);

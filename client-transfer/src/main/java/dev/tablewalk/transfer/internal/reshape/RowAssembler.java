@@ -9,7 +9,6 @@ import dev.tablewalk.model.Entity;
 import dev.tablewalk.transfer.TransferReason;
 import dev.tablewalk.transfer.internal.csv.CellParser;
 import dev.tablewalk.transfer.internal.csv.CellSettings;
-import dev.tablewalk.transfer.internal.io.ColumnNames;
 import dev.tablewalk.transfer.internal.io.Display;
 import dev.tablewalk.transfer.internal.io.FileRecord;
 import dev.tablewalk.transfer.internal.io.JobProblem;
@@ -20,7 +19,6 @@ import java.time.Instant;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.function.UnaryOperator;
 
@@ -117,8 +115,7 @@ public final class RowAssembler {
         if (template != null) {
             return template.render((name, type) -> inType(type, required(shape.sourceOf(name), key, values)), zone);
         }
-        String source =
-                shape.renames().containsValue(key) ? new ColumnNames(List.of(), shape.renames()).inFile(key) : key;
+        String source = shape.beforeRename(key);
         Object value = FileRecord.Untyped.unwrap(required(source, key, values));
         if (!(value instanceof String) && source.equals(key)) {
             throw new JobProblem(

@@ -64,11 +64,11 @@ public record RowShape(
     }
 
     public ColumnNames names() {
-        ColumnNames renamed = new ColumnNames(List.of(), renames);
+
         List<String> forKeys = new ArrayList<>();
         for (String key : KEYS) {
             KeyTemplate template = template(key);
-            if (template == null) forKeys.add(renamed.inFile(key));
+            if (template == null) forKeys.add(beforeRename(key));
             if (template != null) template.columns().forEach(name -> forKeys.add(sourceOf(name)));
         }
         return new ColumnNames(forKeys.stream().distinct().toList(), renames);
@@ -76,9 +76,12 @@ public record RowShape(
 
     /** A template may name a column by either of its names. The old keys always go by theirs. */
     String sourceOf(String name) {
-        return renames.containsKey(name) || KEYS.contains(name)
-                ? name
-                : new ColumnNames(List.of(), renames).inFile(name);
+        return renames.containsKey(name) || KEYS.contains(name) ? name : beforeRename(name);
+    }
+
+    /** The column that is renamed to this name, or else the name itself. */
+    String beforeRename(String name) {
+        return new ColumnNames(List.of(), renames).inFile(name);
     }
 
     /** Its part of a checkpoint's identity, which never changes. */
