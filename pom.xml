@@ -5,7 +5,7 @@
 
   <groupId>dev.tablewalk</groupId>
   <artifactId>tablewalk-parent</artifactId>
-  <version>1.1.0</version>
+  <version>1.2.0-SNAPSHOT</version>
   <packaging>pom</packaging>
   <name>Tablewalk</name>
   <description>A Java client for Azure Table Storage.</description>

@@ -5,7 +5,7 @@
   <parent>
     <groupId>dev.tablewalk</groupId>
     <artifactId>tablewalk-parent</artifactId>
-    <version>1.1.0</version>
+    <version>1.2.0-SNAPSHOT</version>
   </parent>
 
   <artifactId>tablewalk-examples</artifactId>
