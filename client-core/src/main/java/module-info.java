@@ -15,14 +15,12 @@ module dev.tablewalk {
     exports dev.tablewalk.http;
     exports dev.tablewalk.keys;
     exports dev.tablewalk.model;
-    exports dev.tablewalk.internal.bulk to
-            dev.tablewalk.mapper;
+    exports dev.tablewalk.spi to
+            dev.tablewalk.mapper,
+            dev.tablewalk.transfer;
     exports dev.tablewalk.internal.scan to
             dev.tablewalk.transfer;
     exports dev.tablewalk.internal.concurrent to
-            dev.tablewalk.mapper,
-            dev.tablewalk.transfer;
-    exports dev.tablewalk.internal.filter to
             dev.tablewalk.mapper,
             dev.tablewalk.transfer;
     exports dev.tablewalk.internal.limits to

@@ -8,13 +8,16 @@ import dev.tablewalk.internal.limits.Arguments;
 import dev.tablewalk.internal.transport.TableApi;
 import dev.tablewalk.model.BulkWriteException;
 import dev.tablewalk.model.Entity;
+import dev.tablewalk.model.TableException;
 import dev.tablewalk.model.Waiting;
 import dev.tablewalk.model.Write;
 import dev.tablewalk.model.WriteFailure;
+import dev.tablewalk.spi.PlannedWrite;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Writes any number of rows, given in any order, as concurrent batches. Thread-safe. Writes to one row keep their order;
@@ -22,7 +25,7 @@ import java.util.function.Consumer;
  *
  * <p>Every write that it takes is either applied or reported: to the {@link Builder#onFailure handler}, or else by
  * {@link BulkWriteException} from each later {@link #flush()} and {@link #close()}. One bad row does not fail its
- * neighbours. Close it: its threads do not keep the JVM alive, so what is still buffered at exit is lost.
+ * neighbours. A writer that holds rows keeps the JVM alive, and sends them before the JVM exits or its service closes.
  *
  * <p>It waits out throttling and outages. If the retry policy's deadline passes with no batch succeeding, it gives up for good:
  * every write that it holds is reported, and it takes no more.
@@ -101,7 +104,18 @@ public final class BulkWriter implements AutoCloseable {
      *     or 1,000 failures or 32 MiB of them have met no handler
      */
     public void write(Write write) {
-        dispatcher.write(write);
+        dispatcher.write(PlannedWrite.of(write), write, null);
+    }
+
+    /**
+     * For Tablewalk's own modules. Takes a write that is planned from its row. A failure is reported as one of {@code asked}, and
+     * goes to {@code onFailure} if that is given.
+     *
+     * @hidden
+     */
+    @SuppressWarnings("exports")
+    public void submit(PlannedWrite write, Write asked, @Nullable Consumer<TableException> onFailure) {
+        dispatcher.write(write, asked, onFailure);
     }
 
     /**

@@ -14,7 +14,7 @@ import java.util.Optional;
 
 /** A checkpoint in a file. */
 record FileCheckpoint(Path path) implements Checkpoint {
-    private static final int MAX_BYTES = 16 * 1024 * 1024;
+    private static final int MAX_BYTES = 64 * 1024 * 1024;
 
     @Override
     public Optional<String> load() {

@@ -22,10 +22,12 @@ import dev.tablewalk.model.InvalidCursorException;
 import dev.tablewalk.model.Page;
 import dev.tablewalk.model.PropertyRef;
 import dev.tablewalk.model.TableException;
+import dev.tablewalk.spi.RowDecoder;
 import java.util.Collection;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Flow;
 import java.util.function.Function;
@@ -83,7 +85,7 @@ public final class Query<T> implements Iterable<T> {
 
     /** The same rows with as little of each as it takes to tell that it is one of them. */
     Query<Entity> keys() {
-        RowView<Entity> tested = new RowView<Entity>(view.source(), view.test(), true, true);
+        RowView<Entity> tested = new RowView<Entity>(view.source(), view.test(), true, true, null);
         return view.tested() ? new Query<>(spec, tested) : of(spec.keysOnly());
     }
 
@@ -106,12 +108,12 @@ public final class Query<T> implements Iterable<T> {
 
     /** Only the partitions in this range. */
     public Query<T> partitions(KeyRange range) {
-        return with(spec.selection().partitions(range));
+        return new Query<>(spec.with(spec.selection().partitions(range)), view.noting("PartitionKey", range));
     }
 
     /** Only the row keys in this range. */
     public Query<T> rowKeys(KeyRange range) {
-        return with(spec.selection().rows(range));
+        return new Query<>(spec.with(spec.selection().rows(range)), view.noting("RowKey", range));
     }
 
     /** Like {@link #mergePartitions(Collection, int)}, with 8 requests at a time. */
@@ -136,7 +138,10 @@ public final class Query<T> implements Iterable<T> {
 
     /** Only the rows that also meet this condition. Only the keys are indexed; see {@link #plan()}. */
     public Query<T> where(Filter filter) {
-        return with(view.narrow(spec.selection(), filter));
+        Filter stored = view.source().filter(filter);
+        return new Query<>(
+                spec.with(view.narrow(spec.selection(), filter, stored)),
+                view.noting(view.source().checksFilters() ? filter : stored));
     }
 
     /**
@@ -208,6 +213,16 @@ public final class Query<T> implements Iterable<T> {
     /** The same stored rows through another mapper, in place of any earlier mapping. An earlier {@link #filter} still holds. */
     public <R> Query<R> as(RowMapper<R> rowMapper) {
         return new Query<>(spec, view.replacedBy(requireNonNull(rowMapper)));
+    }
+
+    /**
+     * For Tablewalk's own modules: {@link #as} with a decoder.
+     *
+     * @hidden
+     */
+    @SuppressWarnings("exports")
+    public <R> Query<R> through(RowDecoder<R> decoder) {
+        return new Query<>(spec, view.replacedBy(decoder));
     }
 
     /** How the service will find the rows; for merged partitions, those of each. Raw filters are not looked into. Sends nothing. */
@@ -287,7 +302,8 @@ public final class Query<T> implements Iterable<T> {
     public Scan<T> scan() {
         spec.requireUnpaged();
         int requests = spec.paging().parallelism();
-        return new Scan<>(this, requests > 1 ? ScanSettings.DEFAULTS.withParallelism(requests) : ScanSettings.DEFAULTS);
+        return new Scan<>(
+                this, requests > 1 ? ScanSettings.DEFAULTS.withParallelism(requests) : ScanSettings.DEFAULTS, Set.of());
     }
 
     /**
@@ -318,7 +334,7 @@ public final class Query<T> implements Iterable<T> {
     public List<Query<T>> within(Piece piece) {
         spec.requireUnpaged();
         return piece.ranges(spec.fingerprint()).stream()
-                .map(range -> partitions(range.partitions()).rowKeys(range.rows()))
+                .map(range -> with(spec.selection().within(range)))
                 .toList();
     }
 

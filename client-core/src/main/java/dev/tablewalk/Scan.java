@@ -3,25 +3,35 @@ package dev.tablewalk;
 import static java.util.Objects.requireNonNull;
 
 import dev.tablewalk.internal.bulk.BulkDispatcher;
-import dev.tablewalk.internal.bulk.RewriteSource;
-import dev.tablewalk.internal.bulk.RowRewriter;
 import dev.tablewalk.internal.limits.Arguments;
 import dev.tablewalk.internal.query.QuerySpec;
+import dev.tablewalk.internal.rewrite.RewriteRun;
+import dev.tablewalk.internal.rewrite.RewriteSpec;
 import dev.tablewalk.internal.scan.CheckpointPlan;
+import dev.tablewalk.internal.scan.ScanPurpose;
 import dev.tablewalk.internal.scan.ScanRun;
 import dev.tablewalk.internal.scan.ScanSettings;
-import dev.tablewalk.internal.text.TableUrls;
 import dev.tablewalk.model.Entity;
+import dev.tablewalk.model.EntityKey;
 import dev.tablewalk.model.InvalidCheckpointException;
 import dev.tablewalk.model.Waiting;
 import dev.tablewalk.model.Write;
+import dev.tablewalk.spi.ColumnCheck;
+import dev.tablewalk.spi.RowRewriter;
+import dev.tablewalk.spi.WritePlan;
+import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CancellationException;
+import java.util.function.BiConsumer;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -61,15 +71,29 @@ public final class Scan<T> {
         default Optional<Waiting> waiting() {
             return Optional.empty();
         }
+
+        /** When the job's first run began, if this run resumed it from a checkpoint. */
+        default Optional<Instant> runningSince() {
+            return Optional.empty();
+        }
     }
 
-    private record Counts(long rows, long pages, int ranges, Duration elapsed, Optional<Waiting> waiting)
+    private record Counts(
+            long rows,
+            long pages,
+            int ranges,
+            Duration elapsed,
+            Optional<Waiting> waiting,
+            Optional<Instant> runningSince)
             implements Progress {}
 
     private final Query<T> query;
     private final ScanSettings settings;
 
-    Scan(Query<T> query, ScanSettings settings) {
+    private final Set<String> allowedColumns;
+
+    Scan(Query<T> query, ScanSettings settings, Set<String> allowedColumns) {
+        this.allowedColumns = allowedColumns;
         this.query = query;
         this.settings = settings;
     }
@@ -78,8 +102,12 @@ public final class Scan<T> {
         return query;
     }
 
-    ScanSettings settings() {
-        return settings;
+    /** This scan as a job that rewrites its rows. It throws for a slip that needs no row to show. */
+    RewriteSpec rewriting(RowRewriter rewriter, @Nullable BiConsumer<EntityKey, RuntimeException> onFailure) {
+        Query<?> read = rewriter.needsWholeRows() ? query.wholeRows() : query.keys();
+        ColumnCheck columns = query.view().columns(allowedColumns);
+        rewriter.expect(columns);
+        return new RewriteSpec(read.spec(), settings, read.view().test(), rewriter, columns, onFailure);
     }
 
     /** The most requests in flight. The default is the query's if that is over 1, and else 16. Requests are spaced out while the service throttles. */
@@ -94,7 +122,7 @@ public final class Scan<T> {
 
     /** The most that the pages in flight, and those waiting for the consumer, may weigh; see {@link Query#maxBufferedBytes}. */
     public Scan<T> maxBufferedBytes(long bytes) {
-        return new Scan<>(query.maxBufferedBytes(bytes), settings);
+        return new Scan<>(query.maxBufferedBytes(bytes), settings, allowedColumns);
     }
 
     /** Lets the consumer run on several threads at once, for slow work. It must then be thread-safe. */
@@ -103,13 +131,39 @@ public final class Scan<T> {
     }
 
     /**
-     * Resumes from this checkpoint, and saves to it. After a crash, the rows since the last save come again. If it says
-     * that the scan is complete, nothing is read. One that is damaged or another query's makes the run throw
-     * {@link InvalidCheckpointException}.
+     * Resumes from this checkpoint, and saves to it. After a crash, a consumer gets the rows since the last save again, while
+     * {@link Table#updateAll} changes each row once.
+     *
+     * <p>If it says that the job is complete, {@link #count()} and {@link Table#deleteAll} start afresh. Any other job throws
+     * {@link InvalidCheckpointException}, unless it is told to {@link #skipIfComplete()} or to {@link #rerun()}. So does any job whose
+     * checkpoint is damaged or another job's.
      */
     public Scan<T> checkpoint(Checkpoint store) {
-        return with(
-                settings.checkpoints().withStore(new CheckpointPlan.Store(store::toString, store::load, store::save)));
+        Path file = store instanceof FileCheckpoint own ? own.path() : null;
+        return with(settings.checkpoints()
+                .withStore(new CheckpointPlan.Store(store::toString, store::load, store::save, file)));
+    }
+
+    /** If the checkpoint says that the job is complete, the run does nothing, and its counts are zero. A count always counts. */
+    public Scan<T> skipIfComplete() {
+        return with(settings.checkpoints().with(CheckpointPlan.WhenComplete.SKIP));
+    }
+
+    /** If the checkpoint says that the job is complete, the run does it all again. An unfinished job still resumes. */
+    public Scan<T> rerun() {
+        return with(settings.checkpoints().with(CheckpointPlan.WhenComplete.RERUN));
+    }
+
+    /**
+     * Says that this column is meant just as the job uses it. Without this, {@link Table#deleteAll} and {@link Table#updateAll} refuse
+     * a column that no row has, a literal of a type that no row holds there, an empty prefix, and a new column that differs from an
+     * old one only in case.
+     */
+    public Scan<T> allowColumn(String name) {
+        return new Scan<>(
+                query,
+                settings,
+                Stream.concat(allowedColumns.stream(), Stream.of(name)).collect(Collectors.toUnmodifiableSet()));
     }
 
     /** The time between saves. The default is 10 seconds. */
@@ -131,8 +185,8 @@ public final class Scan<T> {
     /** Hears of every page, and about once a second of trouble that is being waited out. Calls come one at a time. */
     public Scan<T> onProgress(Consumer<Progress> listener) {
         requireNonNull(listener);
-        return with(settings.withProgress(now ->
-                listener.accept(new Counts(now.rows(), now.pages(), now.ranges(), now.elapsed(), now.waiting()))));
+        return with(settings.withProgress(now -> listener.accept(
+                new Counts(now.rows(), now.pages(), now.ranges(), now.elapsed(), now.waiting(), now.runningSince()))));
     }
 
     /**
@@ -150,12 +204,15 @@ public final class Scan<T> {
 
     /** The same, a page at a time. No page is empty. */
     public long forEachPage(Consumer<? super List<T>> consumer) {
-        return ScanRun.<T>run(query.spec(), settings, query.view().function(), consumer);
+        return ScanRun.<T>run(
+                query.spec(), settings, ScanPurpose.READ, query.view().function(), consumer);
     }
 
     /** Counts the rows by reading their keys alone. Rows are mapped only for a {@link Query#filter}. */
     public long count() {
-        return new Scan<>(query.keys(), settings).forEachPage(page -> {});
+        Query<Entity> keys = query.keys();
+        return ScanRun.<Entity>run(
+                keys.spec(), settings, ScanPurpose.COUNT, keys.view().function(), page -> {});
     }
 
     /**
@@ -167,37 +224,50 @@ public final class Scan<T> {
      */
     public long copyTo(BulkWriter target, Function<? super T, @Nullable Entity> transform) {
         BulkDispatcher out = target.dispatcher();
-        Scan<T> copy = with(settings.checkpoints().withPurpose("copy to " + out.place()));
         QuerySpec spec = query.spec();
-        if (TableUrls.same(out.uri(), spec.api().uri(spec.selection().table()))) {
-            return new RewriteSource(
-                            spec,
-                            query.view().test(),
-                            stored -> inPlace(stored, transform),
-                            settings.concurrent(),
-                            null)
-                    .scanInto(out, copy.settings);
+        if (out.writesTo(spec.api(), spec.selection().table())) {
+            RewriteSpec inPlace = new RewriteSpec(
+                    spec,
+                    settings,
+                    query.view().test(),
+                    stored -> inPlace(stored, transform),
+                    query.view().columns(allowedColumns),
+                    null);
+            return RewriteRun.runThrough(out, inPlace);
         }
-        long rows = copy.beforeCheckpoint(target::flush).forEach(row -> {
-            Entity entity = transform.apply(row);
-            if (entity != null) target.upsert(entity);
-        });
+        long rows = ScanRun.<T>run(
+                spec,
+                beforeCheckpoint(target::flush).settings,
+                ScanPurpose.copyTo(out.place()),
+                query.view().function(),
+                page -> {
+                    for (T row : page) {
+                        Entity entity = transform.apply(row);
+                        if (entity != null) target.upsert(entity);
+                    }
+                });
         target.flush();
         return rows;
     }
 
-    private List<Write> inPlace(Entity stored, Function<? super T, @Nullable Entity> transform) {
+    private WritePlan inPlace(Entity stored, Function<? super T, @Nullable Entity> transform) {
         T row = query.view().function().apply(stored);
         Entity entity = row == null ? null : transform.apply(row);
-        if (entity == null) return List.of();
-        return List.of(
-                entity.key().equals(stored.key())
-                        ? Write.replace(RowRewriter.sameRow(stored, entity))
-                        : Write.upsert(entity));
+        if (entity == null) return WritePlan.NONE;
+        return entity.key().equals(stored.key())
+                ? replacing(stored, entity)
+                : WritePlan.of(Write.upsert(entity), WritePlan.Repeat.NEVER);
+    }
+
+    /** What an update writes for a row that its function has changed. */
+    WritePlan replacing(Entity stored, Entity changed) {
+        WritePlan plan = WritePlan.replacing(stored, changed, WritePlan.Repeat.IF_NOT_APPLIED);
+        ColumnCheck.requireOneSpelling(stored, changed, allowedColumns);
+        return changed.equals(stored) ? WritePlan.NONE : plan;
     }
 
     private Scan<T> with(ScanSettings changed) {
-        return new Scan<>(query, changed);
+        return new Scan<>(query, changed, allowedColumns);
     }
 
     private Scan<T> with(CheckpointPlan changed) {

@@ -4,23 +4,20 @@ import static java.util.Objects.requireNonNull;
 
 import dev.tablewalk.admin.AccessPolicy;
 import dev.tablewalk.admin.TableSas;
-import dev.tablewalk.internal.bulk.BulkRewrite;
-import dev.tablewalk.internal.bulk.RewriteSource;
-import dev.tablewalk.internal.bulk.RowFaults;
-import dev.tablewalk.internal.bulk.RowRewriter;
-import dev.tablewalk.internal.concurrent.StaleRetry;
-import dev.tablewalk.internal.filter.FilterSource;
+import dev.tablewalk.http.Dialect;
 import dev.tablewalk.internal.limits.Arguments;
 import dev.tablewalk.internal.query.PartitionLister;
 import dev.tablewalk.internal.query.PointReads;
 import dev.tablewalk.internal.query.QuerySpec;
 import dev.tablewalk.internal.query.Selection;
+import dev.tablewalk.internal.rewrite.RewriteRun;
 import dev.tablewalk.internal.transport.AdminApi;
 import dev.tablewalk.internal.transport.JobControl;
 import dev.tablewalk.internal.transport.PageRequest;
 import dev.tablewalk.internal.transport.TableApi;
-import dev.tablewalk.internal.transport.TransactionEncoder;
 import dev.tablewalk.internal.wire.TableName;
+import dev.tablewalk.internal.write.RowFaults;
+import dev.tablewalk.internal.write.WriteRun;
 import dev.tablewalk.keys.Keys;
 import dev.tablewalk.model.BulkWriteException;
 import dev.tablewalk.model.Entity;
@@ -37,6 +34,9 @@ import dev.tablewalk.model.TableTimeoutException;
 import dev.tablewalk.model.UpdateResult;
 import dev.tablewalk.model.Waiting;
 import dev.tablewalk.model.Write;
+import dev.tablewalk.spi.PlannedWrite;
+import dev.tablewalk.spi.RowRewriter;
+import dev.tablewalk.spi.WritePlan;
 import java.net.URI;
 import java.time.Duration;
 import java.util.Collection;
@@ -44,12 +44,11 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
-import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -103,6 +102,11 @@ public final class Table {
     /** The table's URL, without any signature. */
     public URI uri() {
         return api.uri(name);
+    }
+
+    /** Which service it is on. Only Cosmos DB tells table names apart by their letter case. Sends nothing. */
+    public Dialect dialect() {
+        return api.dialect();
     }
 
     /** Whether queries return rows in key order. They do not on Cosmos DB. Sends nothing. */
@@ -239,7 +243,7 @@ public final class Table {
 
     /** Carries out a write of any kind. A delete returns an empty ETag. */
     public String write(Write write) {
-        return api.write(name, write);
+        return execute(List.of(PlannedWrite.of(write))).get(0);
     }
 
     /**
@@ -251,14 +255,23 @@ public final class Table {
      * @throws EntityNotFoundException if there is no such row
      */
     public Entity update(String partitionKey, String rowKey, UnaryOperator<Entity> change) {
-        return retryWhileStale(() -> {
-            Entity stored = api.get(name, key(partitionKey, rowKey), null);
-            Entity changed = StaleRetry.callersStep(
-                    () -> requireNonNull(change.apply(stored), "The function given to update returned null"));
-            Entity.Builder next =
-                    RowRewriter.sameRow(stored, changed).toBuilder().timestamp(null);
-            return next.etag(replace(next.build())).build();
+        EntityKey key = key(partitionKey, rowKey);
+        AtomicReference<Entity> written = new AtomicReference<>();
+        PlannedWrite update = PlannedWrite.of(key, PlannedWrite.Need.ROW, stored -> {
+            if (stored == null) {
+                throw new EntityNotFoundException(
+                        "Table " + name + " has no row " + key,
+                        new TableException.Details(404, "ResourceNotFound", null, 1, key, -1));
+            }
+            Entity changed = requireNonNull(change.apply(stored), "The function given to update returned null");
+            written.set(changed);
+            return WritePlan.replacing(stored, changed, WritePlan.Repeat.IF_NOT_APPLIED);
         });
+        String etag = execute(List.of(update)).get(0);
+        return requireNonNull(written.get()).toBuilder()
+                .timestamp(null)
+                .etag(etag)
+                .build();
     }
 
     /**
@@ -279,7 +292,18 @@ public final class Table {
      */
     public List<String> transact(List<Write> writes) {
         if (writes.isEmpty()) return List.of();
-        return api.batch(name, TransactionEncoder.encode(api, name, writes));
+        return WriteRun.transact(
+                api, name, writes.stream().map(PlannedWrite::of).toList());
+    }
+
+    /**
+     * For Tablewalk's own modules. Applies planned writes, all or none, and returns an ETag for each that had something to write.
+     *
+     * @hidden
+     */
+    @SuppressWarnings("exports")
+    public List<String> execute(List<? extends PlannedWrite> writes) {
+        return writes.isEmpty() ? List.of() : WriteRun.apply(api, name, writes);
     }
 
     /** Starts a writer for any number of rows. */
@@ -291,21 +315,12 @@ public final class Table {
      * Deletes the rows that a scan of this table finds, in bulk, and returns how many this run deleted. A row that
      * changes meanwhile is deleted only if it still matches. Not atomic.
      *
+     * @throws IllegalArgumentException before the first write, for a likely slip in the filter; see {@link Scan#allowColumn}
      * @throws BulkWriteException if some could not be deleted
      */
     public long deleteAll(Scan<Entity> rows) {
-        Query<Entity> query = own(rows, "delete from");
-        Optional<Function<Entity, List<Write>>> dependents =
-                query.view().source() instanceof FilterSource mapper ? mapper.dependents() : Optional.empty();
-        RowRewriter deletes = row -> Stream.concat(
-                        Stream.of(Write.delete(row)), dependents.stream().flatMap(of -> of.apply(row).stream()))
-                .toList();
-        // A mapper decides on whole rows which are its own, and what depends on them.
-        Query<Entity> read = dependents.isPresent()
-                ? query.wholeRows()
-                : unmapped(query, "deleteAll").keys();
-        RewriteSource source = new RewriteSource(read.spec(), read.view().test(), deletes, true, null);
-        return new BulkRewrite(api, name, source, rows.settings()).run("delete").changed();
+        requireUnmapped(rows, "deleteAll");
+        return rewrite(rows, RowRewriter.deleting(), null).changed();
     }
 
     /**
@@ -320,13 +335,14 @@ public final class Table {
      * <p>The function gets whole rows, whatever the query selects, and must keep their keys. It should have no side effects: it may
      * see a row several times, and after a lost reply it is also tried on its own result, to learn whether repeating is safe.
      *
-     * <p>A scan that resumes from a checkpoint
-     * sees some rows again, so a function that would change a row twice must mark the rows that it has changed.
+     * <p>With a {@linkplain Scan#checkpoint checkpoint}, a job that was stopped at any moment resumes and changes each row once. If another
+     * program has since written a row whose write was under way, that row may fail with {@link OutcomeUnknownException}.
      *
+     * @throws IllegalArgumentException before the first write, for a likely slip in the filter; see {@link Scan#allowColumn}
      * @throws BulkWriteException if a row could not be written. What the function throws ends the run too
      */
     public UpdateResult updateAll(Scan<Entity> rows, UnaryOperator<Entity> change) {
-        return rewrite(rows, change, null);
+        return rewrite(rows, replacing(rows, change), null);
     }
 
     /**
@@ -335,36 +351,38 @@ public final class Table {
      */
     public UpdateResult updateAll(
             Scan<Entity> rows, UnaryOperator<Entity> change, BiConsumer<EntityKey, RuntimeException> onFailure) {
-        return rewrite(rows, change, requireNonNull(onFailure));
+        return rewrite(rows, replacing(rows, change), requireNonNull(onFailure));
     }
 
-    private UpdateResult rewrite(
-            Scan<Entity> rows,
-            UnaryOperator<Entity> change,
-            @Nullable BiConsumer<EntityKey, RuntimeException> onFailure) {
-        Query<Entity> query = own(rows, "update").wholeRows();
-        // The mapper passes a function that plans its own writes, with copies and stamps.
-        if (!(requireNonNull(change) instanceof RowRewriter)) unmapped(query, "updateAll");
-        RowRewriter rewriter = change instanceof RowRewriter mapped ? mapped : RowRewriter.replacing(change);
-        RewriteSource source = new RewriteSource(
-                query.spec(), query.view().test(), rewriter, rows.settings().concurrent(), onFailure);
-        return new BulkRewrite(api, name, source, rows.settings()).run("update");
+    private static RowRewriter replacing(Scan<Entity> rows, UnaryOperator<Entity> change) {
+        requireNonNull(change);
+        requireUnmapped(rows, "updateAll");
+        return stored -> rows.replacing(
+                stored, requireNonNull(change.apply(stored), "The function given to updateAll returned null"));
     }
 
-    private Query<Entity> own(Scan<Entity> rows, String verb) {
+    /**
+     * For Tablewalk's own modules: {@link #updateAll} with writes that are planned from the stored rows, whatever the scan maps them to.
+     *
+     * @hidden
+     */
+    @SuppressWarnings("exports")
+    public UpdateResult rewrite(
+            Scan<?> rows, RowRewriter rewriter, @Nullable BiConsumer<EntityKey, RuntimeException> onFailure) {
         QuerySpec spec = rows.query().spec();
         if (!TableName.same(spec.selection().table(), name, api.dialect())
                 || !spec.api().transport().endpoint().equals(api.transport().endpoint())) {
-            throw new IllegalArgumentException(
-                    "Cannot " + verb + " " + this + " by a scan of another table: " + rows.query());
+            throw new IllegalArgumentException("Cannot " + (rewriter.deletes() ? "delete from " : "update ") + this
+                    + " by a scan of another table: " + rows.query());
         }
-        return rows.query();
+        return RewriteRun.run(api, rows.rewriting(rewriter, onFailure));
     }
 
-    private static Query<Entity> unmapped(Query<Entity> query, String method) {
-        if (query.view().raw()) return query;
-        throw new IllegalArgumentException(
-                method + " goes by the query's filters alone, so it takes no query that was mapped with map or as");
+    private static void requireUnmapped(Scan<Entity> rows, String method) {
+        if (!rows.query().view().raw()) {
+            throw new IllegalArgumentException(
+                    method + " goes by the query's filters alone, so it takes no query that was mapped with map or as");
+        }
     }
 
     /** All rows, as a query to narrow down or to read. Sends nothing. */

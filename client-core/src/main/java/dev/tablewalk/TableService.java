@@ -13,6 +13,7 @@ import dev.tablewalk.internal.auth.AccountUrl;
 import dev.tablewalk.internal.auth.ConnectionString;
 import dev.tablewalk.internal.auth.CredentialSource;
 import dev.tablewalk.internal.concurrent.DecoratingPlatform;
+import dev.tablewalk.internal.concurrent.OpenWriters;
 import dev.tablewalk.internal.concurrent.Platform;
 import dev.tablewalk.internal.limits.Arguments;
 import dev.tablewalk.internal.query.TableLister;
@@ -23,6 +24,7 @@ import dev.tablewalk.internal.transport.HttpConnections;
 import dev.tablewalk.internal.transport.TableApi;
 import dev.tablewalk.internal.transport.Transport;
 import dev.tablewalk.internal.wire.Endpoint;
+import dev.tablewalk.model.BulkWriteException;
 import java.net.URI;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -124,10 +126,19 @@ public final class TableService implements AutoCloseable {
         return terms.sign(api.sasKey());
     }
 
-    /** Closes idle connections, unless they belong to your own OkHttpClient. Requests in flight finish; new ones fail. */
+    /**
+     * Stores the rows that its bulk writers still hold. Then it closes idle connections, unless they belong to your own OkHttpClient.
+     * Requests in flight finish; new ones fail.
+     *
+     * @throws BulkWriteException with the failures of a writer that was not closed
+     */
     @Override
     public void close() {
-        api.transport().connections().close();
+        try {
+            api.transport().writers().flush();
+        } finally {
+            api.transport().connections().close();
+        }
     }
 
     @Override
@@ -285,6 +296,7 @@ public final class TableService implements AutoCloseable {
             Transport transport = new Transport(
                     decorators.isEmpty() ? platform : new DecoratingPlatform(platform, decorators),
                     new HttpConnections(platform, httpClient, endpoint, connectTimeout),
+                    new OpenWriters(platform),
                     endpoint,
                     false,
                     new CredentialSource(source, endpoint, chosen, platform::now),

@@ -26,6 +26,7 @@ class ArchitectureTest {
                 ".model",
                 ".http",
                 ".admin",
+                ".spi",
                 ".internal.wire",
                 ".internal.concurrent",
                 ".internal.auth",
@@ -34,7 +35,9 @@ class ArchitectureTest {
                 ".internal.split",
                 ".internal.query",
                 ".internal.scan",
+                ".internal.write",
                 ".internal.bulk",
+                ".internal.rewrite",
                 "");
     }
 

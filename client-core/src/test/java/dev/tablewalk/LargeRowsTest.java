@@ -128,6 +128,8 @@ class LargeRowsTest {
                         case "fail" -> failInserts(table);
                         default -> (Object) heapOfFullBuffer(table, args[1]);
                     });
+            // A writer that is full would keep the JVM alive.
+            Runtime.getRuntime().halt(0);
         }
 
         static int countInOrder(Query<Entity> rows) {

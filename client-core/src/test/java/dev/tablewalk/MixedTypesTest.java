@@ -107,10 +107,12 @@ class MixedTypesTest {
             for (Filter filter : List.of(Filter.lt("Count", 5L), Filter.lt("Expires", "2020-01-01"))) {
                 assertThat(table.query().where(Filter.raw(filter.toOData())).count())
                         .isEqualTo(loose ? 1 : 0);
-                assertThat(table.deleteAll(table.query().where(filter).scan())).isZero();
+                assertThat(table.deleteAll(table.query().where(filter).scan().allowColumn("Expires")))
+                        .isZero();
                 assertThat(table.deleteAll(table.query()
                                 .where(filter.or(Filter.raw("RowKey eq 'other'")))
-                                .scan()))
+                                .scan()
+                                .allowColumn("Expires")))
                         .isZero();
             }
         }

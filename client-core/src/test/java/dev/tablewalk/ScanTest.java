@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
-import dev.tablewalk.internal.scan.ScanState;
+import dev.tablewalk.internal.scan.SavedScan;
 import dev.tablewalk.keys.KeyRange;
 import dev.tablewalk.model.Entity;
 import dev.tablewalk.model.Filter;
@@ -152,7 +152,7 @@ class ScanTest {
         assertThat(seen.size()).isLessThan(1000);
         assertThat(resumable.forEach(row -> seen.add(row.getInt("N")))).isEqualTo(1000);
         long requests = server.requestCount();
-        assertThat(resumable.forEach(row -> seen.add(0))).isEqualTo(1000);
+        assertThat(resumable.skipIfComplete().forEach(row -> seen.add(0))).isZero();
         assertThat(server.requestCount()).isEqualTo(requests);
         assertThat(seen.stream().sorted()).isEqualTo(Fixtures.range(1, 1000));
     }
@@ -177,7 +177,7 @@ class ScanTest {
                         .beforeCheckpoint(() -> assertThat(seen).hasValue(0))
                         .forEach(row -> seen.incrementAndGet()))
                 .isInstanceOf(AssertionError.class);
-        assertThat(ScanState.decode(store.state).rows()).isZero();
+        assertThat(SavedScan.decode(store.state).position().rows()).isZero();
     }
 
     @Test
@@ -216,8 +216,7 @@ class ScanTest {
         service.table("one").create();
         try (BulkWriter one = service.table("one").bulk().build();
                 BulkWriter two = service.table("two").bulk().build()) {
-            assertThat(List.of(saved.copyTo(one, row -> null), saved.copyTo(one, row -> null)))
-                    .containsOnly(1L);
+            assertThat(saved.copyTo(one, row -> null)).isOne();
             assertThatThrownBy(() -> saved.copyTo(two, row -> null)).hasMessageContaining("target differs");
             assertThatThrownBy(() -> few.deleteAll(saved)).isInstanceOf(InvalidCheckpointException.class);
         }

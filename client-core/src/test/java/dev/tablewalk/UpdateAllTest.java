@@ -17,6 +17,7 @@ import dev.tablewalk.testkit.EmbeddedTableService;
 import dev.tablewalk.testkit.Faults;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -185,12 +186,44 @@ class UpdateAllTest {
 
     @ParameterizedTest
     @ValueSource(booleans = {false, true})
-    void theOtherRowsOfABatchShowWhetherItWasApplied(boolean applied) {
+    void anUnchangedRowClearsItsBatchButAChangedOneSpeaksForItself(boolean applied) {
         seed(3, 1);
         Table flaky = losingTheFirstReply(applied);
 
-        assertThat(flaky.updateAll(flaky.query().scan(), COUNT_UP).changed()).isEqualTo(3);
+        List<String> unknown = new ArrayList<>();
+        UpdateResult result =
+                flaky.updateAll(flaky.query().scan(), COUNT_UP, (key, cause) -> unknown.add(key.rowKey()));
+        assertThat(unknown).isEqualTo(applied ? List.of("r0") : List.of());
+        assertThat(result.changed()).isEqualTo(3 - unknown.size());
         assertThat(Fixtures.numbers(table.query())).containsExactly(1, 1, 1);
+    }
+
+    @Test
+    void oneRowThatEqualsOurResultDoesNotSpeakForItsBatch() {
+        seed(100, 1);
+        AtomicBoolean first = new AtomicBoolean(true);
+        Table overtaken = Fixtures.connect(server)
+                .httpClient(new OkHttpClient.Builder()
+                        .addInterceptor(chain -> {
+                            if (chain.request().method().equals("GET") || !first.getAndSet(false)) {
+                                return chain.proceed(chain.request());
+                            }
+                            for (int i = 0; i < 100; i++) {
+                                server.put("rows", "p0", "r" + i, Map.of("N", i == 7 ? 1 : 0, "Edits", i == 7 ? 0 : 1));
+                            }
+                            return chain.proceed(chain.request())
+                                    .newBuilder()
+                                    .code(504)
+                                    .build();
+                        })
+                        .build())
+                .build()
+                .table("rows");
+        Set<String> unknown = new HashSet<>();
+
+        overtaken.updateAll(overtaken.query().scan(), COUNT_UP, (key, cause) -> unknown.add(key.rowKey()));
+
+        assertThat(table.query()).allMatch(row -> row.getInt("N") == 1 || unknown.contains(row.rowKey()));
     }
 
     @ParameterizedTest

@@ -29,6 +29,7 @@ public final class Main {
         return new CommandLine(new RootCommand(terminal))
                 .addSubcommand("completion", new AutoComplete.GenerateCompletion())
                 .setExpandAtFiles(false)
+                .setPosixClusteredShortOptionsAllowed(false)
                 .setCaseInsensitiveEnumValuesAllowed(true);
     }
 
@@ -37,6 +38,7 @@ public final class Main {
         CommandLine command = parser(terminal)
                 .setOut(new PrintWriter(help))
                 .setColorScheme(CommandLine.Help.defaultColorScheme(CommandLine.Help.Ansi.OFF))
+                .setExecutionStrategy(Main::execute)
                 .setParameterExceptionHandler((e, given) -> usage(terminal, e, given))
                 .setExecutionExceptionHandler((e, line, parsed) -> failed(terminal, e));
         requireNonNull(command.getSubcommands().get("completion"))
@@ -58,6 +60,19 @@ public final class Main {
         }
     }
 
+    /** The parser lets a request for help excuse anything. A script must not take a help page for a row. */
+    private static int execute(CommandLine.ParseResult parsed) {
+        CommandLine.ParseResult last = parsed.hasSubcommand() ? parsed.subcommand() : parsed;
+        CommandLine command = last.commandSpec().commandLine();
+        if (!last.unmatched().isEmpty()) throw new CommandLine.UnmatchedArgumentException(command, last.unmatched());
+        boolean lacksAKey =
+                command.getCommandName().equals("get") && last.hasMatchedPositional(0) && !last.hasMatchedPositional(2);
+        boolean helps = last.isUsageHelpRequested() || last.isVersionHelpRequested();
+        if (lacksAKey && helps && !last.originalArgs().contains("--help"))
+            throw new CommandLine.ParameterException(command, "A key is missing");
+        return new CommandLine.RunLast().execute(parsed);
+    }
+
     private static int summarized(Terminal terminal, int exit) {
         terminal.summary().put("status", ExitCode.name(exit)).put("exitCode", exit);
         try {
@@ -76,7 +91,10 @@ public final class Main {
                 .put("error", Terminal.masked(String.valueOf(e.getMessage())));
         List<String> guesses =
                 e instanceof CommandLine.UnmatchedArgumentException unmatched ? unmatched.getSuggestions() : List.of();
-        terminal.problem((guesses.isEmpty() ? "" : "Did you mean " + guesses.get(0) + "? ") + "See '"
+        boolean dashedKey = e.getCommandLine().getCommandName().equals("get")
+                && Stream.of(args).anyMatch(arg -> arg.matches("-[^-].*"));
+        if (dashedKey) terminal.problem("If a key starts with a dash, put -- before the keys.");
+        terminal.problem((guesses.isEmpty() || dashedKey ? "" : "Did you mean " + guesses.get(0) + "? ") + "See '"
                 + e.getCommandLine().getCommandSpec().qualifiedName() + " --help'.");
         return ExitCode.USAGE;
     }
@@ -89,6 +107,8 @@ public final class Main {
         }
         terminal.error(Advice.explain(e));
         terminal.summary().put("error", Terminal.masked(Advice.explain(e)));
-        return e instanceof IllegalArgumentException && !terminal.hasBegunWork() ? ExitCode.USAGE : ExitCode.FAILED;
+        boolean misused =
+                (e instanceof IllegalArgumentException && !terminal.hasBegunWork()) || Advice.blamesAnArgument(e);
+        return misused ? ExitCode.USAGE : ExitCode.FAILED;
     }
 }

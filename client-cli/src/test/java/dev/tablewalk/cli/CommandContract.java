@@ -155,7 +155,7 @@ abstract class CommandContract extends CommandTest {
 
     @Test
     void deleteAsksFirst() {
-        assertMisused(run("delete", name, "--partition-prefix", "", "--yes"), "Say which rows");
+        assertMisused(run("delete", name, "--partition-prefix", "", "--yes"), "Is a variable unset?");
         assertThat(ok("delete", name, "--partition", "a", "--dry-run").out()).isEqualTo("2\n");
         assertThat(run("delete", name, "--partition", "a").err()).contains("Delete 2 rows from", "Nothing was deleted");
         assertThat(table.query().count()).isEqualTo(4);

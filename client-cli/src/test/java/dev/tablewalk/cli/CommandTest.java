@@ -57,13 +57,13 @@ abstract class CommandTest {
         return new Jvm.Result(exit, out.toString(UTF_8), err.toString(UTF_8));
     }
 
+    Map<String, String> environment() {
+        return Map.of("AZURE_STORAGE_CONNECTION_STRING", account, "COLUMNS", "100");
+    }
+
     Terminal terminal(OutputStream out, OutputStream err) {
         return new Terminal(
-                Map.of("AZURE_STORAGE_CONNECTION_STRING", account, "COLUMNS", "100"),
-                new ByteArrayInputStream(input.getBytes(UTF_8)),
-                out,
-                err,
-                descriptor -> terminal);
+                environment(), new ByteArrayInputStream(input.getBytes(UTF_8)), out, err, descriptor -> terminal);
     }
 
     Jvm.Result ok(Object... args) {

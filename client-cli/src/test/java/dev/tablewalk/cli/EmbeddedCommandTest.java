@@ -105,8 +105,10 @@ class EmbeddedCommandTest extends CommandContract {
         Path file = folder.resolve("out.jsonl");
         ok("export", name, file, "--checkpoint", checkpoint);
         String saved = Files.readString(checkpoint);
-        assertThat(ok("export", name, file, "--checkpoint", checkpoint).err()).contains("Nothing to do");
-        assertFails(run("export", name, file, "--checkpoint", checkpoint, "--partition", "a"), "belongs to another");
+        assertThat(ok("export", name, file, "--checkpoint", checkpoint, "--skip-if-complete")
+                        .err())
+                .contains("Nothing to do");
+        assertFails(run("export", name, file, "--checkpoint", checkpoint, "--partition", "a"), "--force");
         assertFails(run("copy", name, "other", "--checkpoint", checkpoint), "belongs to another");
         assertThat(checkpoint).hasContent(saved).content().doesNotContain("Eby8");
         Files.writeString(checkpoint, saved.replace("done=1", "done=0"));

@@ -38,8 +38,8 @@ class FalseSuccessTest extends CommandTest {
         Path file = folder.resolve("rows.jsonl");
         ok("export", name, file);
         Object[] args = command.equals("copy")
-                ? new Object[] {"copy", name, "target", "--create", "--checkpoint", checkpoint}
-                : new Object[] {"import", "target", file, "--create", "--checkpoint", checkpoint};
+                ? new Object[] {"copy", name, "target", "--create", "--checkpoint", checkpoint, "--skip-if-complete"}
+                : new Object[] {"import", "target", file, "--create", "--checkpoint", checkpoint, "--skip-if-complete"};
         ok(args);
         assertThat(ok(args).err()).contains("Nothing to do");
         table("target").delete();
@@ -56,9 +56,9 @@ class FalseSuccessTest extends CommandTest {
         ok(nightly);
         table.insert(Entity.builder("p", "new").build());
         assertThat(ok(nightly).err()).startsWith("Exported 11 rows");
-        assertThat(ok("export", "--help").out()).contains("--force --checkpoint state --rerun");
+
         Files.delete(file);
-        assertFails(run("export", name, file, "--checkpoint", checkpoint), "rows.jsonl");
+        assertFails(run("export", name, file, "--checkpoint", checkpoint, "--skip-if-complete"), "rows.jsonl");
     }
 
     @Test
@@ -67,7 +67,7 @@ class FalseSuccessTest extends CommandTest {
                         .err())
                 .contains("--mode merge", "no row has a property b");
         assertThat(ok("query", name, "--select", "Z").err()).contains("no row has a property Z");
-        assertThat(ok("update", name, "--rename", "a=C", "--yes").err()).contains("no row has a property a");
+        assertMisused(run("update", name, "--rename", "a=C", "--yes"), "No row has a property a");
     }
 
     @Test

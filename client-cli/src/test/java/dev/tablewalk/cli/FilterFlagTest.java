@@ -30,12 +30,11 @@ class FilterFlagTest extends CommandTest {
         server.put(name, "p", "r", Map.of("Expires", LATER, "Count", 1000));
         if (loose) server.faults(Faults.none().looseComparisons());
 
-        assertThat(ok("delete", name, "--yes", "--filter", "Expires lt '2020-01-01'")
-                        .err())
+        assertMisused(run("delete", name, "--yes", "--filter", "Expires lt '2020-01-01'"), "datetime'");
+        assertThat(ok("count", name, "--filter", "Expires lt '2020-01-01'").err())
                 .contains("the types differ", "Expires with an Edm.String", "holds an Edm.DateTime", "datetime'")
-                .endsWith("Deleted 0 rows.\n")
-                .hasLineCount(2);
-        assertThat(ok("delete", name, "--yes", "--filter", "Count lt 5L").err()).isEqualTo("Deleted 0 rows.\n");
+                .hasLineCount(1);
+        assertThat(ok("delete", name, "--yes", "--filter", "Count lt 5L").err()).endsWith("Deleted 0 rows.\n");
         assertThat(ok("count", name, "--filter", "Count gt 5.5").out()).isEqualTo("1\n");
     }
 
@@ -51,12 +50,10 @@ class FilterFlagTest extends CommandTest {
     }
 
     @Test
-    void textThatCannotBeReadGoesOutAfterAWarning() {
+    void textThatCannotBeReadGoesOutOnlyByName() {
         server.put(name, "p", "r", Map.of("N", 1));
-        assertThat(ok("delete", name, "--yes", "--filter", "not N eq 2").err())
-                .startsWith("Warning: Cannot read the filter")
+        assertMisused(run("count", name, "--filter", "N eq 1 AND N eq 2"), "write AND in lower case");
+        assertThat(ok("delete", name, "--yes", "--raw-filter", "not N eq 2").err())
                 .endsWith("Deleted 1 row.\n");
-        assertThat(run("count", name, "--filter", "N eq 1 AND N eq 2").err())
-                .contains("write AND in lower case", "400 InvalidInput");
     }
 }

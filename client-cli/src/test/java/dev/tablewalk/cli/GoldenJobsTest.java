@@ -60,7 +60,7 @@ class GoldenJobsTest extends CommandTest {
                         Stream.of(job.split(" "))
                                 .map(word -> word.replace('\u00a0', ' '))
                                 .map(word -> word.startsWith("./") ? folder.resolve(word.substring(2)) : word),
-                        Stream.of("--checkpoint", checkpoint))
+                        Stream.of("--checkpoint", checkpoint, "--skip-if-complete"))
                 .toArray();
     }
 

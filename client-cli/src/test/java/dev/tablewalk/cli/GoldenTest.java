@@ -102,8 +102,8 @@ class GoldenTest extends CommandTest {
                 "copy.checkpoint",
                 List.of("copy", name, "copy", "--create", "--partition", "a"));
         for (Map.Entry<String, List<Object>> job : jobs.entrySet()) {
-            Function<Path, Jvm.Result> command =
-                    checkpoint -> ok(Stream.concat(job.getValue().stream(), Stream.of("--checkpoint", checkpoint))
+            Function<Path, Jvm.Result> command = checkpoint -> ok(
+                    Stream.concat(job.getValue().stream(), Stream.of("--checkpoint", checkpoint, "--skip-if-complete"))
                             .toArray());
             for (Path checkpoint : Golden.all(job.getKey(), command::apply)) {
                 assertThat(command.apply(copy(checkpoint)).err()).contains("Nothing to do");

@@ -54,7 +54,7 @@ class ReleasedFlagsTest extends CommandTest {
                     .toList();
         }
         if (type == boolean.class) return List.of("");
-        if (type == Duration.class) return List.of("90s");
+        if (type == Duration.class || option.paramLabel().equals("AGE")) return List.of("90s");
         if (type == Instant.class) return List.of("2024-02-29");
         if (option.auxiliaryTypes()[0] == Assignment.class) return List.of("A=B");
         if (type == Map.class) return List.of("A=Int32 " + option.longestName() + " B=String");

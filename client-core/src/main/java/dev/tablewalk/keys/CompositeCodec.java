@@ -245,7 +245,7 @@ public final class CompositeCodec implements KeyCodec<List<?>> {
         }
 
         private KeyRange lift(KeyRange own) {
-            KeyRange range = KeyRange.prefix(lead);
+            KeyRange range = lead.isEmpty() ? KeyRange.all() : KeyRange.prefix(lead);
             if (own.lower().isPresent()) {
                 String text = lead + own.lower().get();
                 range = range.intersect(

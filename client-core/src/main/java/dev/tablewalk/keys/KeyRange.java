@@ -16,6 +16,9 @@ import org.jspecify.annotations.Nullable;
 public final class KeyRange {
     private static final KeyRange ALL = new KeyRange(null, false, null, false);
 
+    /** It equals {@link #ALL}. A query tells the two apart, since an empty prefix in a destructive job is most likely an unset variable. */
+    private static final KeyRange EMPTY_PREFIX = new KeyRange(null, false, null, false);
+
     private final @Nullable String lower;
     private final boolean includesLower;
     private final @Nullable String upper;
@@ -69,7 +72,9 @@ public final class KeyRange {
 
     /** The keys that start with this text, whatever follows it. */
     public static KeyRange prefix(String prefix) {
-        return prefix.isEmpty() ? ALL : new KeyRange(prefix, true, pastPrefix(Text.requireWellFormed(prefix)), false);
+        return prefix.isEmpty()
+                ? EMPTY_PREFIX
+                : new KeyRange(prefix, true, pastPrefix(Text.requireWellFormed(prefix)), false);
     }
 
     /** Raises the last character in UTF-16 order, where pairs sort between U+D7FF and U+E000, and never splits one. */

@@ -7,10 +7,10 @@ import dev.tablewalk.keys.KeyRange;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
-import java.util.Locale;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,6 +34,9 @@ public abstract sealed class Filter permits Filter.Comparison, Junction, Negatio
 
     /** How many levels of not, and and or lie within it. A chain of one operator is one level. */
     final int depth;
+
+    /** Made when first needed. Threads that race make equal ones. */
+    private volatile @Nullable Predicate<Entity> matcher;
 
     Filter() {
         this(0);
@@ -176,20 +179,67 @@ public abstract sealed class Filter permits Filter.Comparison, Junction, Negatio
      * @throws IllegalStateException if the answer depends on a {@link #raw} part
      * @throws IllegalArgumentException if it depends on a value that no property can hold
      */
-    public abstract boolean matches(Entity row);
+    public boolean matches(Entity row) {
+        Predicate<Entity> known = matcher;
+        if (known == null) {
+            known = FilterMatcher.of(this);
+            matcher = known;
+        }
+        return known.test(row);
+    }
+
+    /** Works out one result for a filter from those for its parts. */
+    public interface Fold<R> {
+        /** For one property against one value. */
+        R comparison(Comparison comparison);
+
+        /** For two or more conditions that must all hold. A chain of them comes as one list. */
+        R and(List<R> parts);
+
+        /** For two or more conditions of which one must hold. */
+        R or(List<R> parts);
+
+        /** For the opposite of a condition. */
+        R not(R inner);
+
+        /** For OData text that was given to {@link Filter#raw}. */
+        R raw(Filter raw);
+    }
+
+    /** Goes through the filter from its comparisons outward, to evaluate, print or rewrite it. */
+    public final <R> R fold(Fold<R> fold) {
+        if (this instanceof Comparison comparison) return fold.comparison(comparison);
+        if (this instanceof Negation negation) return fold.not(negation.inner.fold(fold));
+        if (!(this instanceof Junction junction)) return fold.raw(this);
+        List<R> parts = junction.parts().stream().map(part -> part.fold(fold)).toList();
+        return junction.isAnd() ? fold.and(parts) : fold.or(parts);
+    }
+
+    /** The comparisons, and the raw parts, from left to right. */
+    public final List<Filter> leaves() {
+        return fold(FilterFolds.LEAVES);
+    }
 
     /** This filter with each comparison replaced. Raw parts stay as they are. */
-    public abstract Filter mapComparisons(Function<Comparison, Filter> replacement);
+    public Filter mapComparisons(Function<Comparison, Filter> replacement) {
+        return fold(FilterFolds.replacing(replacement));
+    }
 
     /** How many comparisons it has. */
-    public abstract int comparisonCount();
+    public int comparisonCount() {
+        return leaves().stream()
+                .mapToInt(leaf -> leaf instanceof RawFilter raw ? raw.comparisons : 1)
+                .sum();
+    }
 
     /**
      * The {@code $filter} text, in a canonical form.
      *
      * @throws IllegalArgumentException if a value has no literal in OData
      */
-    public abstract String toOData();
+    public String toOData() {
+        return fold(FilterFolds.ODATA);
+    }
 
     @Override
     public final String toString() {
@@ -254,11 +304,6 @@ public abstract sealed class Filter permits Filter.Comparison, Junction, Negatio
         }
 
         @Override
-        public Filter mapComparisons(Function<Comparison, Filter> replacement) {
-            return replacement.apply(this);
-        }
-
-        @Override
         public boolean matches(Entity row) {
             return ValueOrder.holds(ValueOrder.stored(row, property), operator, ValueOrder.literal(property, value));
         }
@@ -274,17 +319,6 @@ public abstract sealed class Filter permits Filter.Comparison, Junction, Negatio
         @Override
         public int hashCode() {
             return Arrays.deepHashCode(new Object[] {property, operator.name(), value});
-        }
-
-        @Override
-        public int comparisonCount() {
-            return 1;
-        }
-
-        @Override
-        public String toOData() {
-            return Literals.name(property) + " " + operator.name().toLowerCase(Locale.ROOT) + " "
-                    + Literals.of(property, value);
         }
     }
 }

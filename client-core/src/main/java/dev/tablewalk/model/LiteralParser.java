@@ -35,7 +35,11 @@ final class LiteralParser {
         if (GUID.matcher(word).matches()) throw needsPrefix("a Guid", "guid", word);
         if (DATE.matcher(word).matches()) throw needsPrefix("a date", "datetime", word);
         if (word.equals("null")) {
-            throw new IllegalArgumentException("the service stores no nulls, and has no test for absence");
+            String name = Text.printable(property, 255);
+            throw new IllegalArgumentException(
+                    "the service has no nulls; a row just lacks the property. For the rows without a text there, write not ("
+                            + name + " ge ''). For a number, write not (" + name + " eq 0 or " + name
+                            + " ne 0). Leave out the not for the rows that have one");
         }
         throw new IllegalArgumentException(
                 Text.quote(word) + " is not a value; a text goes in straight single quotes, as in 'Austen'");

@@ -1,12 +1,11 @@
 package dev.tablewalk.model;
 
 import java.util.Optional;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** The opposite of a filter. */
 final class Negation extends Filter {
-    private final Filter inner;
+    final Filter inner;
 
     Negation(Filter inner) {
         super(inner.depth + 1);
@@ -14,18 +13,8 @@ final class Negation extends Filter {
     }
 
     @Override
-    public Filter mapComparisons(Function<Comparison, Filter> replacement) {
-        return new Negation(inner.mapComparisons(replacement));
-    }
-
-    @Override
     public Optional<Filter> negated() {
         return Optional.of(inner);
-    }
-
-    @Override
-    public boolean matches(Entity row) {
-        return !inner.matches(row);
     }
 
     @Override
@@ -36,15 +25,5 @@ final class Negation extends Filter {
     @Override
     public int hashCode() {
         return ~inner.hashCode();
-    }
-
-    @Override
-    public int comparisonCount() {
-        return inner.comparisonCount();
-    }
-
-    @Override
-    public String toOData() {
-        return "(not (" + inner.toOData() + "))";
     }
 }

@@ -2,7 +2,6 @@ package dev.tablewalk.model;
 
 import dev.tablewalk.internal.text.Text;
 import java.util.Set;
-import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -10,8 +9,8 @@ import org.jspecify.annotations.Nullable;
 final class RawFilter extends Filter {
     private static final Set<String> OPERATORS = Set.of("eq", "ne", "gt", "ge", "lt", "le");
 
-    private final String text;
-    private final int comparisons;
+    final String text;
+    final int comparisons;
 
     RawFilter(String odata) {
         text = Text.requireWellFormed(odata.strip());
@@ -38,11 +37,6 @@ final class RawFilter extends Filter {
     }
 
     @Override
-    public Filter mapComparisons(Function<Comparison, Filter> replacement) {
-        return this;
-    }
-
-    @Override
     public boolean matches(Entity row) {
         throw new IllegalStateException(
                 "Only the service can evaluate the raw filter " + Text.quote(text) + "; use Filter.parse");
@@ -56,15 +50,5 @@ final class RawFilter extends Filter {
     @Override
     public int hashCode() {
         return text.hashCode();
-    }
-
-    @Override
-    public int comparisonCount() {
-        return comparisons;
-    }
-
-    @Override
-    public String toOData() {
-        return "(" + text + ")";
     }
 }

@@ -1,14 +1,18 @@
 package dev.tablewalk.mapper;
 
-import dev.tablewalk.mapper.internal.write.ObjectBatcher;
+import dev.tablewalk.BulkWriter;
+import dev.tablewalk.mapper.internal.write.ObjectWriter;
 import dev.tablewalk.model.BulkWriteException;
+import dev.tablewalk.model.TableException;
+import java.util.function.BiConsumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Writes any number of objects in transactions, many at a time. Each write means what the {@link MappedTable} method of its name
  * does, so kinds are respected and copies stay in step. Thread-safe.
  *
- * <p>Writes to one row keep their order. A write waits until its partition has enough for a transaction, or until {@link #flush()}
- * or {@link #close()}. Where a single write would read its row first, so does this, with one request for each row.
+ * <p>It buffers, retries and reports as a {@link BulkWriter} does. Where a single write would read its row first, it reads a batch's
+ * rows together; an upsert is first tried as an insert, so loading new rows needs no reads.
  *
  * <pre>{@code
  * try (MappedBulkWriter<Order> out = orders.bulkWriter()) {
@@ -17,10 +21,15 @@ import dev.tablewalk.model.BulkWriteException;
  * }</pre>
  */
 public final class MappedBulkWriter<T> implements AutoCloseable {
-    private final ObjectBatcher<T> batcher;
+    private final ObjectWriter<T> objects;
+    private final BulkWriter out;
+    private final @Nullable BiConsumer<? super T, TableException> onFailure;
 
-    MappedBulkWriter(ObjectBatcher<T> batcher) {
-        this.batcher = batcher;
+    MappedBulkWriter(
+            ObjectWriter<T> objects, BulkWriter out, @Nullable BiConsumer<? super T, TableException> onFailure) {
+        this.objects = objects;
+        this.out = out;
+        this.onFailure = onFailure;
     }
 
     /** See {@link MappedTable#insert}. */
@@ -33,7 +42,7 @@ public final class MappedBulkWriter<T> implements AutoCloseable {
         write(MappedWrite.upsert(object));
     }
 
-    /** See {@link MappedTable#overwrite}. It is the quickest way to load rows, since a null field needs no read. */
+    /** See {@link MappedTable#overwrite}.  */
     public void overwrite(T object) {
         write(MappedWrite.overwrite(object));
     }
@@ -45,7 +54,9 @@ public final class MappedBulkWriter<T> implements AutoCloseable {
      * @throws BulkWriteException if the writer has given up
      */
     public void write(MappedWrite<? extends T> write) {
-        batcher.add(write.action, write.object);
+        T object = write.object;
+        BiConsumer<? super T, TableException> handler = onFailure;
+        objects.submit(out, write.action, object, handler == null ? null : cause -> handler.accept(object, cause));
     }
 
     /**
@@ -54,22 +65,22 @@ public final class MappedBulkWriter<T> implements AutoCloseable {
      * @throws BulkWriteException with the failures that no handler took
      */
     public void flush() {
-        batcher.flush();
+        out.flush();
     }
 
     /** How many writes were applied. */
     public long written() {
-        return batcher.written();
+        return out.written();
     }
 
     /** How many failed, or have an unknown outcome. */
     public long failed() {
-        return batcher.failed();
+        return out.failed();
     }
 
     /** Flushes, and takes no more. */
     @Override
     public void close() {
-        batcher.close();
+        out.close();
     }
 }

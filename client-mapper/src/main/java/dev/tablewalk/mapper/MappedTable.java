@@ -12,7 +12,6 @@ import dev.tablewalk.mapper.internal.model.KeyLayout;
 import dev.tablewalk.mapper.internal.model.SchemaMapping;
 import dev.tablewalk.mapper.internal.query.FieldNames;
 import dev.tablewalk.mapper.internal.query.MappedRows;
-import dev.tablewalk.mapper.internal.write.ObjectBatcher;
 import dev.tablewalk.mapper.internal.write.ObjectRewriter;
 import dev.tablewalk.mapper.internal.write.ObjectWriter;
 import dev.tablewalk.mapper.internal.write.WriteAction;
@@ -31,6 +30,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
@@ -229,25 +229,24 @@ public final class MappedTable<T> {
      * Deletes the objects that a scan of this table finds, with their copies, and returns how many; see {@link Table#deleteAll}. It
      * reads whole rows.
      */
-    @SuppressWarnings("unchecked") // The core goes by the stored rows of a mapper that it knows, and refuses any other.
     public long deleteAll(Scan<T> objects) {
-        return table.deleteAll((Scan<Entity>) objects);
+        return table.rewrite(objects, ObjectRewriter.deleting(table.name(), mapping), null)
+                .changed();
     }
 
     /**
      * Replaces each object that a scan of this table finds with what the function makes of it, in bulk, and keeps its copies in
      * step; see {@link Table#updateAll}. As with {@link #update}, whatever the function leaves alone stays as it is stored.
      */
-    @SuppressWarnings("unchecked") // With this function, the core goes by the stored rows.
     public UpdateResult updateAll(Scan<T> objects, UnaryOperator<T> change) {
-        return table.updateAll((Scan<Entity>) objects, new ObjectRewriter<>(table.name(), mapping, change));
+        return table.rewrite(objects, ObjectRewriter.updating(table.name(), mapping, change), null);
     }
 
     /** The same, but it goes on past the rows that fail, and gives those to a handler. */
-    @SuppressWarnings("unchecked") // As above.
     public UpdateResult updateAll(
             Scan<T> objects, UnaryOperator<T> change, BiConsumer<EntityKey, RuntimeException> onFailure) {
-        return table.updateAll((Scan<Entity>) objects, new ObjectRewriter<>(table.name(), mapping, change), onFailure);
+        return table.rewrite(
+                objects, ObjectRewriter.updating(table.name(), mapping, change), requireNonNull(onFailure));
     }
 
     /** Starts a change to some fields of the row with these keys. */
@@ -301,24 +300,29 @@ public final class MappedTable<T> {
 
     /** Starts a writer for any number of objects. Its {@code flush} and {@code close} throw the failures. */
     public MappedBulkWriter<T> bulkWriter() {
-        return new MappedBulkWriter<>(new ObjectBatcher<>(table, mapping, null));
+        return bulkWriter(settings -> {});
     }
 
-    /** The same, but a handler gets each object whose write failed. It is called one at a time, and must not use the writer. */
+    /** The same, but a handler gets each object whose write failed, one at a time. */
     public MappedBulkWriter<T> bulkWriter(BiConsumer<? super T, TableException> onFailure) {
-        return new MappedBulkWriter<>(new ObjectBatcher<>(table, mapping, requireNonNull(onFailure)));
+        return bulkWriter(settings -> {}, onFailure);
     }
 
-    /**
-     * Starts a writer for stored rows; give it {@code schema().toEntity(object)}. It has more settings than {@link #bulkWriter()}, but
-     * knows nothing of kinds or copies, so a class with copies is refused.
-     */
-    public BulkWriter.Builder bulk() {
-        if (mapping.hasCopies()) {
-            throw new UnsupportedOperationException("A bulk writer cannot keep the copies of "
-                    + schema.type().getSimpleName() + " in step; use bulkWriter or transact");
-        }
-        return table.bulk();
+    /** A writer with other settings, as in {@code bulkWriter(settings -> settings.maxRowsPerSecond(500))}. */
+    public MappedBulkWriter<T> bulkWriter(Consumer<BulkWriter.Builder> settings) {
+        return new MappedBulkWriter<>(writer, storedRows(settings), null);
+    }
+
+    /** A writer with other settings, and a handler for the objects whose writes fail. */
+    public MappedBulkWriter<T> bulkWriter(
+            Consumer<BulkWriter.Builder> settings, BiConsumer<? super T, TableException> onFailure) {
+        return new MappedBulkWriter<>(writer, storedRows(settings), requireNonNull(onFailure));
+    }
+
+    private BulkWriter storedRows(Consumer<BulkWriter.Builder> settings) {
+        BulkWriter.Builder builder = table.bulk();
+        settings.accept(builder);
+        return builder.build();
     }
 
     /** One partition. With only the first parts of its key, all the partitions that start with them. */

@@ -1,6 +1,5 @@
 package dev.tablewalk.mapper;
 
-import dev.tablewalk.mapper.internal.model.ClassMapping;
 import dev.tablewalk.mapper.internal.reflect.OptionalKind;
 import dev.tablewalk.mapper.internal.write.FieldChange;
 import dev.tablewalk.mapper.internal.write.ObjectWriter;
@@ -53,12 +52,8 @@ public final class Patch<T> {
             throw new IllegalArgumentException(
                     "The ETag is empty. Give the one that the row was read with, or leave ifMatch out");
         }
-        // A patch touches only its own fields, so the ETag of an object that was read in part serves too.
-        return new Patch<>(
-                writer,
-                key,
-                changes,
-                etag.startsWith(ClassMapping.PARTIAL) ? etag.substring(ClassMapping.PARTIAL.length()) : etag);
+
+        return new Patch<>(writer, key, changes, etag);
     }
 
     /**

@@ -6,7 +6,6 @@ import dev.tablewalk.transfer.internal.backup.Manifest;
 import dev.tablewalk.transfer.internal.io.JobProblem;
 import dev.tablewalk.transfer.internal.job.DiffSide;
 import dev.tablewalk.transfer.internal.job.JobContext;
-import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -54,18 +53,12 @@ public final class Backup {
         return read(() -> {
             List<Backup> all = new ArrayList<>();
             for (BackupFolder own : BackupFolder.allIn(TransferJob.local(folder))) {
-                for (BackupEntry entry : own.entries()) all.add(new Backup(nameOf(entry, own), entry));
+                for (BackupEntry entry : own.entries())
+                    all.add(new Backup(
+                            entry.intactManifest().map(Manifest::table).orElseGet(own::table), entry));
             }
             return List.copyOf(all);
         });
-    }
-
-    private static String nameOf(BackupEntry entry, BackupFolder folder) throws IOException {
-        try {
-            return entry.manifest().table();
-        } catch (JobProblem damaged) {
-            return folder.table();
-        }
     }
 
     /** A table's newest backup. */
@@ -76,8 +69,7 @@ public final class Backup {
     /** The newest that was finished by this time, so it holds no later change. */
     public static Backup asOf(Path folder, String table, Instant time) {
         return read(() -> {
-            List<BackupEntry> entries =
-                    BackupFolder.of(TransferJob.local(folder), table).entries();
+            List<BackupEntry> entries = BackupFolder.entriesOf(TransferJob.local(folder), table);
             return entries.stream()
                     .filter(entry -> !entry.finished().isAfter(time))
                     .reduce((older, newer) -> newer)

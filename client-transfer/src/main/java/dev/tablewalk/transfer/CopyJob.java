@@ -5,12 +5,13 @@ import static java.util.Objects.requireNonNull;
 import dev.tablewalk.Table;
 import dev.tablewalk.internal.limits.ServiceLimits;
 import dev.tablewalk.transfer.internal.job.CopyRun;
-import dev.tablewalk.transfer.internal.job.JobCheckpoint;
 import dev.tablewalk.transfer.internal.job.JobContext;
 import dev.tablewalk.transfer.internal.job.RowBounds;
 import dev.tablewalk.transfer.internal.reshape.RowShape;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Instant;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,11 +24,16 @@ import org.jspecify.annotations.Nullable;
 public final class CopyJob extends TransferJob<CopyJob, CopyJob.Result> {
     /** What a copy did. */
     public interface Result {
-        /** The rows copied, by this run and by those that it resumed. Zero if version 1.0.0 had finished the job. */
+        /** The rows copied, by this run and by those that it resumed.  */
         long rows();
 
-        /** Whether the checkpoint said that an earlier run had finished, so that this one did nothing. */
+        /** Whether it was told to skip a job that is complete, and did. Its counts are then zero. */
         boolean alreadyComplete();
+
+        /** When the job's first run began, if this run resumed it. */
+        default Optional<Instant> runningSince() {
+            return Optional.empty();
+        }
     }
 
     private final CopyRun.Spec spec;
@@ -42,60 +48,48 @@ public final class CopyJob extends TransferJob<CopyJob, CopyJob.Result> {
         return new CopyJob(
                 JobContext.DEFAULTS,
                 new CopyRun.Spec(
-                        requireNonNull(source),
-                        requireNonNull(target),
-                        RowBounds.ALL,
-                        false,
-                        null,
-                        RowShape.SAME,
-                        null));
+                        requireNonNull(source), requireNonNull(target), RowBounds.ALL, false, null, RowShape.SAME));
     }
 
     /** Only these rows. */
     public CopyJob rows(RowSelection selection) {
-        return with(selection.bounds(), spec.createTable(), spec.timestampName(), spec.shape(), spec.checkpoint());
+        return with(selection.bounds(), spec.createTable(), spec.timestampName(), spec.shape());
     }
 
     /** Whether a missing target is created. By default the copy fails. */
     public CopyJob createTable(boolean on) {
-        return with(spec.rows(), on, spec.timestampName(), spec.shape(), spec.checkpoint());
+        return with(spec.rows(), on, spec.timestampName(), spec.shape());
     }
 
     /** Stores each source row's Timestamp in this property, since the target sets its own. */
     public CopyJob keepTimestamp(String property) {
         ServiceLimits.checkPropertyName(property);
-        return with(spec.rows(), spec.createTable(), property, spec.shape(), spec.checkpoint());
+        return with(spec.rows(), spec.createTable(), property, spec.shape());
     }
 
     /** Gives the rows new keys or names. For new keys the source is read twice, and nothing is written if any collide or cannot be made. */
     public CopyJob template(RowTemplate template) {
-        return with(spec.rows(), spec.createTable(), spec.timestampName(), template.shape(), spec.checkpoint());
+        return with(spec.rows(), spec.createTable(), spec.timestampName(), template.shape());
     }
 
-    /** Keeps the place in this file, so that the same job resumes after any stop. */
+    /** Keeps the place in this file, so that the same job resumes after any stop. Once the job is complete, running it again is refused. */
     public CopyJob checkpoint(Path path) {
         return checkpoint(path, false);
     }
 
     /** The same, but with {@code rerun} a job that is complete starts afresh, as a nightly one should. */
     public CopyJob checkpoint(Path path, boolean rerun) {
-        return with(
-                spec.rows(),
-                spec.createTable(),
-                spec.timestampName(),
-                spec.shape(),
-                new JobCheckpoint.Place(local(path), rerun));
+        return with(context().with(context().resuming().from(local(path), rerun)));
     }
 
-    private CopyJob with(
-            RowBounds rows,
-            boolean create,
-            @Nullable String timestampName,
-            RowShape shape,
-            JobCheckpoint.@Nullable Place checkpoint) {
+    /** If the checkpoint says that the job is complete, it does nothing, and its result says {@code alreadyComplete()}. */
+    public CopyJob skipIfComplete() {
+        return with(context().with(context().resuming().skipping()));
+    }
+
+    private CopyJob with(RowBounds rows, boolean create, @Nullable String timestampName, RowShape shape) {
         return new CopyJob(
-                context(),
-                new CopyRun.Spec(spec.source(), spec.target(), rows, create, timestampName, shape, checkpoint));
+                context(), new CopyRun.Spec(spec.source(), spec.target(), rows, create, timestampName, shape));
     }
 
     @Override

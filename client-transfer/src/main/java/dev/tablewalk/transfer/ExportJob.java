@@ -5,14 +5,15 @@ import static java.util.Objects.requireNonNull;
 import dev.tablewalk.Table;
 import dev.tablewalk.transfer.internal.csv.CsvStyle;
 import dev.tablewalk.transfer.internal.job.ExportRun;
-import dev.tablewalk.transfer.internal.job.JobCheckpoint;
 import dev.tablewalk.transfer.internal.job.JobContext;
 import dev.tablewalk.transfer.internal.job.RowBounds;
 import dev.tablewalk.transfer.internal.job.StreamExport;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,8 +32,13 @@ public final class ExportJob extends TransferJob<ExportJob, ExportJob.Result> {
         /** The rows in the file. */
         long rows();
 
-        /** Whether the checkpoint said that an earlier run had finished, so that this one did nothing. */
+        /** Whether it was told to skip a job that is complete, and did. Its counts are then zero. */
         boolean alreadyComplete();
+
+        /** When the job's first run began, if this run resumed it. */
+        default Optional<Instant> runningSince() {
+            return Optional.empty();
+        }
     }
 
     private record Pipe(OutputStream out, FileFormat format) {}
@@ -60,75 +66,57 @@ public final class ExportJob extends TransferJob<ExportJob, ExportJob.Result> {
     private static ExportJob start(Table table, Path file, @Nullable Pipe pipe) {
         return new ExportJob(
                 JobContext.DEFAULTS,
-                new ExportRun.Spec(
-                        requireNonNull(table), file, RowBounds.ALL, List.of(), CsvStyle.DEFAULT, false, null),
+                new ExportRun.Spec(requireNonNull(table), file, RowBounds.ALL, List.of(), CsvStyle.DEFAULT, false),
                 pipe);
     }
 
     /** Only these rows. */
     public ExportJob rows(RowSelection selection) {
-        return with(selection.bounds(), spec.select(), spec.style(), spec.overwrite(), spec.checkpoint());
+        return with(selection.bounds(), spec.select(), spec.style(), spec.overwrite());
     }
 
     /** Only these properties, besides the keys and the Timestamp. An empty list means all. */
     public ExportJob select(List<String> properties) {
-        return with(spec.rows(), List.copyOf(properties), spec.style(), spec.overwrite(), spec.checkpoint());
+        return with(spec.rows(), List.copyOf(properties), spec.style(), spec.overwrite());
     }
 
     /** Whether to leave out the apostrophe before a CSV cell that a spreadsheet would run as a formula. */
     public ExportJob rawCells(boolean on) {
-        return with(
-                spec.rows(),
-                spec.select(),
-                new CsvStyle(on, spec.style().typeColumns()),
-                spec.overwrite(),
-                spec.checkpoint());
+        return with(spec.rows(), spec.select(), new CsvStyle(on, spec.style().typeColumns()), spec.overwrite());
     }
 
     /** Whether CSV has no columns for the types, as suits a spreadsheet. Such a file is no backup. */
     public ExportJob plain(boolean on) {
-        return with(
-                spec.rows(),
-                spec.select(),
-                new CsvStyle(spec.style().rawCells(), !on),
-                spec.overwrite(),
-                spec.checkpoint());
+        return with(spec.rows(), spec.select(), new CsvStyle(spec.style().rawCells(), !on), spec.overwrite());
     }
 
     /** Whether a file that exists is replaced, once the new one is whole. By default the export fails. */
     public ExportJob overwrite(boolean on) {
-        return with(spec.rows(), spec.select(), spec.style(), on, spec.checkpoint());
+        return with(spec.rows(), spec.select(), spec.style(), on);
     }
 
-    /** Keeps the place in this file, so that the same job resumes after any stop. */
+    /** Keeps the place in this file, so that the same job resumes after any stop. Once the export is complete, or if it was one of this table to another file, the job starts afresh. */
     public ExportJob checkpoint(Path path) {
         return checkpoint(path, false);
     }
 
-    /** The same, but with {@code rerun} a job that is complete starts afresh, as a nightly one should. */
+    /** The same. With {@code rerun}, it also replaces the finished checkpoint of any other kind of job. */
     public ExportJob checkpoint(Path path, boolean rerun) {
         if (pipe != null) {
             throw new IllegalArgumentException(
                     "An export to a pipe cannot resume, so it keeps no checkpoint; export to a file");
         }
-        return with(
-                spec.rows(),
-                spec.select(),
-                spec.style(),
-                spec.overwrite(),
-                new JobCheckpoint.Place(local(path), rerun));
+        return with(context().with(context().resuming().from(local(path), rerun)));
     }
 
-    private ExportJob with(
-            RowBounds rows,
-            List<String> select,
-            CsvStyle style,
-            boolean overwrite,
-            JobCheckpoint.@Nullable Place checkpoint) {
+    /** If the checkpoint says that the job is complete, it does nothing, and its result says {@code alreadyComplete()}. */
+    public ExportJob skipIfComplete() {
+        return with(context().with(context().resuming().skipping()));
+    }
+
+    private ExportJob with(RowBounds rows, List<String> select, CsvStyle style, boolean overwrite) {
         return new ExportJob(
-                context(),
-                new ExportRun.Spec(spec.table(), spec.file(), rows, select, style, overwrite, checkpoint),
-                pipe);
+                context(), new ExportRun.Spec(spec.table(), spec.file(), rows, select, style, overwrite), pipe);
     }
 
     @Override
@@ -142,7 +130,8 @@ public final class ExportJob extends TransferJob<ExportJob, ExportJob.Result> {
             return new ExportRun.Totals(
                     new StreamExport(spec.table(), pipe.out, pipe.format, spec.rows(), spec.select(), spec.style())
                             .run(context()),
-                    false);
+                    false,
+                    Optional.empty());
         }
         return ExportRun.run(context(), spec);
     }

@@ -6,7 +6,6 @@ import dev.tablewalk.Table;
 import dev.tablewalk.transfer.internal.job.ImportRun;
 import dev.tablewalk.transfer.internal.job.ImportState;
 import dev.tablewalk.transfer.internal.job.InputFile;
-import dev.tablewalk.transfer.internal.job.JobCheckpoint;
 import dev.tablewalk.transfer.internal.job.JobContext;
 import dev.tablewalk.transfer.internal.job.PipeCopy;
 import dev.tablewalk.transfer.internal.reshape.RowShape;
@@ -14,6 +13,8 @@ import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Path;
+import java.time.Instant;
+import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -47,8 +48,18 @@ public final class ImportJob extends TransferJob<ImportJob, ImportJob.Result> {
         /** The line and cause of a row that this run rejected, if there is one. */
         Optional<String> exampleReject();
 
-        /** Whether the checkpoint said that an earlier run had finished, so that this one did nothing. */
+        /** Whether it was told to skip a job that is complete, and did. Its counts are then zero. */
         boolean alreadyComplete();
+
+        /** When the job's first run began, if this run resumed it. */
+        default Optional<Instant> runningSince() {
+            return Optional.empty();
+        }
+
+        /** If it was skipped, the rows that the earlier run rejected. */
+        default long rejectedBefore() {
+            return 0;
+        }
     }
 
     private record Totals(
@@ -58,7 +69,9 @@ public final class ImportJob extends TransferJob<ImportJob, ImportJob.Result> {
             long rejected,
             Path rejectsFile,
             Optional<String> exampleReject,
-            boolean alreadyComplete)
+            boolean alreadyComplete,
+            Optional<Instant> runningSince,
+            long rejectedBefore)
             implements Result {}
 
     /** The stream is null for a file, and the table for a dry run. */
@@ -73,13 +86,11 @@ public final class ImportJob extends TransferJob<ImportJob, ImportJob.Result> {
 
     private final Ends ends;
     private final Settings settings;
-    private final JobCheckpoint.@Nullable Place checkpoint;
 
-    private ImportJob(JobContext context, Ends ends, Settings settings, JobCheckpoint.@Nullable Place checkpoint) {
+    private ImportJob(JobContext context, Ends ends, Settings settings) {
         super(context);
         this.ends = ends;
         this.settings = settings;
-        this.checkpoint = checkpoint;
     }
 
     /** An import of this file into this table. */
@@ -108,8 +119,7 @@ public final class ImportJob extends TransferJob<ImportJob, ImportJob.Result> {
         return new ImportJob(
                 JobContext.DEFAULTS,
                 ends,
-                new Settings(ReadOptions.defaults(), RowShape.SAME, ImportMode.INSERT, false, rejects),
-                null);
+                new Settings(ReadOptions.defaults(), RowShape.SAME, ImportMode.INSERT, false, rejects));
     }
 
     /** How to read the file. */
@@ -120,7 +130,18 @@ public final class ImportJob extends TransferJob<ImportJob, ImportJob.Result> {
 
     /** Gives the rows new keys or names. Of the rows that get the same keys, the first is taken and the others are rejected. */
     public ImportJob template(RowTemplate template) {
-        return with(new Settings(settings.options, template.shape(), settings.mode, settings.create, settings.rejects));
+        return with(new Settings(
+                settings.options,
+                template.shape().ignoring(settings.shape.ignored()),
+                settings.mode,
+                settings.create,
+                settings.rejects));
+    }
+
+    /** Leaves these columns out of the rows. A template may still make keys from them. An empty name stands for the columns that have none. */
+    public ImportJob ignore(List<String> columns) {
+        return with(new Settings(
+                settings.options, settings.shape.ignoring(columns), settings.mode, settings.create, settings.rejects));
     }
 
     /** The default is {@link ImportMode#INSERT}. */
@@ -134,12 +155,12 @@ public final class ImportJob extends TransferJob<ImportJob, ImportJob.Result> {
         return with(new Settings(settings.options, settings.shape, settings.mode, on, settings.rejects));
     }
 
-    /** Where bad rows go. The default is the file's name and {@code .rejects.csv}, in the working directory. */
+    /** Where bad rows go. The default is the file's name and {@code .rejects.csv}, in the working directory. An earlier import's rejects there get a number in their name. */
     public ImportJob rejects(Path path) {
         return with(new Settings(settings.options, settings.shape, settings.mode, settings.create, local(path)));
     }
 
-    /** Keeps the place in this file, so that the same job resumes after any stop. A dry run takes none. */
+    /** Keeps the place in this file, so that the same job resumes after any stop. Once the job is complete, running it again is refused. A dry run takes none. */
     public ImportJob checkpoint(Path path) {
         return checkpoint(path, false);
     }
@@ -151,16 +172,21 @@ public final class ImportJob extends TransferJob<ImportJob, ImportJob.Result> {
             throw new IllegalArgumentException(
                     "A pipe cannot be read again, so its import keeps no checkpoint; save it to a file first");
         }
-        return new ImportJob(context(), ends, settings, new JobCheckpoint.Place(local(path), rerun));
+        return with(context().with(context().resuming().from(local(path), rerun)));
+    }
+
+    /** If the checkpoint says that the job is complete, it does nothing, and its result says {@code alreadyComplete()}. */
+    public ImportJob skipIfComplete() {
+        return with(context().with(context().resuming().skipping()));
     }
 
     private ImportJob with(Settings changed) {
-        return new ImportJob(context(), ends, changed, checkpoint);
+        return new ImportJob(context(), ends, changed);
     }
 
     @Override
     ImportJob with(JobContext changed) {
-        return new ImportJob(changed, ends, settings, checkpoint);
+        return new ImportJob(changed, ends, settings);
     }
 
     @Override
@@ -184,9 +210,11 @@ public final class ImportJob extends TransferJob<ImportJob, ImportJob.Result> {
                 ? ImportRun.check(context(), input, settings.mode, settings.rejects)
                 : ImportRun.load(
                         context(),
-                        new ImportRun.Spec(
-                                input, ends.table, settings.mode, settings.create, settings.rejects, checkpoint));
+                        new ImportRun.Spec(input, ends.table, settings.mode, settings.create, settings.rejects));
         ImportState totals = outcome.totals();
+        if (outcome.alreadyComplete())
+            return new Totals(
+                    0, 0, 0, 0, settings.rejects, Optional.empty(), true, Optional.empty(), totals.rejected());
         return new Totals(
                 totals.read(),
                 totals.written(),
@@ -194,6 +222,8 @@ public final class ImportJob extends TransferJob<ImportJob, ImportJob.Result> {
                 totals.rejected(),
                 settings.rejects,
                 outcome.exampleReject(),
-                outcome.alreadyComplete());
+                false,
+                outcome.runningSince(),
+                0);
     }
 }

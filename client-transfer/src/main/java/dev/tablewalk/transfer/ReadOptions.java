@@ -36,6 +36,14 @@ public final class ReadOptions {
         COMMA
     }
 
+    /** How a cell spells bytes. */
+    public enum BinaryFormat {
+        /** As exports and Storage Explorer write them. */
+        BASE64,
+        /** Two digits for each byte, perhaps after {@code 0x}. */
+        HEX
+    }
+
     private static final ReadOptions DEFAULTS = new ReadOptions(null, null, CellSettings.DEFAULTS);
 
     private final @Nullable FileFormat format;
@@ -79,7 +87,7 @@ public final class ReadOptions {
      * notice gives the result. By default such values are strings.
      */
     public ReadOptions inferTypes(boolean on) {
-        return with(cells.withInference(on));
+        return with(cells.with(CellSettings.Switch.INFER_TYPES, on));
     }
 
     /** For dates such as 01/02/2024. */
@@ -97,9 +105,29 @@ public final class ReadOptions {
         return with(cells.withDecimalMark(requireNonNull(mark)));
     }
 
-    /** Whether to keep the apostrophe that guards a CSV cell such as {@code '=1+1}. By default it is taken off. */
+    /** Whether the file is an export that was made with raw cells, so that an apostrophe before a cell such as {@code '=1+1} is data. */
     public ReadOptions rawCells(boolean on) {
-        return with(cells.withRawCells(on));
+        return with(cells.with(CellSettings.Switch.RAW_CELLS, on));
+    }
+
+    /** Whether to take off such an apostrophe even in a file that no longer looks like an export. By default only an export's is. */
+    public ReadOptions guardedCells(boolean on) {
+        return with(cells.with(CellSettings.Switch.GUARDED_CELLS, on));
+    }
+
+    /** Whether a CSV file writes a quote within a cell as a backslash and a quote, as MySQL does. */
+    public ReadOptions backslashEscapes(boolean on) {
+        return with(cells.with(CellSettings.Switch.BACKSLASH_ESCAPES, on));
+    }
+
+    /** Whether a CSV row may end early, so that its last cells are empty. By default it is rejected, since it may have been cut. */
+    public ReadOptions shortRows(boolean on) {
+        return with(cells.with(CellSettings.Switch.SHORT_ROWS, on));
+    }
+
+    /** For a Binary column whose cells could be either. */
+    public ReadOptions binaryFormat(BinaryFormat format) {
+        return with(cells.withBinaryFormat(requireNonNull(format)));
     }
 
     /** A text that stands for no value, such as {@code NULL}. There may be several. Keys are never taken so. */

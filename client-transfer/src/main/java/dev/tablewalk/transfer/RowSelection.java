@@ -8,6 +8,7 @@ import dev.tablewalk.model.Entity;
 import dev.tablewalk.model.Filter;
 import dev.tablewalk.transfer.internal.job.RowBounds;
 import java.time.Duration;
+import java.time.Period;
 import java.util.function.Consumer;
 
 /**
@@ -37,15 +38,18 @@ public final class RowSelection {
         return new RowSelection(bounds.with(new RowBounds.Conditions(filter, filter, filter.toOData())));
     }
 
-    /** The same for OData text. What {@link Filter#parse} cannot read is sent as it is, and its rows are not checked. */
+    /**
+     * The same for OData text.
+     *
+     * @throws IllegalArgumentException if {@link Filter#parse} cannot read it
+     */
     public RowSelection filter(String odata) {
-        Filter parsed;
-        try {
-            parsed = Filter.parse(odata);
-        } catch (IllegalArgumentException notUnderstood) {
-            parsed = Filter.raw(odata);
-        }
-        return new RowSelection(bounds.with(new RowBounds.Conditions(parsed, Filter.raw(odata), odata)));
+        return new RowSelection(bounds.with(new RowBounds.Conditions(Filter.parse(odata), Filter.raw(odata), odata)));
+    }
+
+    /** The same for text that is sent as it is. Nothing checks it, nor the rows that the service returns for it. */
+    public RowSelection rawFilter(String odata) {
+        return new RowSelection(bounds.with(new RowBounds.Conditions(Filter.raw(odata), Filter.raw(odata), odata)));
     }
 
     /**
@@ -98,6 +102,16 @@ public final class RowSelection {
 
     /** The rows that were written since then. */
     public RowSelection newerThan(Duration age) {
+        return new RowSelection(bounds.withAge(Filter.Operator.GE, age));
+    }
+
+    /** The rows that were last written more than this many calendar months or years before, in UTC. */
+    public RowSelection olderThan(Period age) {
+        return new RowSelection(bounds.withAge(Filter.Operator.LT, age));
+    }
+
+    /** The rows that were written since then. */
+    public RowSelection newerThan(Period age) {
         return new RowSelection(bounds.withAge(Filter.Operator.GE, age));
     }
 

@@ -36,7 +36,7 @@ public final class SyncJob extends TransferJob<SyncJob, SyncJob.Result> {
         /** The rows that the last pass found equal. */
         long equal();
 
-        /** The rows that only the target has, and that stay since deleting is off. */
+        /** The rows that only the target has, and that stay: deleting is off, or somebody wrote them after they were read. */
         long kept();
 
         /** How often the two were compared. */
@@ -82,6 +82,16 @@ public final class SyncJob extends TransferJob<SyncJob, SyncJob.Result> {
     /** Whether the rows that the source lacks are deleted. That happens last, once the source has been read to its end. */
     public SyncJob delete(boolean on) {
         return with(SyncRun.Option.DELETE, on);
+    }
+
+    /** Whether it may delete all of the target's rows. By default it refuses if the source is empty, or plainly another table. */
+    public SyncJob allowEmptying(boolean on) {
+        return with(SyncRun.Option.MAY_EMPTY, on);
+    }
+
+    /** Says that this column is meant just as the job uses it; see {@link dev.tablewalk.Scan#allowColumn}. */
+    public SyncJob allowColumn(String name) {
+        return with(context().allowing(name));
     }
 
     /** Whether it only reports what it would do. */

@@ -46,11 +46,11 @@ public enum TransferReason {
     /** Another job is writing the same file, checkpoint or backups. */
     IN_USE(""),
     /** The file, or one of its rows, has no PartitionKey or no RowKey. */
-    NO_KEYS("a RowTemplate makes keys from other columns"),
+    NO_KEYS("a RowTemplate makes keys from other columns, or from the {line}"),
     /** A key in a JSON file is a number, which could be spelled in several ways. */
     KEY_NOT_TEXT("a RowTemplate says how to write it, as in {RowKey:pad10}"),
     /** A column's name is not one that a property may have. */
-    BAD_NAME("RowTemplate.rename gives it another"),
+    BAD_NAME("RowTemplate.rename gives it another, and ImportJob.ignore leaves it out"),
     /** Two rows have, or would get, the same keys. */
     KEYS_COLLIDE(""),
     /** There is no backup of that table, or none as old as was asked for. */
@@ -77,12 +77,44 @@ public enum TransferReason {
     TYPES_INFERRED("ReadOptions.columnType changes one"),
     /** A notice that the file is one page of a longer listing. */
     FIRST_PAGE_ONLY(""),
-    /** A notice that rows with client-side encryption get keys or names with which they cannot be decrypted. */
+    /** A row with client-side encryption would get keys or names with which it cannot be decrypted. */
     ENCRYPTED_ROWS(""),
     /** A notice that an export holds only some of each row's properties. */
     PARTIAL_ROWS("import it with ImportMode.MERGE, since UPSERT would erase the others"),
     /** A notice that no row has a property that the job names. */
-    PROPERTY_NOT_FOUND("");
+    PROPERTY_NOT_FOUND(""),
+    /** The checkpoint says that the job is complete, and doing it again could do harm. */
+    ALREADY_COMPLETE("Say skipIfComplete() to do nothing then, or checkpoint(path, true) to do it all again"),
+    /** A notice that the job goes on from a checkpoint, with the time at which it first began. */
+    RESUMED(""),
+    /** A notice that an unfinished export to another file was given up. */
+    ABANDONED(""),
+    /** A notice, before a destructive job's first write, of its table, its rows and its cutoff. */
+    SCOPE(""),
+    /** A destructive job names a column that no row has, or not in that case or with that type. */
+    DOUBTFUL_COLUMN("If you mean it, give that name to allowColumn"),
+    /** A destructive job has an empty key, prefix or bound, as an unset variable gives. */
+    EMPTY_BOUND(""),
+    /** A sync would delete all the target's rows, since the source is empty or has none of their keys. */
+    WOULD_EMPTY("If you mean it, say allowEmptying(true)"),
+    /** A notice that an earlier import's rejects got another name. */
+    REJECTS_KEPT(""),
+    /** A Binary column may be in hex or in Base64. */
+    AMBIGUOUS_BINARY("set ReadOptions.binaryFormat"),
+    /** The file does not show whether a column is text or bytes. */
+    AMBIGUOUS_TYPE("give it Binary or String with ReadOptions.columnType"),
+    /** A notice that a cell's leading apostrophe is kept, since the file is no export. */
+    APOSTROPHE_KEPT("ReadOptions.guardedCells takes it off"),
+    /** A JSON value is a list of numbers, which may be bytes. */
+    LIST_OF_NUMBERS("if it holds bytes, give its column Binary with ReadOptions.columnType"),
+    /** The program that wrote the file has lost a value, as a spreadsheet does when it rounds a long number. */
+    VALUE_LOST("if the text is meant as it stands, give its column String with ReadOptions.columnType"),
+    /** A CSV file writes a quote within a cell with a backslash. */
+    BACKSLASH_ESCAPES("ReadOptions.backslashEscapes reads such a file"),
+    /** A CSV column has values but no name. */
+    UNNAMED_COLUMN("ImportJob.ignore with an empty name leaves such columns out"),
+    /** A CSV row has fewer cells than the header. */
+    SHORT_ROW("ReadOptions.shortRows takes the missing cells as empty");
 
     final String advice;
 

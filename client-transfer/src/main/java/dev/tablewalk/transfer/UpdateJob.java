@@ -8,7 +8,6 @@ import dev.tablewalk.model.Entity;
 import dev.tablewalk.model.EntityKey;
 import dev.tablewalk.model.UpdateResult;
 import dev.tablewalk.transfer.internal.csv.CellParser;
-import dev.tablewalk.transfer.internal.job.JobCheckpoint;
 import dev.tablewalk.transfer.internal.job.JobContext;
 import dev.tablewalk.transfer.internal.job.RowBounds;
 import dev.tablewalk.transfer.internal.job.UpdateRun;
@@ -20,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Sets, casts, renames and removes properties in a table that is in use, through {@link Table#updateAll}. A row that would lose
- * data is reported and left as it is, so look at {@link Result#failed()}. Running a job twice does no harm.
+ * data is reported and left as it is, so look at {@link Result#failed()}. A column that no row has stops the job before its first write.
  *
  * <pre>{@code
  * UpdateJob.of(orders).rename("Qty", "Quantity").cast("Quantity", EdmType.INT64).run();
@@ -32,7 +31,7 @@ public final class UpdateJob extends TransferJob<UpdateJob, UpdateJob.Result> {
         /** The rows that failed in the runs which this one resumed. */
         long failedBefore();
 
-        /** Whether the checkpoint said that an earlier run had finished, so that this one did nothing. */
+        /** Whether it was told to skip a job that is complete, and did. Its counts are then zero. */
         boolean alreadyComplete();
     }
 
@@ -50,14 +49,13 @@ public final class UpdateJob extends TransferJob<UpdateJob, UpdateJob.Result> {
     public static UpdateJob of(Table table) {
         return new UpdateJob(
                 JobContext.DEFAULTS,
-                new UpdateRun.Spec(requireNonNull(table), RowBounds.ALL, ColumnEdits.NONE, null, (key, cause) -> {}),
+                new UpdateRun.Spec(requireNonNull(table), RowBounds.ALL, ColumnEdits.NONE, (key, cause) -> {}),
                 null);
     }
 
     /** Only these rows. */
     public UpdateJob rows(RowSelection selection) {
-        return with(new UpdateRun.Spec(
-                spec.table(), selection.bounds(), spec.edits(), spec.checkpoint(), spec.onFailure()));
+        return with(new UpdateRun.Spec(spec.table(), selection.bounds(), spec.edits(), spec.onFailure()));
     }
 
     /** Sets a property to a value of one of the eight types. */
@@ -101,27 +99,31 @@ public final class UpdateJob extends TransferJob<UpdateJob, UpdateJob.Result> {
 
     /** Takes the key of each row that fails, and the cause, one at a time. */
     public UpdateJob onFailure(BiConsumer<EntityKey, String> handler) {
-        return with(new UpdateRun.Spec(
-                spec.table(), spec.rows(), spec.edits(), spec.checkpoint(), requireNonNull(handler)));
+        return with(new UpdateRun.Spec(spec.table(), spec.rows(), spec.edits(), requireNonNull(handler)));
     }
 
-    /** Keeps the place in this file, so that the same job resumes after any stop. A dry run ignores it. */
+    /** Keeps the place in this file, so that the same job resumes after any stop. Once the job is complete, running it again is refused. A dry run ignores it. */
     public UpdateJob checkpoint(Path path) {
         return checkpoint(path, false);
     }
 
     /** The same, but with {@code rerun} a job that is complete starts afresh, as a nightly one should. */
     public UpdateJob checkpoint(Path path, boolean rerun) {
-        return with(new UpdateRun.Spec(
-                spec.table(),
-                spec.rows(),
-                spec.edits(),
-                new JobCheckpoint.Place(local(path), rerun),
-                spec.onFailure()));
+        return with(context().with(context().resuming().from(local(path), rerun)));
+    }
+
+    /** If the checkpoint says that the job is complete, it does nothing, and its result says {@code alreadyComplete()}. */
+    public UpdateJob skipIfComplete() {
+        return with(context().with(context().resuming().skipping()));
+    }
+
+    /** Says that this column is meant just as the job uses it; see {@link dev.tablewalk.Scan#allowColumn}. */
+    public UpdateJob allowColumn(String name) {
+        return with(context().allowing(name));
     }
 
     private UpdateJob with(ColumnEdits edits) {
-        return with(new UpdateRun.Spec(spec.table(), spec.rows(), edits, spec.checkpoint(), spec.onFailure()));
+        return with(new UpdateRun.Spec(spec.table(), spec.rows(), edits, spec.onFailure()));
     }
 
     private UpdateJob with(UpdateRun.Spec changed) {

@@ -104,7 +104,7 @@ public final class VerifyJob extends TransferJob<VerifyJob, VerifyJob.Result> {
                 difference -> {});
     }
 
-    /** Only these rows of each table or backup. A file is always taken whole. */
+    /** Only these rows. Between two tables, an age or a Timestamp goes by the source's. It does not apply to a file. */
     public VerifyJob rows(RowSelection selection) {
         return new VerifyJob(context(), source, target, options, selection.bounds(), ignored, onDifference);
     }

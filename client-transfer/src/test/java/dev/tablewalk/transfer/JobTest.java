@@ -72,7 +72,7 @@ abstract class JobTest {
     static void assertRefused(TransferJob<?, ?> job, TransferReason reason, String... words) {
         assertThatThrownBy(job::run).isInstanceOfSatisfying(TransferException.class, e -> {
             assertThat(e.reason()).as(e.getMessage()).isEqualTo(reason);
-            assertThat(e).hasMessageContainingAll(words);
+            if (words.length > 0) assertThat(e).hasMessageContainingAll(words);
         });
     }
 }

@@ -74,18 +74,6 @@ class RowTemplateTest extends JobTest {
     }
 
     @Test
-    void encryptedRowsGetAWarningWhenTheirKeysChange() {
-        source.insert(row("p", "r", "_ClientEncryptionMetadata1", "{}", "_ClientEncryptionMetadata2", new byte[1]));
-        CopyJob.of(source, target).listener(listener).run();
-        assertThat(notices).isEmpty();
-        CopyJob.of(source, target)
-                .listener(listener)
-                .template(RowTemplate.none().rowKey("x{RowKey}"))
-                .run();
-        assertThat(notices).containsOnlyKeys(TransferReason.ENCRYPTED_ROWS);
-    }
-
-    @Test
     void eachRefusalPointsAtTheTemplate() throws IOException {
         assertRefused(importOf("in.csv", "id,name\n1,a\n"), TransferReason.NO_KEYS, "RowTemplate");
         assertRefused(

@@ -91,6 +91,7 @@ class SyncJobTest extends JobTest {
         target.insert(row("p", "r"));
         SyncJob.Result result = SyncJob.of(source, target)
                 .delete(true)
+                .allowEmptying(true)
                 .listener(listener)
                 .onDifference(difference -> target.upsert(row("p", "r", "N", 1)))
                 .run();

@@ -140,15 +140,6 @@ class TransferJobsTest {
     }
 
     @Test
-    void aFinishedCopyRemembersItsRows() {
-        CopyJob job = CopyJob.of(source, target).createTable(true).checkpoint(folder.resolve("checkpoint"));
-        job.run();
-        assertThat(job.run())
-                .extracting(CopyJob.Result::rows, CopyJob.Result::alreadyComplete)
-                .containsExactly(4L, true);
-    }
-
-    @Test
     void aPathOfAnotherFileSystemIsRefusedAtOnce() throws IOException {
         try (FileSystem zip = FileSystems.newFileSystem(folder.resolve("a.zip"), Map.of("create", true))) {
             assertThatIllegalArgumentException()
@@ -218,7 +209,7 @@ class TransferJobsTest {
 
         assertThat(List.of(result.read(), result.written(), result.rejected())).containsExactly(4L, 3L, 1L);
         assertThat(result.exampleReject()).contains("line 5: the row (\"a\", \"bare\") exists already; see ImportMode");
-        assertThat(job.run().alreadyComplete()).isTrue();
+        assertThat(job.skipIfComplete().run().alreadyComplete()).isTrue();
     }
 
     @ParameterizedTest

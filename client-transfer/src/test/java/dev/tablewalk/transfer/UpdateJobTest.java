@@ -98,6 +98,6 @@ class UpdateJobTest extends JobTest {
                 .isInstanceOf(CancellationException.class);
         assertThat(job.run().read()).isBetween(1L, 5999L);
         assertThat(source.query()).hasSize(6000).allMatch(row -> row.find("N").orElseThrow() instanceof Long);
-        assertThat(job.run().alreadyComplete()).isTrue();
+        assertThat(job.skipIfComplete().run().alreadyComplete()).isTrue();
     }
 }

@@ -16,7 +16,7 @@ import org.junit.jupiter.api.Assertions;
 public final class Architecture {
     /** The core's public classes, and the internal packages that it shares with its sibling modules. */
     public static final String SHARED_CORE =
-            "dev\\.tablewalk\\.((model|keys|http|admin|internal\\.(text|limits|concurrent))\\.)?[A-Z][\\w$]*|.*\\.(FilterSource|RowTest|RowRewriter|RowFaults|ScanState)(\\$.*)?";
+            "dev\\.tablewalk\\.((model|keys|http|admin|spi|internal\\.(text|limits|concurrent))\\.)?[A-Z][\\w$]*|.*\\.(SavedScan|ScanState)(\\$.*)?";
 
     private final JavaClasses classes;
     private final String root;

@@ -1,8 +1,10 @@
 package dev.tablewalk.cli.command;
 
+import picocli.CommandLine.Model.CommandSpec;
 import static java.util.Objects.requireNonNull;
 
 import dev.tablewalk.TableService;
+import dev.tablewalk.cli.option.AccountChoice;
 import dev.tablewalk.cli.option.AccountOptions;
 import dev.tablewalk.cli.option.OutputOptions;
 import dev.tablewalk.cli.option.TargetOptions;
@@ -57,6 +59,11 @@ abstract class AccountCommand implements Callable<Integer> {
 
     final TableService service() {
         return closedAtTheEnd(account.connect(terminal()));
+    }
+
+    /** The account that a command changes. It refuses to guess between two. */
+    final TableService service(AccountChoice choice, @Nullable String target) {
+        return closedAtTheEnd(choice.connect(account, target, terminal()));
     }
 
     /** The second account of a copy or a comparison, which is the first unless one is named. */

@@ -4,6 +4,7 @@ import dev.tablewalk.cli.option.TokenCommand;
 import dev.tablewalk.internal.wire.AdvisedException;
 import dev.tablewalk.internal.wire.ErrorCodes;
 import dev.tablewalk.model.BulkWriteException;
+import dev.tablewalk.transfer.TransferException;
 import dev.tablewalk.transfer.TransferReason;
 import dev.tablewalk.transfer.internal.io.Display;
 
@@ -26,17 +27,34 @@ public final class Advice {
             case AMBIGUOUS_DATE -> "give --date-order dmy or mdy";
             case ROW_EXISTS -> "see --mode";
             case TIME_ZONE_ASSUMED -> "--time-zone changes that";
-            case NO_KEYS -> "--partition-key and --row-key make keys from other columns, as in --row-key '{id}'";
+            case NO_KEYS ->
+                "--partition-key and --row-key make keys from other columns, as in --row-key '{id}', or from the line's number, as in --row-key '{line:pad10}'";
             case KEY_NOT_TEXT ->
                 "say how to write it, as in --row-key '{RowKey}' or --row-key '{RowKey:pad10}', or with --partition-key";
-            case BAD_NAME -> "give it another with --rename 'OLD=NEW'";
+            case BAD_NAME -> "give it another with --rename 'OLD=NEW', or leave it out with --ignore";
             case NEEDS_FULL_BACKUP -> "--full starts a new chain";
             case NOT_SORTED -> "give --unsorted";
             case BOOKKEEPING_IGNORED -> "--rename keeps it as data";
             case TYPE_NOT_NAMED -> "--type or --infer-types gives it one";
             case TYPES_INFERRED -> "--type changes one, and --null names a text that means no value";
             case PARTIAL_ROWS -> "import it with --mode merge, since --mode upsert would erase the others";
+            case ALREADY_COMPLETE -> "--skip-if-complete does nothing then and succeeds, and --rerun does it all again";
+            case DOUBTFUL_COLUMN -> "If you mean it, give that name to --allow-column";
+            case WOULD_EMPTY -> "If you mean it, give --yes";
+            case AMBIGUOUS_BINARY -> "give --binary-format hex or base64";
+            case AMBIGUOUS_TYPE -> "say which with --type NAME=Binary or --type NAME=String";
+            case LIST_OF_NUMBERS -> "--type NAME=Binary reads it as bytes, and --ignore leaves it out";
+            case APOSTROPHE_KEPT -> "--guarded-cells takes it off";
+            case VALUE_LOST -> "if the text is meant as it stands, give --type NAME=String";
+            case BACKSLASH_ESCAPES -> "if the file writes a quote as \\\", give --backslash-escapes";
+            case SHORT_ROW -> "--short-rows takes the missing cells as empty";
+            case UNNAMED_COLUMN -> "--ignore '' leaves out the columns without a name";
             case IO_FAILED,
+                    RESUMED,
+                    ABANDONED,
+                    SCOPE,
+                    EMPTY_BOUND,
+                    REJECTS_KEPT,
                     BAD_FILE,
                     BAD_CHECKPOINT,
                     BAD_ROW,
@@ -54,6 +72,13 @@ public final class Advice {
                     ENCRYPTED_ROWS,
                     PROPERTY_NOT_FOUND -> "";
         };
+    }
+
+    /** Whether a job refused its arguments, which it can tell only once it has begun. */
+    public static boolean blamesAnArgument(Throwable e) {
+        return e instanceof TransferException refusal
+                && (refusal.reason() == TransferReason.DOUBTFUL_COLUMN
+                        || refusal.reason() == TransferReason.EMPTY_BOUND);
     }
 
     /** The one line that ends a failed command. */

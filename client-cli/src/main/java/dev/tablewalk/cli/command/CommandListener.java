@@ -6,7 +6,9 @@ import dev.tablewalk.cli.terminal.Terminal;
 import dev.tablewalk.transfer.TransferJob;
 import dev.tablewalk.transfer.TransferListener;
 import dev.tablewalk.transfer.TransferReason;
+import java.io.IOException;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalDouble;
 import org.jspecify.annotations.Nullable;
 
@@ -19,6 +21,8 @@ final class CommandListener implements TransferListener, AutoCloseable {
 
     private volatile @Nullable ProgressMeter meter;
     private volatile long rows;
+    private volatile String scope = "";
+    private volatile @Nullable String earlierRejects;
 
     CommandListener(Terminal terminal, String command, long total) {
         this.terminal = terminal;
@@ -46,6 +50,17 @@ final class CommandListener implements TransferListener, AutoCloseable {
         onStep(Step.READ_TABLE);
         return scan.onProgress(progress -> show(progress.rows(), OptionalDouble.empty()))
                 .cancelWhen(terminal::stopRequested);
+    }
+
+    /** Asks whether to go on after a check. Whoever answers must have seen which rows it was about. */
+    boolean confirm(String question) throws IOException {
+        if (terminal.isQuiet()) terminal.problem(scope);
+        return terminal.confirm(question);
+    }
+
+    /** Where an import has put the rejects of an earlier one, in words. */
+    Optional<String> earlierRejects() {
+        return Optional.ofNullable(earlierRejects);
     }
 
     /** As of the latest progress. */
@@ -80,9 +95,13 @@ final class CommandListener implements TransferListener, AutoCloseable {
         terminal.summary().append("notices", message);
         if (reason == TransferReason.STOPPED_EARLY) {
             terminal.problem(message + ".");
-        } else {
+        } else if (reason == TransferReason.SCOPE) {
+            scope = Character.toUpperCase(message.charAt(0)) + message.substring(1) + ".";
+            terminal.note(scope);
+        } else if (reason == TransferReason.REJECTS_KEPT) {
+            earlierRejects = message;
+        } else if (reason != TransferReason.RESUMED) {
             boolean warns = reason == TransferReason.PARTIAL_ROWS
-                    || reason == TransferReason.ENCRYPTED_ROWS
                     || reason == TransferReason.FIRST_PAGE_ONLY
                     || reason == TransferReason.PROPERTY_NOT_FOUND;
             terminal.note((warns ? "Warning: " : "Note: ") + message + ".");
@@ -94,7 +113,8 @@ final class CommandListener implements TransferListener, AutoCloseable {
         // An update has no flag for how values are read.
         boolean readsValues = reason == TransferReason.TIME_ZONE_ASSUMED
                 || reason == TransferReason.AMBIGUOUS_DATE
-                || reason == TransferReason.AMBIGUOUS_NUMBER;
+                || reason == TransferReason.AMBIGUOUS_NUMBER
+                || reason == TransferReason.AMBIGUOUS_BINARY;
         return readsValues && !List.of("import", "verify").contains(command) ? "" : Advice.of(reason);
     }
 

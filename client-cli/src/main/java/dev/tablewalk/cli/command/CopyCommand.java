@@ -64,7 +64,7 @@ final class CopyCommand extends TableJobCommand {
         Table target = target(targetAccount).table(targetName);
         nameSides(table.uri(), target.uri(), summary);
         CopyJob job = checkpoint
-                .apply(CopyJob.of(table, target), CopyJob::checkpoint)
+                .apply(CopyJob.of(table, target), CopyJob::checkpoint, CopyJob::skipIfComplete)
                 .template(template.template())
                 .rows(rows.selection(table, terminal))
                 .createTable(create);
@@ -73,6 +73,7 @@ final class CopyCommand extends TableJobCommand {
         summary.count("rows", result.rows()).put("alreadyComplete", result.alreadyComplete());
         terminal.note(
                 result.alreadyComplete() ? checkpoint.nothingToDo() : "Copied " + Display.rows(result.rows()) + ".");
+        tellSince(result.runningSince(), terminal, summary);
         return 0;
     }
 }

@@ -24,15 +24,13 @@ final class CountCommand extends TableJobCommand {
     @Override
     int run(Terminal terminal, Summary summary) {
         Table table = table();
-        long count = count(rows.selection(table, terminal).query(table), throughput, terminal);
+        Query<Entity> query = rows.selection(table, terminal).query(table);
+        long count;
+        try (CommandListener listener = new CommandListener(terminal, "count")) {
+            count = listener.watch(throughput.scan(query)).count();
+        }
         summary.put("table", table.uri()).count("rows", count);
         printResult(terminal, Long.toString(count));
         return 0;
-    }
-
-    static long count(Query<Entity> query, ThroughputOptions throughput, Terminal terminal) {
-        try (CommandListener listener = new CommandListener(terminal, "count")) {
-            return listener.watch(throughput.scan(query)).count();
-        }
     }
 }

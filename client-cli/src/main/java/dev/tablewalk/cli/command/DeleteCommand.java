@@ -1,12 +1,14 @@
 package dev.tablewalk.cli.command;
 
-import dev.tablewalk.Query;
 import dev.tablewalk.Table;
+import dev.tablewalk.cli.option.AccountChoice;
+import dev.tablewalk.cli.option.AllowedColumns;
 import dev.tablewalk.cli.option.RowOptions;
 import dev.tablewalk.cli.option.ThroughputOptions;
 import dev.tablewalk.cli.terminal.Summary;
 import dev.tablewalk.cli.terminal.Terminal;
-import dev.tablewalk.model.Entity;
+import dev.tablewalk.transfer.DeleteJob;
+import dev.tablewalk.transfer.RowSelection;
 import dev.tablewalk.transfer.internal.io.Display;
 import java.io.IOException;
 import java.util.concurrent.CancellationException;
@@ -25,6 +27,12 @@ final class DeleteCommand extends TableJobCommand {
     @Mixin
     private ThroughputOptions throughput = new ThroughputOptions();
 
+    @Mixin
+    private AllowedColumns allowed = new AllowedColumns();
+
+    @Mixin
+    private AccountChoice account = new AccountChoice();
+
     @Option(names = "--all", description = "Every row. The table itself stays.")
     private boolean all;
 
@@ -41,16 +49,18 @@ final class DeleteCommand extends TableJobCommand {
 
     @Override
     int run(Terminal terminal, Summary summary) throws IOException {
-        if (all == rows.narrows()) {
+        if (all == rows.isGiven()) {
             throw new IllegalArgumentException(
                     "Say which rows: either --all, or flags such as --filter and --partition");
         }
-        Table table = table();
-        Query<Entity> query = rows.selection(table, terminal).query(table);
+        RowSelection chosen = rows.selectionToChange();
+        Table table = tableToChange(account);
+        DeleteJob job = throughput.apply(allowed.apply(DeleteJob.of(table, chosen), DeleteJob::allowColumn));
         summary.put("table", table.uri()).put("dryRun", dryRun);
         long count = -1;
         if (dryRun || !yes) {
-            count = CountCommand.count(query, throughput, terminal);
+            CommandListener check = new CommandListener(terminal, "count");
+            count = check.run(job.dryRun(true)).deleted();
 
             if (dryRun || count == 0) {
                 summary.count("deleted", count);
@@ -59,15 +69,15 @@ final class DeleteCommand extends TableJobCommand {
                 return 0;
             }
 
-            if (!terminal.confirm("Delete " + Display.rows(count) + " from " + table.name() + "?")) {
+            if (!check.confirm("Delete " + Display.rows(count) + " from " + table.uri() + "?")) {
                 terminal.problem("Nothing was deleted. --yes deletes without asking.");
                 return ExitCode.FAILED;
             }
         }
         long deleted;
         CommandListener listener = new CommandListener(terminal, "delete", count);
-        try (listener) {
-            deleted = table.deleteAll(listener.watch(throughput.scan(query)));
+        try {
+            deleted = listener.run(job).deleted();
         } catch (CancellationException e) {
             terminal.problem("Deleted up to " + Display.rows(listener.rows()) + ".");
             throw e;

@@ -1,10 +1,12 @@
 package dev.tablewalk.cli.command;
 
 import dev.tablewalk.Table;
+import dev.tablewalk.cli.option.AccountChoice;
 import dev.tablewalk.cli.terminal.Summary;
 import dev.tablewalk.cli.terminal.Terminal;
 import java.io.IOException;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 @Command(
@@ -15,9 +17,12 @@ final class DropCommand extends TableJobCommand {
     @Option(names = "--yes", description = "Do not ask.")
     private boolean yes;
 
+    @Mixin
+    private AccountChoice account = new AccountChoice();
+
     @Override
     int run(Terminal terminal, Summary summary) throws IOException {
-        Table table = table();
+        Table table = tableToChange(account);
         summary.put("table", table.uri());
         if (!yes) {
             if (!table.exists()) throw new IllegalStateException("There is no table " + table.uri());

@@ -29,7 +29,7 @@ import picocli.CommandLine.Parameters;
             "  tablewalk export books books.csv --plain",
             "  tablewalk export books - | jq .Title",
             "Afresh every night, and resuming after a stop:",
-            "  tablewalk export books books.jsonl.gz --force --checkpoint state --rerun"
+            "  tablewalk export books books.jsonl.gz --force --checkpoint state"
         })
 final class ExportCommand extends TableJobCommand {
 
@@ -92,7 +92,8 @@ final class ExportCommand extends TableJobCommand {
         ExportJob job = checkpoint
                 .apply(
                         toPipe() ? ExportJob.of(table, terminal.takeOut(), piped) : ExportJob.of(table, file),
-                        ExportJob::checkpoint)
+                        ExportJob::checkpoint,
+                        ExportJob::skipIfComplete)
                 .rows(rows.selection(table, terminal))
                 .select(select)
                 .rawCells(rawCells)
@@ -104,6 +105,7 @@ final class ExportCommand extends TableJobCommand {
                 result.alreadyComplete()
                         ? checkpoint.nothingToDo()
                         : "Exported " + Display.rows(result.rows()) + (toPipe() ? "" : " to " + file) + ".");
+        tellSince(result.runningSince(), terminal, summary);
         return 0;
     }
 }

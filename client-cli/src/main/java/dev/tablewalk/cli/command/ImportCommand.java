@@ -1,6 +1,7 @@
 package dev.tablewalk.cli.command;
 
 import dev.tablewalk.Table;
+import dev.tablewalk.cli.option.AccountChoice;
 import dev.tablewalk.cli.option.CheckpointOptions;
 import dev.tablewalk.cli.option.FileOptions;
 import dev.tablewalk.cli.option.TemplateOptions;
@@ -11,6 +12,9 @@ import dev.tablewalk.transfer.ImportJob;
 import dev.tablewalk.transfer.ImportMode;
 import dev.tablewalk.transfer.internal.io.Display;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -54,6 +58,15 @@ final class ImportCommand extends TableJobCommand {
             description = "Where bad rows go. Default: FILE.rejects.csv in the current folder.")
     private @Nullable Path rejectsPath;
 
+    @Option(
+            names = "--ignore",
+            paramLabel = "NAME",
+            description = "Columns to leave out, parted by commas. Keys can still be made from them.")
+    private List<String> ignored = new ArrayList<>();
+
+    @Mixin
+    private AccountChoice account = new AccountChoice();
+
     @Mixin
     private TemplateOptions template = new TemplateOptions();
 
@@ -78,7 +91,7 @@ final class ImportCommand extends TableJobCommand {
         boolean piped = file.toString().equals("-");
         summary.put("source", file).put("dryRun", dryRun);
         if (dryRun) return piped ? ImportJob.dryRun(terminal.in()) : ImportJob.dryRun(file);
-        Table table = table();
+        Table table = tableToChange(account);
         summary.put("target", table.uri());
         return piped ? ImportJob.of(terminal.in(), table) : ImportJob.of(file, table);
     }
@@ -89,28 +102,39 @@ final class ImportCommand extends TableJobCommand {
             throw new IllegalArgumentException("A dry run keeps no checkpoint; leave out one of the two flags");
         }
         ImportJob job = checkpoint
-                .apply(ends(terminal, summary), ImportJob::checkpoint)
+                .apply(ends(terminal, summary), ImportJob::checkpoint, ImportJob::skipIfComplete)
                 .readOptions(options.readOptions())
                 .template(template.template())
+                .ignore(ignored.stream()
+                        .flatMap(names -> Stream.of(names.split(",", -1)))
+                        .toList())
                 .mode(mode)
                 .createTable(create);
         if (rejectsPath != null) job = job.rejects(rejectsPath);
 
-        ImportJob.Result result = CommandListener.run(dryRun ? job : throughput.applyToWrites(job), terminal, "import");
+        CommandListener listener = new CommandListener(terminal, "import");
+        ImportJob.Result result = listener.run(dryRun ? job : throughput.applyToWrites(job));
         summary.put("alreadyComplete", result.alreadyComplete())
                 .count("read", result.read())
                 .count("written", result.written())
                 .count("skipped", result.skipped())
                 .count("rejected", result.rejected());
-        if (result.rejected() == 0) {
-            terminal.note(totals(result));
+        String totals = totals(result);
+        if (result.rejected() + result.rejectedBefore() == 0) {
+            terminal.note(totals);
+            tellSince(result.runningSince(), terminal, summary);
             return 0;
         }
         summary.put("rejects", result.rejectsFile());
-        terminal.problem(totals(result));
-        if (!result.alreadyComplete()) {
+        terminal.problem(totals);
+        tellSince(result.runningSince(), terminal, summary);
+        if (result.alreadyComplete()) {
+            summary.count("rejectedBefore", result.rejectedBefore());
+            terminal.problem("That run rejected " + Display.rows(result.rejectedBefore()) + ".");
+        } else {
             terminal.problem("The rejects are in " + result.rejectsFile()
                     + result.exampleReject().map(reject -> ". One is " + reject).orElse("."));
+            listener.earlierRejects().ifPresent(where -> terminal.note("Note: " + where + "."));
         }
         return ExitCode.REJECTED;
     }

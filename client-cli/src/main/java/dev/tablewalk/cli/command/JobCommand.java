@@ -1,11 +1,14 @@
 package dev.tablewalk.cli.command;
 
 import dev.tablewalk.TableService;
+import dev.tablewalk.cli.option.AccountOptions;
 import dev.tablewalk.cli.terminal.Summary;
 import dev.tablewalk.cli.terminal.Terminal;
 import java.io.IOException;
 import java.net.URI;
+import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CancellationException;
 import picocli.CommandLine.Option;
 
@@ -55,7 +58,15 @@ abstract class JobCommand extends AccountCommand {
         if (sides.isEmpty()) sides = List.of("Source: " + source, "Target: " + target);
     }
 
+    /** Says, after its totals, since when a job that was resumed has been running. */
+    static void tellSince(Optional<Instant> began, Terminal terminal, Summary summary) {
+        began.ifPresent(time -> {
+            summary.put("runningSince", time);
+            terminal.note("It resumed from a checkpoint. The job has been running since " + time + ".");
+        });
+    }
+
     static URI accountOf(TableService service) {
-        return service.table("any").uri().resolve(".");
+        return AccountOptions.addressOf(service);
     }
 }

@@ -1,12 +1,17 @@
 package dev.tablewalk.cli.command;
 
 import dev.tablewalk.Table;
+import dev.tablewalk.cli.option.AllowedColumns;
 import dev.tablewalk.cli.option.RowOptions;
 import dev.tablewalk.cli.option.ThroughputOptions;
 import dev.tablewalk.cli.terminal.Summary;
 import dev.tablewalk.cli.terminal.Terminal;
 import dev.tablewalk.transfer.SyncJob;
+import dev.tablewalk.transfer.TransferException;
+import dev.tablewalk.transfer.TransferReason;
 import dev.tablewalk.transfer.internal.io.Display;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -22,11 +27,21 @@ abstract class MirrorCommand extends JobCommand {
     @Option(names = "--dry-run", description = "Only print the rows that would be written or deleted.")
     private boolean dryRun;
 
+    @Option(names = "--yes", description = "Do not ask, even if --delete would remove every row of the target.")
+    private boolean yes;
+
+    @Mixin
+    private AllowedColumns allowed = new AllowedColumns();
+
     @Mixin
     private RowOptions rows = new RowOptions();
 
     @Mixin
     private ThroughputOptions throughput = new ThroughputOptions();
+
+    final boolean deletes() {
+        return delete;
+    }
 
     final boolean isDryRun() {
         return dryRun;
@@ -37,16 +52,18 @@ abstract class MirrorCommand extends JobCommand {
         return dryRun ? super.howToGoOn() : "To go on, run the same command again. It writes only what still differs.";
     }
 
-    /** {@code sampled} is a table whose types the filter is checked against, and {@code prefix} starts each line. */
+    /** {@code sampled} is the source if it is a table, and {@code prefix} starts each line. */
     final int mirror(SyncJob ends, @Nullable Table sampled, String prefix, Terminal terminal, Summary summary) {
-        SyncJob job = ends.rows(rows.selection(sampled, terminal))
+        SyncJob job = allowed.apply(ends, SyncJob::allowColumn)
+                .rows(delete || sampled == null ? rows.selectionToChange() : rows.selection(sampled, terminal))
+                .allowEmptying(yes)
                 .createTable(create)
                 .delete(delete)
                 .dryRun(dryRun);
         if (dryRun) {
             job = job.onDifference(difference -> printResult(terminal, prefix + DifferenceText.line(difference)));
         }
-        SyncJob.Result result = CommandListener.run(throughput.apply(job), terminal, commandName());
+        SyncJob.Result result = runOrAsk(throughput.apply(job), terminal);
         summary.put("dryRun", dryRun)
                 .count("added", result.added())
                 .count("changed", result.changed())
@@ -60,10 +77,28 @@ abstract class MirrorCommand extends JobCommand {
                 + (dryRun ? " and delete " : " and deleted ") + Display.count(result.deleted())
                 + (result.passes() > 1 ? ", in " + result.passes() + " passes" : "") + ". Equal: "
                 + Display.rows(result.equal()) + ".");
-        if (result.kept() > 0) {
+        if (result.kept() > 0 && !delete) {
             terminal.note(prefix + "Kept " + Display.rows(result.kept())
                     + " that only the target has; --delete removes them.");
         }
         return 0;
+    }
+
+    private SyncJob.Result runOrAsk(SyncJob job, Terminal terminal) {
+        try {
+            return CommandListener.run(job, terminal, commandName());
+        } catch (TransferException e) {
+            if (e.reason() != TransferReason.WOULD_EMPTY || !confirms(e, terminal)) throw e;
+            return CommandListener.run(job.allowEmptying(true), terminal, commandName());
+        }
+    }
+
+    private static boolean confirms(TransferException emptying, Terminal terminal) {
+        try {
+            return terminal.confirm(
+                    String.valueOf(emptying.getMessage()).replace(Advice.of(emptying.reason()), "Go on?"));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 }

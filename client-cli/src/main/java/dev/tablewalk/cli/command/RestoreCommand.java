@@ -3,6 +3,7 @@ package dev.tablewalk.cli.command;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.tablewalk.Table;
+import dev.tablewalk.cli.option.AccountChoice;
 import dev.tablewalk.cli.option.BackupTimeOptions;
 import dev.tablewalk.cli.terminal.Summary;
 import dev.tablewalk.cli.terminal.Terminal;
@@ -37,9 +38,19 @@ final class RestoreCommand extends MirrorCommand {
     @Mixin
     private BackupTimeOptions time = new BackupTimeOptions();
 
+    @Mixin
+    private AccountChoice account = new AccountChoice();
+
+    @Option(
+            names = "--target-connection-string",
+            paramLabel = "TEXT",
+            order = 89,
+            description = "Restore into this account.")
+    private @Nullable String targetAccount;
+
     @Override
     int run(Terminal terminal, Summary summary) {
-        Table target = service().table(requireNonNullElse(into, name));
+        Table target = service(account, targetAccount).table(requireNonNullElse(into, name));
         Backup backup = time.find(folder, name);
         summary.put("time", backup.time());
         nameSides(backup.path(), target.uri(), summary);

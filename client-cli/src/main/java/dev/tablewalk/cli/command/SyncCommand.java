@@ -2,6 +2,7 @@ package dev.tablewalk.cli.command;
 
 import dev.tablewalk.Table;
 import dev.tablewalk.TableService;
+import dev.tablewalk.cli.option.AccountOptions;
 import dev.tablewalk.cli.option.TargetOptions;
 import dev.tablewalk.cli.terminal.Summary;
 import dev.tablewalk.cli.terminal.Terminal;
@@ -45,6 +46,11 @@ final class SyncCommand extends MirrorCommand {
 
     @Override
     int run(Terminal terminal, Summary summary) {
+        String second = terminal.environment().get(AccountOptions.TARGET_VARIABLE);
+        if (deletes() && targetAccount.connectionString() == null && second != null && second.isBlank()) {
+            throw new IllegalArgumentException(AccountOptions.TARGET_VARIABLE
+                    + " is set, but empty. Give it the target's account, or unset it for a table of the source's");
+        }
         if (!allTables && sourceName != null && targetName != null) {
             return sync(
                     service().table(sourceName), target(targetAccount).table(targetName), repeat, terminal, summary);
@@ -57,19 +63,23 @@ final class SyncCommand extends MirrorCommand {
         nameSides(accountOf(source), accountOf(target), summary);
         // One busy table must not keep the others waiting, and one that was quiet early may have changed by the end.
         for (int round = 1; ; round++) {
-            long before = written(summary);
+            long before = differences(summary);
             boolean settle = round > ROUNDS_IN_TURN;
             EachTable.run(
                     EachTable.allIn(source),
                     terminal,
                     summary,
                     (name, part) -> sync(source.table(name), target.table(name), settle, terminal, part));
-            if (!repeat || written(summary) == before) return 0;
+            if (!repeat || differences(summary) == before) return 0;
         }
     }
 
-    private static long written(Summary summary) {
-        return summary.total("added") + summary.total("changed") + summary.total("deleted");
+    /** A row that could not be deleted is still a difference. */
+    private long differences(Summary summary) {
+        return summary.total("added")
+                + summary.total("changed")
+                + summary.total("deleted")
+                + (deletes() ? summary.total("kept") : 0);
     }
 
     private int sync(Table source, Table target, boolean untilEqual, Terminal terminal, Summary summary) {

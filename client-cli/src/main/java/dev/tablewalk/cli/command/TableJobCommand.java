@@ -1,6 +1,7 @@
 package dev.tablewalk.cli.command;
 
 import dev.tablewalk.Table;
+import dev.tablewalk.cli.option.AccountChoice;
 import picocli.CommandLine.Parameters;
 
 /** A job whose first argument is a table. */
@@ -10,5 +11,9 @@ abstract class TableJobCommand extends JobCommand {
 
     final Table table() {
         return service().table(name);
+    }
+
+    final Table tableToChange(AccountChoice choice) {
+        return service(choice, null).table(name);
     }
 }

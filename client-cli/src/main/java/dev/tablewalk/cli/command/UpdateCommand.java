@@ -1,12 +1,15 @@
 package dev.tablewalk.cli.command;
 
 import dev.tablewalk.Table;
+import dev.tablewalk.cli.option.AccountChoice;
+import dev.tablewalk.cli.option.AllowedColumns;
 import dev.tablewalk.cli.option.Assignment;
 import dev.tablewalk.cli.option.CheckpointOptions;
 import dev.tablewalk.cli.option.RowOptions;
 import dev.tablewalk.cli.option.ThroughputOptions;
 import dev.tablewalk.cli.terminal.Summary;
 import dev.tablewalk.cli.terminal.Terminal;
+import dev.tablewalk.transfer.RowSelection;
 import dev.tablewalk.transfer.UpdateJob;
 import dev.tablewalk.transfer.internal.io.Display;
 import java.io.IOException;
@@ -63,6 +66,12 @@ final class UpdateCommand extends TableJobCommand {
     private boolean yes;
 
     @Mixin
+    private AllowedColumns allowed = new AllowedColumns();
+
+    @Mixin
+    private AccountChoice account = new AccountChoice();
+
+    @Mixin
     private CheckpointOptions checkpoint = new CheckpointOptions();
 
     @Mixin
@@ -78,25 +87,28 @@ final class UpdateCommand extends TableJobCommand {
 
     @Override
     int run(Terminal terminal, Summary summary) throws IOException {
-        Table table = table();
+        RowSelection chosen = rows.selectionToChange();
+        Table table = tableToChange(account);
         UpdateJob job = throughput
-                .apply(checkpoint.apply(edits(UpdateJob.of(table)), UpdateJob::checkpoint))
-                .rows(rows.selection(table, terminal));
+                .apply(checkpoint.apply(
+                        edits(allowed.apply(UpdateJob.of(table), UpdateJob::allowColumn)),
+                        UpdateJob::checkpoint,
+                        UpdateJob::skipIfComplete))
+                .rows(chosen);
         summary.put("table", table.uri()).put("dryRun", dryRun);
         long total = -1;
         if (dryRun || !yes) {
             AtomicInteger shown = new AtomicInteger();
-            UpdateJob.Result preview = CommandListener.run(
-                    reportingFailures(job, terminal).dryRun((before, after) -> {
+            CommandListener check = new CommandListener(terminal, "check");
+            UpdateJob.Result preview =
+                    check.run(reportingFailures(job, terminal).dryRun((before, after) -> {
                         if (shown.getAndUpdate(count -> Math.min(SAMPLES, count + 1)) < SAMPLES) {
                             printResult(terminal, DifferenceText.change(before, after));
                         }
-                    }),
-                    terminal,
-                    "check");
+                    }));
             terminal.flush();
             if (dryRun || preview.changed() == 0) return report(preview, true, terminal, summary);
-            if (!terminal.confirm("Change " + Display.rows(preview.changed()) + " in " + table.uri() + "?")) {
+            if (!check.confirm("Change " + Display.rows(preview.changed()) + " in " + table.uri() + "?")) {
                 terminal.problem("Nothing was changed. --yes updates without asking.");
                 return ExitCode.FAILED;
             }
@@ -143,6 +155,7 @@ final class UpdateCommand extends TableJobCommand {
                         + " failed." + (preview ? " Nothing was written." : "");
         if (result.failed() + result.failedBefore() == 0) {
             terminal.note(totals);
+            tellSince(result.runningSince(), terminal, summary);
             return 0;
         }
         terminal.problem(totals
@@ -150,6 +163,7 @@ final class UpdateCommand extends TableJobCommand {
                         ? ""
                         : " Earlier runs left " + Display.rows(result.failedBefore())
                                 + " that failed; --dry-run lists them."));
+        tellSince(result.runningSince(), terminal, summary);
         return ExitCode.REJECTED;
     }
 }

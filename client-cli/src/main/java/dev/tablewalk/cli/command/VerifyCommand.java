@@ -9,6 +9,7 @@ import dev.tablewalk.cli.option.TargetOptions;
 import dev.tablewalk.cli.option.ThroughputOptions;
 import dev.tablewalk.cli.terminal.Summary;
 import dev.tablewalk.cli.terminal.Terminal;
+import dev.tablewalk.http.Dialect;
 import dev.tablewalk.internal.text.Text;
 import dev.tablewalk.transfer.Backup;
 import dev.tablewalk.transfer.VerifyJob;
@@ -16,6 +17,7 @@ import dev.tablewalk.transfer.internal.io.Display;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
@@ -165,8 +167,11 @@ final class VerifyCommand extends JobCommand {
         TableService source = service();
         TableService target = folder == null ? otherAccount(targetAccount) : source;
         nameSides(accountOf(source), folder == null ? accountOf(target) : folder, summary);
-        Set<String> sources = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
-        Set<String> targets = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+        boolean exact =
+                Stream.of(source, target).allMatch(side -> side.table("any").dialect() == Dialect.COSMOS);
+        Comparator<String> names = exact ? Comparator.naturalOrder() : String.CASE_INSENSITIVE_ORDER;
+        Set<String> sources = new TreeSet<>(names);
+        Set<String> targets = new TreeSet<>(names);
         sources.addAll(EachTable.allIn(source));
         (folder == null
                         ? target.tables()

@@ -10,6 +10,7 @@ import dev.tablewalk.http.RetryPolicy;
 import dev.tablewalk.http.TokenProvider;
 import dev.tablewalk.internal.auth.ConnectionString;
 import dev.tablewalk.internal.concurrent.Platform;
+import java.net.URI;
 import java.time.Duration;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
@@ -68,6 +69,14 @@ public final class AccountOptions {
                     + ", or give --connection-string. 'tablewalk serve' starts one to try");
         }
         return connect(text, connectionString != null, terminal);
+    }
+
+    boolean isGivenByFlag() {
+        return connectionString != null;
+    }
+
+    public static URI addressOf(TableService service) {
+        return service.table("any").uri().resolve(".");
     }
 
     public TableService connectTarget(@Nullable String given, Terminal terminal) {

@@ -1,6 +1,7 @@
 package dev.tablewalk.cli.option;
 
 import java.nio.file.Path;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -23,11 +24,15 @@ public final class CheckpointOptions {
                     "If the checkpoint's job is complete, start afresh, as a nightly job should. An unfinished one still resumes.")
     private boolean rerun;
 
-    public <J> J apply(J job, Setting<J> setting) {
-        if (path == null && rerun) {
-            throw new IllegalArgumentException("--rerun goes with --checkpoint; without one, every run starts afresh");
+    @Option(names = "--skip-if-complete", description = "If the checkpoint's job is complete, do nothing and succeed.")
+    private boolean skip;
+
+    public <J> J apply(J job, Setting<J> setting, UnaryOperator<J> skipIfComplete) {
+        if (path == null && (rerun || skip)) {
+            throw new IllegalArgumentException((rerun ? "--rerun" : "--skip-if-complete")
+                    + " goes with --checkpoint; without one, every run starts afresh");
         }
-        return path == null ? job : setting.apply(job, path, rerun);
+        return path == null ? job : setting.apply(skip ? skipIfComplete.apply(job) : job, path, rerun);
     }
 
     public boolean isGiven() {
@@ -35,7 +40,7 @@ public final class CheckpointOptions {
     }
 
     public String nothingToDo() {
-        return "Nothing to do: " + path + " says that this job is complete. --rerun starts it afresh.";
+        return "Nothing to do: " + path + " says that this job is complete. ";
     }
 
     public String howToResume() {

@@ -6,9 +6,10 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import picocli.CommandLine;
 
-/** A length of time as people type it: 90s, 10m, 2h or 1d, or in ISO form such as PT90S. */
+/** A length of time as people type it: 90s, 10min, 2h or 1d, or in ISO form such as PT90S. */
 final class DurationConverter implements CommandLine.ITypeConverter<Duration> {
-    private static final Pattern SHORT = Pattern.compile("(\\d{1,6}) ?(?:(d)|([hms]))", Pattern.CASE_INSENSITIVE);
+    private static final Pattern SHORT =
+            Pattern.compile("(\\d{1,6}) ?(?:(d)|([hs]|m(?=(?:in)?$))(?:in)?)", Pattern.CASE_INSENSITIVE);
 
     @Override
     public Duration convert(String text) {
@@ -23,6 +24,6 @@ final class DurationConverter implements CommandLine.ITypeConverter<Duration> {
             // Refused below, like a length of zero.
         }
         throw new CommandLine.TypeConversionException(
-                "'" + text + "' is not a length of time above zero, like 90s, 10m, 2h or 30d");
+                "'" + text + "' is not a length of time above zero, like 90s, 10min, 2h or 30d");
     }
 }

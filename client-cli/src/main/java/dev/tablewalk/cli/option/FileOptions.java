@@ -48,11 +48,36 @@ public final class FileOptions {
     @Option(names = "--decimal-mark", paramLabel = "MARK", description = "point or comma, for numbers like 1,234.")
     private ReadOptions.@Nullable DecimalMark decimalMark;
 
-    @Option(names = "--raw-cells", description = "Keep the apostrophe that guards a CSV cell like '=1+1.")
+    @Option(
+            names = "--binary-format",
+            paramLabel = "FORMAT",
+            description = "hex or base64, for a Binary column that could be either.")
+    private ReadOptions.@Nullable BinaryFormat binaryFormat;
+
+    @Option(names = "--backslash-escapes", description = "The CSV file writes a quote within a cell as \\\".")
+    private boolean backslashEscapes;
+
+    @Option(names = "--short-rows", description = "A CSV row may end early. Its last cells are then empty.")
+    private boolean shortRows;
+
+    @Option(
+            names = "--raw-cells",
+            description = "The file was exported with --raw-cells, so keep the apostrophe of a cell like '=1+1.")
     private boolean rawCells;
 
+    @Option(
+            names = "--guarded-cells",
+            description = "Take that apostrophe off, even if the file no longer looks like an export.")
+    private boolean guardedCells;
+
     public ReadOptions readOptions() {
-        ReadOptions options = ReadOptions.defaults().inferTypes(inferTypes).rawCells(rawCells);
+        ReadOptions options = ReadOptions.defaults()
+                .inferTypes(inferTypes)
+                .rawCells(rawCells)
+                .guardedCells(guardedCells)
+                .backslashEscapes(backslashEscapes)
+                .shortRows(shortRows);
+        if (binaryFormat != null) options = options.binaryFormat(binaryFormat);
         for (String text : nulls) options = options.nullText(text);
         if (format != null) options = options.format(format);
         if (encoding != null) options = options.encoding(encoding);

@@ -5,7 +5,10 @@ import dev.tablewalk.cli.terminal.Terminal;
 import dev.tablewalk.model.Filter;
 import dev.tablewalk.transfer.RowSelection;
 import java.time.Duration;
+import java.time.Instant;
+import java.time.Period;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
@@ -18,6 +21,12 @@ public final class RowOptions {
             description =
                     "A condition, like \"Pages gt 100 and Author eq 'Austen'\". Other literals: 5L for an Int64, datetime'2024-02-29T13:05:00Z', guid'...'.")
     private @Nullable String filter;
+
+    @Option(
+            names = "--raw-filter",
+            paramLabel = "ODATA",
+            description = "A condition that is sent as it is. Nothing checks it, nor the rows that come back.")
+    private @Nullable String rawFilter;
 
     @Option(names = "--partition", paramLabel = "KEY", description = "Only this partition.")
     private @Nullable String partition;
@@ -43,34 +52,26 @@ public final class RowOptions {
     @Option(
             names = "--older-than",
             paramLabel = "AGE",
-            converter = DurationConverter.class,
-            description = "Rows last written longer ago than this, like 90d or 12h.")
-    private @Nullable Duration olderThan;
+            converter = Age.Converter.class,
+            description = "Rows last written longer ago than this, like 90d, 12h, 30min or 6mo.")
+    private @Nullable Age olderThan;
 
     @Option(
             names = "--newer-than",
             paramLabel = "AGE",
-            converter = DurationConverter.class,
+            converter = Age.Converter.class,
             description = "Rows written since then.")
-    private @Nullable Duration newerThan;
+    private @Nullable Age newerThan;
 
-    /** The rows that the flags choose. It warns of a filter that may not mean what it seems to on this table, if there is one. */
+    /** The rows that the flags choose for a job that only reads them. It tells of a filter that may not mean what it seems to on this table. */
     public RowSelection selection(@Nullable Table table, Terminal terminal) {
-        if (olderThan != null && newerThan != null && olderThan.compareTo(newerThan) >= 0) {
-            throw new IllegalArgumentException("No row can be both; --older-than must be less than --newer-than");
-        }
+        unclearAge()
+                .ifPresent(
+                        age -> terminal.note("Note: " + age.text() + " is taken as minutes; months are written mo."));
         RowSelection keys = keys();
-        if (filter == null) return aged(keys);
-        RowSelection rows = aged(keys.filter(filter));
-        Filter parsed;
-        try {
-            parsed = Filter.parse(filter);
-        } catch (IllegalArgumentException e) {
-            terminal.problem("Warning: " + e.getMessage()
-                    + ". It is sent as it is, and the service alone decides which rows match.");
-            return rows;
-        }
-        if (table == null) return rows;
+        RowSelection rows = all();
+        if (table == null || filter == null) return rows;
+        Filter parsed = Filter.parse(filter);
         TypeMismatches mismatches = new TypeMismatches(parsed, terminal);
         // Conditions on the keys make the sample one of the rows that are meant.
         RowSelection meant = keys;
@@ -85,9 +86,46 @@ public final class RowOptions {
         return rows.onRejected(mismatches::check);
     }
 
-    private RowSelection aged(RowSelection rows) {
-        RowSelection old = olderThan == null ? rows : rows.olderThan(olderThan);
-        return newerThan == null ? old : old.newerThan(newerThan);
+    /** The same for a job that overwrites or deletes them. The job checks the filter itself. */
+    public RowSelection selectionToChange() {
+        unclearAge().ifPresent(age -> {
+            throw new IllegalArgumentException(Age.bothReadings(age.text()));
+        });
+        return all();
+    }
+
+    private Optional<Age> unclearAge() {
+        return Stream.of(olderThan, newerThan)
+                .filter(age -> age != null && age.unclear())
+                .findFirst();
+    }
+
+    private RowSelection all() {
+        Instant now = Instant.now();
+        if (olderThan != null && newerThan != null && !olderThan.before(now).isAfter(newerThan.before(now))) {
+            throw new IllegalArgumentException("No row can be both; --older-than must be less than --newer-than");
+        }
+        RowSelection rows = keys();
+        try {
+            if (filter != null) rows = rows.filter(filter);
+        } catch (IllegalArgumentException e) {
+            throw new IllegalArgumentException(
+                    e.getMessage()
+                            + (filter != null && filter.isBlank()
+                                    ? ""
+                                    : ". --raw-filter sends a text as it is, unchecked"),
+                    e);
+        }
+        if (rawFilter != null) rows = rows.rawFilter(rawFilter);
+        if (olderThan != null) {
+            rows = olderThan.amount() instanceof Period period
+                    ? rows.olderThan(period)
+                    : rows.olderThan(Duration.from(olderThan.amount()));
+        }
+        if (newerThan == null) return rows;
+        return newerThan.amount() instanceof Period period
+                ? rows.newerThan(period)
+                : rows.newerThan(Duration.from(newerThan.amount()));
     }
 
     private RowSelection keys() {
@@ -101,11 +139,19 @@ public final class RowOptions {
         return rowUntil == null ? rows : rows.rowUntil(rowUntil);
     }
 
-    /** An empty prefix or lower bound, as from an unset shell variable, narrows nothing. */
-    public boolean narrows() {
-        return Stream.of(filter, partition, partitionUntil, rowUntil, olderThan, newerThan)
-                        .anyMatch(Objects::nonNull)
-                || Stream.of(partitionPrefix, partitionFrom, rowPrefix, rowFrom)
-                        .anyMatch(text -> text != null && !text.isEmpty());
+    public boolean isGiven() {
+        return Stream.of(
+                        filter,
+                        rawFilter,
+                        partition,
+                        partitionPrefix,
+                        partitionFrom,
+                        partitionUntil,
+                        rowPrefix,
+                        rowFrom,
+                        rowUntil,
+                        olderThan,
+                        newerThan)
+                .anyMatch(Objects::nonNull);
     }
 }

@@ -12,7 +12,7 @@ public final class TemplateOptions {
             names = "--partition-key",
             paramLabel = "TEMPLATE",
             description =
-                    "Makes the PartitionKey from columns, like '{customer:text}'. The old keys are {PartitionKey} and {RowKey}.")
+                    "Makes the PartitionKey from columns, like '{customer:text}'. The old keys are {PartitionKey} and {RowKey}, and {line} numbers a file's rows.")
     private @Nullable String partitionKey;
 
     @Option(

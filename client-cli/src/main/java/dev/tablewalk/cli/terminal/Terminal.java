@@ -46,6 +46,7 @@ public final class Terminal {
     private final Map<String, String> environment;
     private final PrintStream err;
     private boolean statusShown;
+    private @Nullable BufferedReader answers;
     private final InputStream in;
     private final Writer out;
     private final IntPredicate isTerminal;
@@ -84,6 +85,10 @@ public final class Terminal {
     public void configure(boolean onlyErrors, Progress style) {
         quiet = onlyErrors;
         progress = style;
+    }
+
+    public boolean isQuiet() {
+        return quiet;
     }
 
     public InputStream in() {
@@ -281,7 +286,8 @@ public final class Terminal {
         windDownOnStop(false);
         err.print(Text.forTerminal(question) + " [y/N] ");
         err.flush();
-        String answer = new BufferedReader(new InputStreamReader(in, UTF_8)).readLine();
+        if (answers == null) answers = new BufferedReader(new InputStreamReader(in, UTF_8));
+        String answer = answers.readLine();
         if (answer == null) err.println();
         return answer != null && answer.strip().matches("(?i)y|yes");
     }

@@ -1,20 +1,28 @@
 package dev.tablewalk.internal.bulk;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.tablewalk.internal.concurrent.ActionLock;
+import dev.tablewalk.internal.concurrent.OpenWriters;
 import dev.tablewalk.internal.concurrent.Platform;
 import dev.tablewalk.internal.concurrent.RateLimiter;
 import dev.tablewalk.internal.concurrent.Tasks;
+import dev.tablewalk.internal.text.TableUrls;
 import dev.tablewalk.internal.transport.JobControl;
 import dev.tablewalk.internal.transport.TableApi;
 import dev.tablewalk.internal.wire.ErrorCodes;
+import dev.tablewalk.internal.wire.TableName;
+import dev.tablewalk.internal.write.RowFaults;
+import dev.tablewalk.internal.write.WriteGroup;
+import dev.tablewalk.internal.write.WriteRun;
 import dev.tablewalk.model.BulkWriteException;
 import dev.tablewalk.model.OutcomeUnknownException;
 import dev.tablewalk.model.TableException;
 import dev.tablewalk.model.Waiting;
 import dev.tablewalk.model.Write;
 import dev.tablewalk.model.WriteFailure;
+import dev.tablewalk.spi.PlannedWrite;
 import java.net.URI;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -27,6 +35,7 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.Condition;
 import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -36,7 +45,7 @@ import org.jspecify.annotations.Nullable;
  * <p>It gives up as a whole: when its deadline passes without progress, when it is cancelled while stuck, or when its
  * {@code close} is interrupted. It then cuts its requests short, reports every write that it still holds, and takes no more.
  */
-public final class BulkDispatcher implements AutoCloseable {
+public final class BulkDispatcher implements AutoCloseable, OpenWriters.Writer {
     /** A cancelled writer goes on emptying its buffer while batches end at least this often. */
     private static final long STUCK_NANOS = TimeUnit.SECONDS.toNanos(2);
 
@@ -80,6 +89,7 @@ public final class BulkDispatcher implements AutoCloseable {
 
     private boolean timerSet;
     private boolean closed;
+    private boolean hurried;
 
     /** Once the writer has given up, the cause with which its remaining writes are reported. */
     private volatile @Nullable TableException givenUp;
@@ -91,7 +101,7 @@ public final class BulkDispatcher implements AutoCloseable {
         job = new JobControl(tableApi, waiting -> lock.run(() -> report(Optional.of(waiting))));
         api = tableApi.inJob(job);
         rate = new RateLimiter(platform, (double) settings.rowsPerSecond());
-        failures = new FailureLog(settings.callbacks().onFailure());
+        failures = new FailureLog();
         pool = platform.pool("tablewalk-bulk", settings.parallelism());
         buffer = new WriteBuffer(
                 platform, api.maxBatchBytes(), settings.maxDelay().toNanos());
@@ -102,21 +112,35 @@ public final class BulkDispatcher implements AutoCloseable {
         return api.transport().endpoint().account() + "/" + table.toLowerCase(Locale.ROOT);
     }
 
-    public URI uri() {
+    private URI uri() {
         return api.uri(table);
     }
 
-    WriteGroup group(List<Write> writes, @Nullable RewriteSource origin) {
-        return WriteGroup.of(api, table, writes, origin);
+    public boolean writesTo(TableApi other, String name) {
+        return TableUrls.same(uri(), other.uri(name)) && TableName.same(table, name, api.dialect());
     }
 
-    public void write(Write write) {
-        write(group(List.of(write), null));
+    /** Takes a planned write. Without a handler of its own, a failure goes to the writer's. */
+    public void write(PlannedWrite planned, Write asked, @Nullable Consumer<TableException> onFailure) {
+        write(WriteGroup.ahead(planned), asked, onFailure, () -> {});
     }
 
-    void write(WriteGroup group) {
-        if (failures.hopeless()) failures.throwIfAny();
-        int weight = WriteWeight.of(group);
+    public void write(WriteGroup group, Write asked, @Nullable Consumer<TableException> onFailure, Runnable onEnd) {
+        Consumer<WriteFailure> shared = settings.callbacks().onFailure();
+        write(BulkWrite.of(
+                api,
+                table,
+                group,
+                asked,
+                onFailure != null || shared == null
+                        ? onFailure
+                        : cause -> shared.accept(new WriteFailure(asked, cause)),
+                onEnd));
+    }
+
+    private void write(BulkWrite write) {
+        if (failures.hopeless()) throwFailures();
+        int weight = write.weight();
         // The handler runs before its batch frees any room, so it must not wait for room.
         boolean fromHandler = failures.insideHandler();
         TableException end;
@@ -129,9 +153,9 @@ public final class BulkDispatcher implements AutoCloseable {
                 bytes += weight;
                 // What a handler writes belongs to every flush under way, as the write that failed did.
                 if (fromHandler) flushes.forEach(flush -> flush.open++);
-                buffer.add(group, weight, fromHandler ? -1 - taken : taken);
+                buffer.add(write, fromHandler ? -1 - taken : taken);
                 taken++;
-                open++;
+                if (open++ == 0) tellService();
                 dispatch(false);
                 return;
             }
@@ -142,8 +166,8 @@ public final class BulkDispatcher implements AutoCloseable {
         } finally {
             lock.unlock();
         }
-        failures.throwIfAny();
-        throw new BulkWriteException(List.of(new WriteFailure(group.write(), end)));
+        throwFailures();
+        throw new BulkWriteException(List.of(new WriteFailure(write.asked(), end)));
     }
 
     private void awaitRoom(int weight) throws InterruptedException {
@@ -154,6 +178,11 @@ public final class BulkDispatcher implements AutoCloseable {
     }
 
     public void flush() {
+        awaitTaken();
+        throwFailures();
+    }
+
+    private void awaitTaken() {
         if (failures.insideHandler()) {
             throw new IllegalStateException("A failure handler cannot flush or close its own writer");
         }
@@ -169,7 +198,48 @@ public final class BulkDispatcher implements AutoCloseable {
             flushes.remove(flush);
             lock.unlock();
         }
-        failures.throwIfAny();
+    }
+
+    private void throwFailures() {
+        try {
+            failures.throwIfAny();
+        } catch (BulkWriteException e) {
+            lock.run(this::tellService);
+            throw e;
+        }
+    }
+
+    private void tellService() {
+        api.transport().writers().update(this, open > 0, failures.hasUntold());
+    }
+
+    @Override
+    public void drain() {
+        if (failures.insideHandler()) return;
+        awaitTaken();
+        if (failures.hasUntold()) throwFailures();
+    }
+
+    @Override
+    public long hurry() {
+        lock.run(() -> {
+            hurried = true;
+            dispatch(false);
+        });
+        return progress().pending();
+    }
+
+    @Override
+    public Optional<String> losses() {
+        String start = "Tablewalk: a bulk writer for " + uri() + " was not closed, and ";
+        long pending = progress().pending();
+        if (pending > 0) return Optional.of(start + pending + " of its writes are not known to be stored");
+        try {
+            throwFailures();
+            return Optional.empty();
+        } catch (BulkWriteException e) {
+            return Optional.of(start + e.getMessage());
+        }
     }
 
     @Override
@@ -183,7 +253,7 @@ public final class BulkDispatcher implements AutoCloseable {
                 giveUp(e);
                 while (open > 0) progressed.awaitUninterruptibly();
             });
-            failures.throwIfAny();
+            throwFailures();
             throw e;
         }
     }
@@ -214,7 +284,7 @@ public final class BulkDispatcher implements AutoCloseable {
 
     /** Starts what batches it may. One that is not full waits for more rows, unless somebody is waiting for it. */
     private void dispatch(boolean outOfRoom) {
-        boolean urgent = closed || givenUp != null || !flushes.isEmpty();
+        boolean urgent = closed || hurried || givenUp != null || !flushes.isEmpty();
         Predicate<String> admits =
                 givenUp != null ? partition -> true : job.throttle().admissions();
         while (inFlight < settings.parallelism()) {
@@ -248,31 +318,35 @@ public final class BulkDispatcher implements AutoCloseable {
     }
 
     private void send(List<WriteBuffer.Item> batch) {
-        ConflictResolver.Outcome outcome =
-                attempt(batch.stream().map(WriteBuffer.Item::group).toList());
-        List<WriteFailure> refused = outcome.failures();
+        attempt(batch.stream().map(item -> item.write().group()).toList());
+        List<BulkWrite> refused = batch.stream()
+                .map(WriteBuffer.Item::write)
+                .filter(write -> write.group().failure() != null)
+                .toList();
         if (!refused.isEmpty() && job.isOutOfTime()) {
-            TableException last = refused.get(0).cause();
+            TableException last = causeOf(refused.get(0));
             // An unknown outcome belongs to that batch alone, so the others get the failure behind it.
             Throwable cause = requireNonNullElse(RowFaults.lastFailure(last), last);
             lock.run(() ->
                     giveUp("its deadline passed without progress. The last failure: " + cause.getMessage(), cause));
         }
-        refused.forEach(failures::add);
-        lock.run(() -> finish(batch, refused.size(), outcome.dropped()));
+        refused.forEach(write -> failures.add(new WriteFailure(write.asked(), causeOf(write)), write.onFailure()));
+        batch.forEach(item -> item.write().onEnd().run());
+        lock.run(() -> finish(batch));
     }
 
-    private void finish(List<WriteBuffer.Item> batch, int refused, int dropped) {
+    private void finish(List<WriteBuffer.Item> batch) {
         for (WriteBuffer.Item item : batch) {
             buffer.done(item);
-            bytes -= item.weight();
+            bytes -= item.write().weight();
+            if (item.write().group().state() == WriteGroup.State.APPLIED) written++;
+            if (item.write().group().state() == WriteGroup.State.FAILED) failed++;
             for (Flush flush : flushes) {
                 if (item.sequence() < flush.before) flush.open--;
             }
         }
-        failed += refused;
-        written += batch.size() - refused - dropped;
         open -= batch.size();
+        if (open == 0) tellService();
         lastMoved = api.platform().nanoTime();
         inFlight--;
         dispatch(false);
@@ -289,24 +363,18 @@ public final class BulkDispatcher implements AutoCloseable {
         }
     }
 
-    private ConflictResolver.Outcome attempt(List<WriteGroup> groups) {
+    private void attempt(List<WriteGroup> groups) {
         try {
             lock.run(() -> senders.add(Thread.currentThread()));
             TableException end = givenUp;
             if (end != null) throw end;
             rate.awaitStart(groups.size());
-            ConflictResolver.Outcome outcome = ConflictResolver.send(api, table, groups);
-            return new ConflictResolver.Outcome(
-                    outcome.failures().stream()
-                            .map(failure -> failed(failure.write(), failure.cause()))
-                            .toList(),
-                    outcome.dropped());
+            WriteRun.batch(api, table, groups);
         } catch (Throwable e) {
             TableException cause = e instanceof TableException known
                     ? known
                     : new OutcomeUnknownException("Sending a batch threw " + e, new TableException.Details(0, ""), e);
-            return new ConflictResolver.Outcome(
-                    groups.stream().map(group -> failed(group.write(), cause)).toList(), 0);
+            groups.stream().filter(WriteGroup::isOpen).forEach(group -> group.fail(cause));
         } finally {
             lock.run(() -> senders.remove(Thread.currentThread()));
             // The interrupt was meant for the request, not for the handler.
@@ -315,8 +383,11 @@ public final class BulkDispatcher implements AutoCloseable {
     }
 
     /** A request that the writer cut short itself is reported with the writer's reason, unless it is in doubt. */
-    private WriteFailure failed(Write write, TableException cause) {
+    private TableException causeOf(BulkWrite write) {
+        RuntimeException failure = requireNonNull(write.group().failure());
+        TableException cause =
+                failure instanceof TableException known ? known : RowFaults.notSent(failure.toString(), failure);
         boolean cutShort = cause.code().equals(ErrorCodes.INTERRUPTED) && !(cause instanceof OutcomeUnknownException);
-        return new WriteFailure(write, cutShort ? requireNonNullElse(givenUp, cause) : cause);
+        return cutShort ? requireNonNullElse(givenUp, cause) : cause;
     }
 }

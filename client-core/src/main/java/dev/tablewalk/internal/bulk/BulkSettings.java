@@ -17,7 +17,7 @@ public record BulkSettings(
             Duration.ofSeconds(5),
             new Callbacks(null, progress -> {}, null));
 
-    record Callbacks(
+    public record Callbacks(
             @Nullable Consumer<WriteFailure> onFailure,
             Consumer<BulkProgress> onProgress,
             @Nullable BooleanSupplier cancelled) {}

@@ -19,20 +19,20 @@ final class FailureLog {
 
     private final ReentrantLock lock = new ReentrantLock();
     private final List<WriteFailure> kept = new ArrayList<>();
-    private @Nullable Consumer<WriteFailure> handler;
+
     private @Nullable Throwable handlerFailure;
     private long keptBytes;
     private volatile boolean hopeless;
 
-    FailureLog(@Nullable Consumer<WriteFailure> handler) {
-        this.handler = handler;
-    }
+    /** Whether some of the kept failures have not been thrown yet. */
+    private volatile boolean untold;
 
-    void add(WriteFailure failure) {
+    void add(WriteFailure failure, @Nullable Consumer<TableException> handler) {
         lock.lock();
         try {
-            if (!handled(failure)) {
+            if (!handled(failure, handler)) {
                 kept.add(failure);
+                untold = true;
                 keptBytes += failure.write().entity().size();
                 TableException cause = failure.cause();
                 hopeless = hopeless
@@ -46,20 +46,24 @@ final class FailureLog {
         }
     }
 
-    private boolean handled(WriteFailure failure) {
-        if (handler == null) return false;
+    private boolean handled(WriteFailure failure, @Nullable Consumer<TableException> handler) {
+        if (handler == null || handlerFailure != null) return false;
         try {
-            handler.accept(failure);
+            handler.accept(failure.cause());
             return true;
         } catch (Throwable e) {
             handlerFailure = e;
-            handler = null;
+
             return false;
         }
     }
 
     boolean insideHandler() {
         return lock.isHeldByCurrentThread();
+    }
+
+    boolean hasUntold() {
+        return untold;
     }
 
     /** Whether taking more rows would only pile up failures. */
@@ -71,6 +75,7 @@ final class FailureLog {
     void throwIfAny() {
         lock.lock();
         try {
+            untold = false;
             if (kept.isEmpty()) return;
             BulkWriteException all = new BulkWriteException(kept);
             if (handlerFailure != null && !handlerFailure.equals(all.getCause())) all.addSuppressed(handlerFailure);

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.tablewalk.internal.concurrent.Platform;
 import dev.tablewalk.internal.limits.ServiceLimits;
+import dev.tablewalk.internal.write.BatchSize;
 import dev.tablewalk.model.Entity;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -21,8 +22,8 @@ import java.util.function.Predicate;
  * each row's order while a partition has several batches under way. Not thread-safe.
  */
 final class WriteBuffer {
-    /** A group of writes with what it counts toward the limit, its place among all that the writer took, and the time of that. */
-    record Item(WriteGroup group, int weight, long sequence, long takenAt) {}
+    /** A write with its place among all that the writer took, and the time of that. */
+    record Item(BulkWrite write, long sequence, long takenAt) {}
 
     private static final class Partition {
         final String key;
@@ -55,9 +56,9 @@ final class WriteBuffer {
         this.maxBatchBytes = maxBatchBytes;
     }
 
-    void add(WriteGroup group, int weight, long sequence) {
-        Item item = new Item(group, weight, sequence, platform.nanoTime());
-        Entity entity = group.write().entity();
+    void add(BulkWrite write, long sequence) {
+        Item item = new Item(write, sequence, platform.nanoTime());
+        Entity entity = write.asked().entity();
         Partition partition = partitions.computeIfAbsent(entity.partitionKey(), Partition::new);
         Deque<Item> later = partition.rows.get(entity.rowKey());
         if (later != null) {
@@ -71,8 +72,8 @@ final class WriteBuffer {
     private void makeReady(Partition partition, Item item) {
         if (started.add(partition)) partition.readySince = item.takenAt;
         partition.ready.add(item);
-        partition.readyBytes += item.group.bytes();
-        partition.readyWrites += item.group.parts().size();
+        partition.readyBytes += item.write.bytes();
+        partition.readyWrites += item.write.writes();
         if (isFull(partition)) sendable.add(partition);
     }
 
@@ -102,14 +103,15 @@ final class WriteBuffer {
         Partition partition = choose(urgent, outOfRoom, admits).orElse(null);
         if (partition == null) return List.of();
         List<Item> batch = new ArrayList<>();
-        for (int count = WriteGroup.fitting(
-                        () -> partition.ready.stream().map(Item::group).iterator(), maxBatchBytes);
-                count > 0;
-                count--) {
+        BatchSize size = new BatchSize(maxBatchBytes);
+        while (!partition.ready.isEmpty()
+                && size.add(
+                        partition.ready.getFirst().write.writes(),
+                        partition.ready.getFirst().write.bytes())) {
             Item item = partition.ready.removeFirst();
             batch.add(item);
-            partition.readyBytes -= item.group.bytes();
-            partition.readyWrites -= item.group.parts().size();
+            partition.readyBytes -= item.write.bytes();
+            partition.readyWrites -= item.write.writes();
         }
         // To the back of both queues, so that partitions take turns.
         sendable.remove(partition);
@@ -122,7 +124,7 @@ final class WriteBuffer {
 
     /** Lets the next write to this one's row go. */
     void done(Item item) {
-        Entity entity = item.group.write().entity();
+        Entity entity = item.write.asked().entity();
         Partition partition = requireNonNull(partitions.get(entity.partitionKey()));
         Item next = requireNonNull(partition.rows.get(entity.rowKey())).poll();
         if (next != null) {

@@ -6,6 +6,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.SynchronousQueue;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.ThreadPoolExecutor;
@@ -13,7 +14,7 @@ import java.util.concurrent.TimeUnit;
 
 /**
  * The library's one source of time and threads. Tests replace it with a subclass whose clock jumps, so that minutes pass
- * in milliseconds. All its threads are daemons and end when idle, so nothing needs closing to let the JVM exit.
+ * in milliseconds. Its workers are daemons and end when idle, so nothing needs closing to let the JVM exit.
  */
 public class Platform {
     public static final Platform SYSTEM = new Platform();
@@ -59,6 +60,30 @@ public class Platform {
     /** The task with the present thread's context. This platform's executors apply it by themselves. */
     public Runnable decorate(Runnable task) {
         return task;
+    }
+
+    /** Keeps the JVM from ending by itself, until what this returns is run. */
+    public final Runnable keepJvmAlive() {
+        Semaphore released = new Semaphore(0);
+        Thread keeper = new Thread(released::acquireUninterruptibly, "tablewalk-keep-alive");
+        keeper.setDaemon(false);
+        keeper.start();
+        return released::release;
+    }
+
+    /** Runs a task when the JVM exits, unless what this returns was run before. */
+    public final Runnable atExit(Runnable task) {
+        Thread hook = new Thread(task, "tablewalk-exit");
+        unlessExiting(() -> Runtime.getRuntime().addShutdownHook(hook));
+        return () -> unlessExiting(() -> Runtime.getRuntime().removeShutdownHook(hook));
+    }
+
+    private static void unlessExiting(Runnable changeOfHooks) {
+        try {
+            changeOfHooks.run();
+        } catch (IllegalStateException exiting) {
+            // The hooks have started, so it is too late either way.
+        }
     }
 
     /** Sleeps, and turns an interrupt into the library's own exception. */

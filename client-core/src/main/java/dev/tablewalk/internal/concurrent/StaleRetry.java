@@ -2,7 +2,6 @@ package dev.tablewalk.internal.concurrent;
 
 import dev.tablewalk.http.RetryPolicy;
 import dev.tablewalk.model.StaleEntityException;
-import dev.tablewalk.model.TableException;
 import java.time.Duration;
 import java.util.function.Supplier;
 
@@ -18,38 +17,17 @@ public final class StaleRetry {
         for (int round = 1; ; round++) {
             try {
                 return action.get();
-            } catch (Final carried) {
-                throw carried.failure;
             } catch (StaleEntityException e) {
-                Duration pause = PAUSES.delayAfter(round);
-                if (pause.toNanos() > end - platform.nanoTime()) throw e;
-                platform.pause(pause);
+                if (!pauseAfter(round, platform, end)) throw e;
             }
         }
     }
 
-    /** Runs the caller's own code within an action. A conflict that it meets concerns another row, so it ends the loop. */
-    public static <T> T callersStep(Supplier<T> step) {
-        try {
-            return step.get();
-        } catch (StaleEntityException e) {
-            throw giveUp(e);
-        }
-    }
-
-    /** What an action throws to make the loop end with this failure instead of trying again. */
-    public static RuntimeException giveUp(TableException failure) {
-        return new Final(failure);
-    }
-
-    private static final class Final extends RuntimeException {
-        private static final long serialVersionUID = 1L;
-
-        final TableException failure;
-
-        Final(TableException failure) {
-            super(null, failure, false, false);
-            this.failure = failure;
-        }
+    /** Pauses before the next round. False if that would begin after {@code end}. */
+    public static boolean pauseAfter(int round, Platform platform, long end) {
+        Duration pause = PAUSES.delayAfter(round);
+        if (pause.toNanos() > end - platform.nanoTime()) return false;
+        platform.pause(pause);
+        return true;
     }
 }

@@ -3,6 +3,7 @@ package dev.tablewalk.internal.filter;
 import dev.tablewalk.http.Dialect;
 import dev.tablewalk.model.Entity;
 import dev.tablewalk.model.Filter;
+import dev.tablewalk.spi.RowTest;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -10,12 +11,22 @@ import java.util.Optional;
 import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What must hold for a query's rows, besides its ranges of keys. Immutable and thread-safe. */
 public final class Conditions {
+    /**
+     * Rows that the service is to return besides those that meet the conditions, so that somebody can look at them.
+     *
+     * @param rows null for all of them
+     * @param observer sees each row that is returned, and must pass it
+     */
+    public record Watch(@Nullable Filter rows, RowTest observer) {}
+
+    private final @Nullable Watch watch;
     private final Dialect dialect;
     private final @Nullable Filter filter;
     private final List<RowTest> tests;
@@ -30,7 +41,13 @@ public final class Conditions {
     /** The conditions that can be checked on a row, and those that hold raw text and so go out whole. */
     private record Parts(List<Filter> typed, List<Filter> raw, int rawComparisons) {}
 
-    private Conditions(Dialect dialect, @Nullable Filter filter, List<RowTest> tests, Consumer<Entity> onRejected) {
+    private Conditions(
+            Dialect dialect,
+            @Nullable Filter filter,
+            List<RowTest> tests,
+            Consumer<Entity> onRejected,
+            @Nullable Watch watch) {
+        this.watch = watch;
         this.tests = tests;
         this.dialect = dialect;
         this.filter = filter;
@@ -38,21 +55,25 @@ public final class Conditions {
     }
 
     public static Conditions none(Dialect dialect) {
-        return new Conditions(dialect, null, List.of(), row -> {});
+        return new Conditions(dialect, null, List.of(), row -> {}, null);
     }
 
     public Conditions and(Filter condition) {
-        return new Conditions(dialect, filter == null ? condition : filter.and(condition), tests, onRejected);
+        return new Conditions(dialect, filter == null ? condition : filter.and(condition), tests, onRejected, watch);
     }
 
     public Conditions and(RowTest test) {
         return new Conditions(
-                dialect, filter, Stream.concat(tests.stream(), Stream.of(test)).toList(), onRejected);
+                dialect, filter, Stream.concat(tests.stream(), Stream.of(test)).toList(), onRejected, watch);
     }
 
     /** The listener hears of each row that the service returned and the check dropped. */
     public Conditions reportingTo(Consumer<Entity> listener) {
-        return new Conditions(dialect, filter, tests, listener);
+        return new Conditions(dialect, filter, tests, listener, watch);
+    }
+
+    public Conditions watching(Watch added) {
+        return new Conditions(dialect, filter, tests, onRejected, added);
     }
 
     public boolean isEmpty() {
@@ -62,6 +83,10 @@ public final class Conditions {
     /** The conditions as they were given, sorted. */
     public Collection<String> texts() {
         return conjuncts().map(Filter::toOData).collect(Collectors.toCollection(TreeSet::new));
+    }
+
+    public boolean hasRaw() {
+        return !parts().raw.isEmpty();
     }
 
     /** How many comparisons are sent however little room there is. */
@@ -76,7 +101,7 @@ public final class Conditions {
                 unused -> Stream.concat(
                                 parts().raw.stream().map(Filter::toOData),
                                 new ServiceFilter(dialect)
-                                        .fit(parts().typed, room - rawComparisons()).stream()
+                                        .fit(typedToSend(), room - rawComparisons()).stream()
                                                 .map(Clause::text))
                         .sorted()
                         .toList());
@@ -87,10 +112,23 @@ public final class Conditions {
         return checks.computeIfAbsent(
                 Optional.ofNullable(select),
                 unused -> new RowCheck(
-                        Stream.concat(parts().typed.stream().map(RowTest::of), tests.stream())
+                        Stream.of(
+                                        Stream.ofNullable(watch).map(Watch::observer),
+                                        parts().typed.stream().map(RowTest::of),
+                                        tests.stream())
+                                .flatMap(Function.identity())
                                 .toList(),
                         select,
                         onRejected));
+    }
+
+    private List<Filter> typedToSend() {
+        List<Filter> typed = parts().typed;
+        if (watch == null || typed.isEmpty()) return typed;
+        Filter watched = watch.rows;
+        return watched == null
+                ? List.of()
+                : List.of(typed.stream().reduce(Filter::and).orElseThrow().or(watched));
     }
 
     private Stream<Filter> conjuncts() {
@@ -127,11 +165,6 @@ public final class Conditions {
     }
 
     private static boolean holdsRaw(Filter filter) {
-        if (filter instanceof Filter.Comparison) return false;
-        Optional<Filter> inner = filter.negated();
-        if (inner.isPresent()) return holdsRaw(inner.get());
-        List<Filter> conjuncts = filter.conjuncts();
-        List<Filter> children = conjuncts.size() > 1 ? conjuncts : filter.disjuncts();
-        return children.size() == 1 || children.stream().anyMatch(Conditions::holdsRaw);
+        return !filter.leaves().stream().allMatch(Filter.Comparison.class::isInstance);
     }
 }

@@ -2,6 +2,7 @@ package dev.tablewalk.internal.filter;
 
 import dev.tablewalk.internal.limits.ServiceLimits;
 import dev.tablewalk.model.Entity;
+import dev.tablewalk.spi.RowTest;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;

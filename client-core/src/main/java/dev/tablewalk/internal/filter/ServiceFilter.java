@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Writes the $filter for typed conditions. It returns every row that meets them, and may return more: where the
@@ -15,22 +16,49 @@ import java.util.Map;
  * condition is left out.
  */
 final class ServiceFilter {
-    /** A filter, or its opposite. Negations move inward as it is taken apart, until they stand before comparisons. */
-    private record Term(Filter filter, boolean negated) {
-        static Term of(Filter filter, boolean negated) {
-            return filter.negated().map(inner -> of(inner, !negated)).orElseGet(() -> new Term(filter, negated));
+    /**
+     * A filter whose negations have moved inward, until they stand before comparisons.
+     *
+     * @param comparison null if it joins parts
+     * @param flag for a comparison, whether it is negated; otherwise whether all the parts must hold, or only one
+     */
+    private record Term(Filter.@Nullable Comparison comparison, boolean flag, List<Term> parts) {
+        static final Filter.Fold<Term> OF = new Filter.Fold<>() {
+            @Override
+            public Term comparison(Filter.Comparison comparison) {
+                return new Term(comparison, false, List.of());
+            }
+
+            @Override
+            public Term and(List<Term> parts) {
+                return new Term(null, true, parts);
+            }
+
+            @Override
+            public Term or(List<Term> parts) {
+                return new Term(null, false, parts);
+            }
+
+            @Override
+            public Term not(Term inner) {
+                return new Term(
+                        inner.comparison,
+                        !inner.flag,
+                        inner.parts.stream().map(this::not).toList());
+            }
+
+            @Override
+            public Term raw(Filter raw) {
+                throw new IllegalArgumentException("Raw text is sent as it is");
+            }
+        };
+
+        boolean isNegated() {
+            return comparison != null && flag;
         }
 
-        List<Term> conjuncts() {
-            return terms(negated ? filter.disjuncts() : filter.conjuncts());
-        }
-
-        List<Term> disjuncts() {
-            return terms(negated ? filter.conjuncts() : filter.disjuncts());
-        }
-
-        private List<Term> terms(List<Filter> parts) {
-            return parts.stream().map(part -> of(part, negated)).toList();
+        boolean needsAll() {
+            return comparison == null && flag;
         }
     }
 
@@ -43,7 +71,7 @@ final class ServiceFilter {
     /** Clauses that must all hold, and that cost no more than the room. */
     List<Clause> fit(List<Filter> conditions, int room) {
         return fitAll(
-                conditions.stream().map(condition -> Term.of(condition, false)).toList(), room);
+                conditions.stream().map(condition -> condition.fold(Term.OF)).toList(), room);
     }
 
     /** Each condition first gets its brief form, the cheapest first, and then its full one while there is room. */
@@ -72,10 +100,9 @@ final class ServiceFilter {
     }
 
     private Clause shrink(Term term, int room) {
-        if (room <= 0 || term.filter instanceof Filter.Comparison) return Clause.ANY_ROW;
-        List<Term> conjuncts = term.conjuncts();
-        if (conjuncts.size() > 1) return Clause.allOf(fitAll(conjuncts, room));
-        List<Term> disjuncts = term.disjuncts();
+        if (room <= 0 || term.comparison != null) return Clause.ANY_ROW;
+        if (term.needsAll()) return Clause.allOf(fitAll(term.parts, room));
+        List<Term> disjuncts = term.parts;
         if (disjuncts.size() > room) return Clause.allOf(fit(range(disjuncts), room));
         return Clause.anyOf(disjuncts.stream()
                 .map(part -> Clause.allOf(fitAll(List.of(part), room / disjuncts.size())))
@@ -84,11 +111,13 @@ final class ServiceFilter {
 
     /** The bounds of a list of values of one property and type, or none if these are something else. */
     private static List<Filter> range(List<Term> disjuncts) {
-        if (!(disjuncts.get(0).filter instanceof Filter.Comparison first)) return List.of();
+        Filter.Comparison first = disjuncts.get(0).comparison;
+        if (first == null) return List.of();
         List<Object> values = new ArrayList<>();
         for (Term term : disjuncts) {
-            if (term.negated
-                    || !(term.filter instanceof Filter.Comparison test)
+            Filter.Comparison test = term.comparison;
+            if (test == null
+                    || term.isNegated()
                     || test.operator() != Filter.Operator.EQ
                     || !test.property().equals(first.property())
                     || test.value().getClass() != first.value().getClass()) {
@@ -106,14 +135,12 @@ final class ServiceFilter {
     }
 
     private Clause write(Term term, boolean brief) {
-        if (term.filter instanceof Filter.Comparison comparison) return write(comparison, term.negated, brief);
-        List<Term> conjuncts = term.conjuncts();
-        List<Clause> parts = (conjuncts.size() > 1 ? conjuncts : term.disjuncts())
-                .stream()
-                        .map(part -> write(part, brief))
-                        .sorted(Comparator.comparing(Clause::text))
-                        .toList();
-        return conjuncts.size() > 1 ? Clause.allOf(parts) : Clause.anyOf(parts);
+        if (term.comparison != null) return write(term.comparison, term.isNegated(), brief);
+        List<Clause> parts = term.parts.stream()
+                .map(part -> write(part, brief))
+                .sorted(Comparator.comparing(Clause::text))
+                .toList();
+        return term.needsAll() ? Clause.allOf(parts) : Clause.anyOf(parts);
     }
 
     private Clause write(Filter.Comparison comparison, boolean negated, boolean brief) {

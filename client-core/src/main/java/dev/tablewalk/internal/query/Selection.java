@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNullElse;
 import dev.tablewalk.http.Dialect;
 import dev.tablewalk.internal.filter.Conditions;
 import dev.tablewalk.internal.filter.RowCheck;
-import dev.tablewalk.internal.filter.RowTest;
 import dev.tablewalk.internal.limits.ServiceLimits;
 import dev.tablewalk.internal.split.KeyBounds;
 import dev.tablewalk.internal.text.Envelope;
@@ -13,6 +12,7 @@ import dev.tablewalk.internal.text.Text;
 import dev.tablewalk.keys.KeyRange;
 import dev.tablewalk.model.Entity;
 import dev.tablewalk.model.Filter;
+import dev.tablewalk.spi.RowTest;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -104,6 +104,10 @@ public record Selection(
 
     public Selection testing(RowTest test) {
         return new Selection(table, partitions, rows, conditions.and(test), select, fingerprinted);
+    }
+
+    public Selection watching(Conditions.Watch watch) {
+        return new Selection(table, partitions, rows, conditions.watching(watch), select, fingerprinted);
     }
 
     public Selection reportingTo(Consumer<Entity> onRejected) {

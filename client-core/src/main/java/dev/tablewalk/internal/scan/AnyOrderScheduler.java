@@ -7,6 +7,7 @@ import dev.tablewalk.internal.split.GallopSplitter;
 import dev.tablewalk.internal.split.RangeSplitter;
 import dev.tablewalk.model.Waiting;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.Iterator;
@@ -115,8 +116,8 @@ final class AnyOrderScheduler extends RangeScheduler {
         return rows;
     }
 
-    ScanProgress progress(Duration elapsed, Optional<Waiting> waiting) {
-        return new ScanProgress(rows, pages(), unfinished(), elapsed, waiting);
+    ScanProgress progress(Duration elapsed, Optional<Waiting> waiting, Optional<Instant> runningSince) {
+        return new ScanProgress(rows, pages(), unfinished(), elapsed, waiting, runningSince);
     }
 
     /** What a checkpoint stores. */

@@ -44,6 +44,7 @@ public final class ScanRun<T> {
     private static final long LAST_SAVE_NANOS = TimeUnit.SECONDS.toNanos(5);
 
     private final ScanSettings settings;
+    private final PositionLog log;
     private final Function<Entity, @Nullable T> mapper;
     private final Consumer<? super List<T>> consumer;
     private final Platform platform;
@@ -73,9 +74,11 @@ public final class ScanRun<T> {
     private ScanRun(
             QuerySpec query,
             ScanSettings settings,
+            PositionLog log,
             Function<Entity, @Nullable T> mapper,
             Consumer<? super List<T>> consumer) {
         this.settings = settings;
+        this.log = log;
         this.mapper = query.selection().check().<T>before(mapper);
         this.consumer = consumer;
         platform = query.api().platform();
@@ -87,7 +90,7 @@ public final class ScanRun<T> {
         scheduler = new AnyOrderScheduler(
                 query.selection(),
                 query.api().sorted(),
-                settings.checkpoints().load(query),
+                log.start(),
                 settings.parallelism(),
                 query.paging().maxBufferedBytes());
         pool = platform.pool("tablewalk-scan", settings.parallelism());
@@ -97,9 +100,22 @@ public final class ScanRun<T> {
     public static <T> long run(
             QuerySpec query,
             ScanSettings settings,
+            ScanPurpose purpose,
             Function<Entity, @Nullable T> mapper,
             Consumer<? super List<T>> consumer) {
-        return new ScanRun<T>(query, settings, mapper, consumer).run();
+        try (OpenCheckpoint checkpoint = new OpenCheckpoint(query, settings.checkpoints(), purpose)) {
+            return ScanRun.<T>run(query, settings, checkpoint, mapper, consumer);
+        }
+    }
+
+    /** The same, for a caller that has opened the checkpoint. */
+    public static <T> long run(
+            QuerySpec query,
+            ScanSettings settings,
+            PositionLog log,
+            Function<Entity, @Nullable T> mapper,
+            Consumer<? super List<T>> consumer) {
+        return new ScanRun<T>(query, settings, log, mapper, consumer).run();
     }
 
     private long run() {
@@ -142,7 +158,9 @@ public final class ScanRun<T> {
                 }
                 if (awaitIdle()) return interrupted;
                 Duration unsaved = Duration.ofNanos(platform.nanoTime() - lastSave);
-                if (failure == null && unsaved.compareTo(settings.checkpoints().interval()) >= 0) {
+                if (failure == null
+                        && (log.isDue()
+                                || unsaved.compareTo(settings.checkpoints().interval()) >= 0)) {
                     saveBetweenPages();
                     lastSave = platform.nanoTime();
                 }
@@ -242,7 +260,9 @@ public final class ScanRun<T> {
     }
 
     private void report(Optional<Waiting> waiting) {
-        settings.onProgress().accept(scheduler.progress(Duration.ofNanos(platform.nanoTime() - started), waiting));
+        settings.onProgress()
+                .accept(scheduler.progress(
+                        Duration.ofNanos(platform.nanoTime() - started), waiting, log.runningSince()));
     }
 
     /** Keeps the first cause, and cuts requests short. Consumers are left to finish their pages. */
@@ -255,7 +275,7 @@ public final class ScanRun<T> {
 
     /** Waits until no consumer is running. An interrupt must get through, since it is what wakes a consumer that is blocked. */
     private void saveBetweenPages() throws InterruptedException {
-        if (settings.checkpoints().store() == null) return;
+        if (!log.isKept()) return;
         delivery.writeLock().lockInterruptibly();
         try {
             save();
@@ -266,12 +286,11 @@ public final class ScanRun<T> {
 
     /** No consumer may be running. */
     private void save() {
-        CheckpointPlan.Store store = settings.checkpoints().store();
-        if (store == null || !savable) return;
+        if (!log.isKept() || !savable) return;
         ScanState state = scheduler.state();
         savable = false;
         settings.checkpoints().beforeSave().run();
-        store.save().accept(state.encode());
+        log.save(state);
         savable = true;
     }
 }

@@ -8,10 +8,9 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** What a checkpoint says: the rows delivered so far, and the ranges still to read. With none left, the scan is complete. */
+/** A scan's position: the rows delivered so far, and the ranges still to read. With none left, the scan is complete. */
 public record ScanState(long fingerprint, long rows, List<Unread> unread) {
-    private static final int VERSION = 1;
-    private static final String PREFIX = "tablewalk-checkpoint:";
+    private static final int PIECE_VERSION = 1;
 
     /** A range, and a token within it where resuming from a key is not possible. */
     public record Unread(KeyBounds bounds, @Nullable ContinuationToken token) {}
@@ -24,21 +23,25 @@ public record ScanState(long fingerprint, long rows, List<Unread> unread) {
                 ranges.stream().map(bounds -> new Unread(bounds, null)).toList());
     }
 
-    public String encode() {
-        return encode(PREFIX);
+    /** As a piece, which is a position alone. */
+    public String encode(String prefix) {
+        Envelope.Writer out = new Envelope.Writer(PIECE_VERSION);
+        write(out);
+        return prefix + out.finish();
     }
 
-    /** A piece has the same form, under its own prefix. */
-    public String encode(String prefix) {
-        Envelope.Writer out =
-                new Envelope.Writer(VERSION).putLong(fingerprint).putLong(rows).putInt(unread.size());
+    void write(Envelope.Writer out) {
+        out.putLong(fingerprint).putLong(rows).putInt(unread.size());
         for (Unread piece : unread) {
-            write(piece.bounds.partitions(), out);
-            write(piece.bounds.rows(), out);
+            write(piece.bounds, out);
             out.putString(piece.token == null ? null : piece.token.first())
                     .putString(piece.token == null ? null : piece.token.row());
         }
-        return prefix + out.finish();
+    }
+
+    public static void write(KeyBounds bounds, Envelope.Writer out) {
+        write(bounds.partitions(), out);
+        write(bounds.rows(), out);
     }
 
     private static void write(KeyRange range, Envelope.Writer out) {
@@ -47,26 +50,35 @@ public record ScanState(long fingerprint, long rows, List<Unread> unread) {
                 .putInt((range.includesLower() ? 1 : 0) | (range.includesUpper() ? 2 : 0));
     }
 
-    /** Throws an IllegalArgumentException that completes "The checkpoint ...". */
-    public static ScanState decode(String text) {
-        return decode(text, PREFIX);
+    /** Throws an IllegalArgumentException that completes "The piece ...". */
+    public static ScanState decode(String text, String prefix) {
+        Envelope.Reader in = open(text, prefix, PIECE_VERSION);
+        ScanState state = read(in);
+        in.finish();
+        return state;
     }
 
-    public static ScanState decode(String text, String prefix) {
+    static Envelope.Reader open(String text, String prefix, int newestVersion) {
         if (!text.startsWith(prefix)) throw new IllegalArgumentException("is damaged, or is something else");
-        Envelope.Reader in = new Envelope.Reader(text.substring(prefix.length()), VERSION);
+        return new Envelope.Reader(text.substring(prefix.length()), newestVersion);
+    }
+
+    public static KeyBounds bounds(Envelope.Reader in) {
+        return new KeyBounds(range(in), range(in));
+    }
+
+    static ScanState read(Envelope.Reader in) {
         long fingerprint = in.getLong();
         long rows = in.getLong();
         int count = in.getInt();
         in.require(rows >= 0 && count >= 0);
         List<Unread> unread = new ArrayList<>();
         while (unread.size() < count) {
-            KeyBounds bounds = new KeyBounds(range(in), range(in));
+            KeyBounds bounds = bounds(in);
             String first = in.getString();
             String row = in.getString();
             unread.add(new Unread(bounds, first == null ? null : new ContinuationToken(first, row)));
         }
-        in.finish();
         return new ScanState(fingerprint, rows, unread);
     }
 

@@ -2,8 +2,8 @@ package dev.tablewalk.internal.text;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import java.io.ByteArrayOutputStream;
 import java.nio.ByteBuffer;
+import java.util.Arrays;
 import java.util.Base64;
 import java.util.zip.CRC32;
 import org.jspecify.annotations.Nullable;
@@ -17,40 +17,71 @@ public final class Envelope {
 
     /** Collects fields. */
     public static final class Writer {
-        private final ByteArrayOutputStream out = new ByteArrayOutputStream();
+        private ByteBuffer out = ByteBuffer.allocate(256);
 
         public Writer(int version) {
-            out.write(version);
+            out.put((byte) version);
+        }
+
+        private ByteBuffer room(int bytes) {
+            if (out.remaining() < bytes)
+                out = ByteBuffer.allocate(2 * out.capacity() + bytes).put(out.flip());
+            return out;
         }
 
         public Writer putLong(long value) {
-            return putInt((int) (value >>> 32)).putInt((int) value);
+            room(8).putLong(value);
+            return this;
         }
 
         public Writer putInt(int value) {
-            out.writeBytes(ByteBuffer.allocate(4).putInt(value).array());
+            room(4).putInt(value);
             return this;
         }
 
         public Writer putString(@Nullable String value) {
-            if (value == null) return putInt(-1);
-            byte[] bytes = value.getBytes(UTF_8);
-            putInt(bytes.length).out.writeBytes(bytes);
+            return value == null ? putInt(-1) : putBytes(value.getBytes(UTF_8));
+        }
+
+        public Writer putBytes(byte[] bytes) {
+            putInt(bytes.length).room(bytes.length).put(bytes);
             return this;
+        }
+
+        /** The version and the fields without a checksum, to go inside another envelope. */
+        public byte[] toBytes() {
+            return Arrays.copyOf(out.array(), out.position());
         }
 
         /** As unpadded URL-safe Base64. */
         public String finish() {
-            putInt(crc(out.toByteArray(), out.size()));
-            return Base64.getUrlEncoder().withoutPadding().encodeToString(out.toByteArray());
+            putInt(crc(out.array(), out.position()));
+            return Base64.getUrlEncoder().withoutPadding().encodeToString(toBytes());
         }
     }
 
     /** Hands out fields. Whatever is wrong throws an IllegalArgumentException that completes "The cursor ...". */
     public static final class Reader {
         private final ByteBuffer in;
+        private final int version;
 
-        public Reader(String text, int version) {
+        /** It takes every version from 1 to the newest. */
+        public Reader(String text, int newestVersion) {
+            this(checked(text), newestVersion);
+        }
+
+        /** Reads what {@link Writer#toBytes()} gave. */
+        public Reader(ByteBuffer bytes, int newestVersion) {
+            in = bytes;
+            if (!in.hasRemaining()) throw damaged();
+            version = in.get() & 0xFF;
+            if (version < 1 || version > newestVersion) {
+                throw new IllegalArgumentException(
+                        "has format " + version + ", which this version of Tablewalk cannot read");
+            }
+        }
+
+        private static ByteBuffer checked(String text) {
             byte[] bytes;
             try {
                 bytes = Base64.getUrlDecoder().decode(text);
@@ -59,11 +90,11 @@ public final class Envelope {
             }
             int end = bytes.length - 4;
             if (end < 1 || crc(bytes, end) != ByteBuffer.wrap(bytes).getInt(end)) throw damaged();
-            if (bytes[0] != version) {
-                throw new IllegalArgumentException(
-                        "has format " + (bytes[0] & 0xFF) + ", which this version of Tablewalk cannot read");
-            }
-            in = ByteBuffer.wrap(bytes, 1, end - 1);
+            return ByteBuffer.wrap(bytes, 0, end);
+        }
+
+        public int version() {
+            return version;
         }
 
         public long getLong() {
@@ -78,11 +109,18 @@ public final class Envelope {
 
         public @Nullable String getString() {
             int length = getInt();
-            if (length == -1) return null;
+            return length == -1 ? null : new String(take(length), UTF_8);
+        }
+
+        public byte[] getBytes() {
+            return take(getInt());
+        }
+
+        private byte[] take(int length) {
             require(length >= 0 && length <= in.remaining());
             byte[] bytes = new byte[length];
             in.get(bytes);
-            return new String(bytes, UTF_8);
+            return bytes;
         }
 
         public void finish() {

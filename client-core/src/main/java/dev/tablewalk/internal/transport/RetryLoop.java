@@ -122,6 +122,10 @@ final class RetryLoop {
     }
 
     private RetryState.Decision decide(AttemptFailure failure, RetryState.Circumstance circumstance) {
+        if (circumstance == RetryState.Circumstance.MAY_HAVE_APPLIED
+                && transport.scope().stopsAtDoubt()) {
+            return new RetryState.GiveUp(true, false);
+        }
         if (job != null && job.waitsOutTrouble()) state = state.asPartOfJob();
         RetryState.Decision decision = state.after(failure, circumstance, nanosLeft());
         if (job != null && decision instanceof RetryState.GiveUp end && end.outOfTime()) job.onOutOfTime();

@@ -22,7 +22,6 @@ import dev.tablewalk.internal.wire.WriteRequest;
 import dev.tablewalk.model.Entity;
 import dev.tablewalk.model.EntityKey;
 import dev.tablewalk.model.EntityNotFoundException;
-import dev.tablewalk.model.OutcomeUnknownException;
 import dev.tablewalk.model.TableException;
 import dev.tablewalk.model.Write;
 import java.net.URI;
@@ -115,6 +114,11 @@ public record TableApi(Transport transport, Dialect dialect, boolean sorted) {
         return with(transport
                 .scope()
                 .withParsing(new Semaphore(Math.max(1, Runtime.getRuntime().availableProcessors() - 1), true)));
+    }
+
+    /** The same operations, but a write is not sent again after an attempt that may have been applied. */
+    public TableApi stoppingAtDoubt() {
+        return with(transport.scope().stoppingAtDoubt());
     }
 
     private TableApi with(CallScope scope) {
@@ -231,10 +235,6 @@ public record TableApi(Transport transport, Dialect dialect, boolean sorted) {
         try {
             return transport.execute(
                     operation, reply -> etag(write, done(reply).headers.get("ETag")));
-        } catch (OutcomeUnknownException e) {
-            // Whichever attempt removed it, the row is gone, and that is what was asked for.
-            if (write.kind() == Write.Kind.DELETE && e.getCause() instanceof EntityNotFoundException) return "";
-            throw e;
         } catch (TableException e) {
             throw ForeignEtags.explain(e, List.of(write));
         }

@@ -3,6 +3,7 @@ package dev.tablewalk.internal.transport;
 import dev.tablewalk.http.RequestListener;
 import dev.tablewalk.http.RetryPolicy;
 import dev.tablewalk.internal.auth.CredentialSource;
+import dev.tablewalk.internal.concurrent.OpenWriters;
 import dev.tablewalk.internal.concurrent.Platform;
 import dev.tablewalk.internal.wire.Endpoint;
 import java.time.Duration;
@@ -17,6 +18,7 @@ import java.util.List;
 public record Transport(
         Platform platform,
         HttpConnections connections,
+        OpenWriters writers,
         Endpoint endpoint,
         boolean readOnly,
         CredentialSource credentials,
@@ -30,6 +32,7 @@ public record Transport(
         return new Transport(
                 platform,
                 connections,
+                writers,
                 endpoint,
                 readOnly,
                 credentials,
@@ -44,6 +47,7 @@ public record Transport(
         return new Transport(
                 platform,
                 connections,
+                writers,
                 secondary,
                 true,
                 credentials,

@@ -11,6 +11,7 @@ import dev.tablewalk.mapper.internal.reflect.MappingProblems;
 import dev.tablewalk.model.Entity;
 import dev.tablewalk.model.EntityDataException;
 import dev.tablewalk.model.EntityKey;
+import dev.tablewalk.spi.Stamps;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -23,8 +24,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The checked mapping of one concrete class. */
 public final class ClassMapping {
-    /** Marks the ETag of an object that was read through select, since the object itself has no room for a flag. */
-    public static final String PARTIAL = "partial:";
 
     private final Class<?> type;
     private final SchemaSpec.@Nullable Discriminator kind;
@@ -169,35 +168,33 @@ public final class ClassMapping {
         List<?> partitionParts = decode(row.key(), "PartitionKey", partitionKey, row.partitionKey());
         List<?> rowParts = decode(row.key(), "RowKey", rowKey, copy ? CopyRows.originalOf(row, copies) : row.rowKey());
         // A copy's ETag is not its original's, so it would only ever be refused as stale.
-        String version = copy || etag == null
-                ? null
-                : row.etag()
-                        .map(given -> row.isPartial() ? given : noted(given, row))
-                        .orElse(null);
-        return fields.read(new ObjectMapping.DecodedRow(
-                row, partitionParts, rowParts, row.isPartial() ? PARTIAL + requireNonNullElse(version, "") : version));
+        String version = copy || etag == null ? null : row.etag().orElse(null);
+        if (row.isPartial()) {
+            version = new ObjectEtag(requireNonNullElse(version, ""), true, false, null).text();
+        } else if (version != null) {
+            version = noted(version, row, false);
+        }
+        return fields.read(new ObjectMapping.DecodedRow(row, partitionParts, rowParts, version));
     }
 
-    /** Notes what a later write on this ETag must know about the row, and returns the ETag to hand out. */
-    public String noted(String version, Entity row) {
-        if (version.equals("*")) return version;
-        boolean irregular = false;
+    /** The ETag to hand out for this version of a row, with what a later write must know. {@code irregular} is what is known already. */
+    public String noted(String version, Entity row, boolean irregular) {
+        if (etag == null) return version;
         for (ColumnMapping column : lenient) irregular = irregular || column.wouldChangeOnRewrite(row);
         String stamps = stamped ? Stamps.of(row) : null;
-        return irregular || stamps != null
-                ? ReadVersions.note(version, row.key(), new ReadVersions.Notes(irregular, stamps))
-                : version;
+        return irregular || stamps != null ? new ObjectEtag(version, false, irregular, stamps).text() : version;
+    }
+
+    /** An object's ETag, if it has one. */
+    public @Nullable ObjectEtag etagOf(Object object) {
+        return etag != null && etag.getter().apply(object) instanceof String version ? ObjectEtag.parse(version) : null;
     }
 
     /** Whether a write that does not look at the row could change a column that the caller has left alone, or leave part of one behind. */
-    public boolean mustLookBeforeWriting(Entity wanted) {
+    public boolean mustLookBeforeWriting(Entity wanted, @Nullable ObjectEtag read) {
         if (fields.columns().stream().anyMatch(ColumnMapping::hasSeveralShapes)) return true;
         // Nothing is noted of a row that was read in part.
-        return !lenient.isEmpty()
-                && (wanted.isPartial()
-                        || ReadVersions.of(wanted)
-                                .filter(ReadVersions.Notes::irregular)
-                                .isPresent());
+        return !lenient.isEmpty() && (wanted.isPartial() || (read != null && read.irregular()));
     }
 
     public static List<?> decode(EntityKey row, String name, KeyLayout layout, String key) {
@@ -260,11 +257,10 @@ public final class ClassMapping {
         Entity.Builder builder = mode.apply(Entity.builder(partitionKey.encode(partitionKey.valuesOf(object)), row));
         if (kind != null) builder.set(kind.property(), kind.value());
         fields.write(object, builder);
-        if (etag != null && etag.getter().apply(object) instanceof String version) {
-            boolean partial = version.startsWith(PARTIAL);
-            String real = partial ? version.substring(PARTIAL.length()) : version;
-            builder.partial(partial).etag(partial && real.isEmpty() ? null : real);
-        }
+        ObjectEtag version = etagOf(object);
+        if (version != null)
+            builder.partial(version.partial())
+                    .etag(version.partial() && version.stored().isEmpty() ? null : version.stored());
         return builder.build();
     }
 }

@@ -5,6 +5,7 @@ import dev.tablewalk.model.Entity;
 import dev.tablewalk.model.EntityDataException;
 import dev.tablewalk.model.Filter;
 import dev.tablewalk.model.Write;
+import dev.tablewalk.spi.Stamps;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

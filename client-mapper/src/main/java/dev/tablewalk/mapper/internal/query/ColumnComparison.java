@@ -1,6 +1,5 @@
 package dev.tablewalk.mapper.internal.query;
 
-import dev.tablewalk.internal.filter.RowTest;
 import dev.tablewalk.internal.limits.ServiceLimits;
 import dev.tablewalk.mapper.internal.convert.FieldForms;
 import dev.tablewalk.mapper.internal.convert.StoredForm;
@@ -9,6 +8,7 @@ import dev.tablewalk.model.EdmType;
 import dev.tablewalk.model.Entity;
 import dev.tablewalk.model.EntityDataException;
 import dev.tablewalk.model.Filter;
+import dev.tablewalk.spi.RowTest;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.util.Arrays;

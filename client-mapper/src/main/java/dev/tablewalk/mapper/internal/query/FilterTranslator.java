@@ -2,17 +2,17 @@ package dev.tablewalk.mapper.internal.query;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.tablewalk.internal.filter.RowTest;
 import dev.tablewalk.internal.limits.ServiceLimits;
 import dev.tablewalk.mapper.internal.model.AttributeSpec;
 import dev.tablewalk.mapper.internal.model.ClassMapping;
 import dev.tablewalk.mapper.internal.model.SchemaSpec;
 import dev.tablewalk.model.Filter;
-import java.util.ArrayList;
+import dev.tablewalk.spi.RowTest;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.BinaryOperator;
 
 /**
  * Checks filters against one class or its kinds, and gives them stored names and types.
@@ -22,31 +22,46 @@ import java.util.Optional;
 record FilterTranslator(Class<?> type, List<ClassMapping> mappings, boolean onCopies) {
     /** A filter that holds for at least the rows that meet this one. */
     Filter stored(Filter filter) {
-        return stored(filter, false);
+        return filter.fold(new Filter.Fold<Bounds>() {
+                    @Override
+                    public Bounds comparison(Filter.Comparison comparison) {
+                        Translation translation = translate(comparison);
+                        return new Bounds(
+                                translation.stored(),
+                                translation.test() != null ? Translation.NO_ROW : translation.stored());
+                    }
+
+                    @Override
+                    public Bounds and(List<Bounds> parts) {
+                        return Bounds.joined(parts, Filter::and);
+                    }
+
+                    @Override
+                    public Bounds or(List<Bounds> parts) {
+                        return Bounds.joined(parts, Filter::or);
+                    }
+
+                    @Override
+                    public Bounds not(Bounds inner) {
+                        return new Bounds(Filter.not(inner.atMost), Filter.not(inner.atLeast));
+                    }
+
+                    @Override
+                    public Bounds raw(Filter raw) {
+                        return new Bounds(raw, raw);
+                    }
+                })
+                .atLeast;
     }
 
-    private Filter stored(Filter filter, boolean negated) {
-        if (filter instanceof Filter.Comparison comparison) {
-            Translation translation = translate(comparison);
-            // Under a not, a comparison that holds for too many rows would shut out some that belong.
-            return negated && translation.test() != null ? Translation.NO_ROW : translation.stored();
-        }
-        Optional<Filter> inner = filter.negated();
-        if (inner.isPresent()) return Filter.not(stored(inner.get(), !negated));
-        List<Filter> conjuncts = filter.conjuncts();
-        if (conjuncts.size() > 1) {
-            return conjuncts.stream()
-                    .map(part -> stored(part, negated))
-                    .reduce(Filter::and)
+    /** Stored filters for at least and at most the rows that meet a condition. A not needs the second, or it would shut out rows that belong. */
+    private record Bounds(Filter atLeast, Filter atMost) {
+        static Bounds joined(List<Bounds> parts, BinaryOperator<Filter> join) {
+            return parts.stream()
+                    .reduce((one, other) ->
+                            new Bounds(join.apply(one.atLeast, other.atLeast), join.apply(one.atMost, other.atMost)))
                     .orElseThrow();
         }
-        List<Filter> disjuncts = filter.disjuncts();
-        return disjuncts.size() == 1
-                ? filter
-                : disjuncts.stream()
-                        .map(part -> stored(part, negated))
-                        .reduce(Filter::or)
-                        .orElseThrow();
     }
 
     Filter fingerprinted(Filter filter) {
@@ -63,31 +78,39 @@ record FilterTranslator(Class<?> type, List<ClassMapping> mappings, boolean onCo
     }
 
     private boolean isInexact(Filter filter) {
-        List<RowTest> tests = new ArrayList<>();
-        filter.mapComparisons(comparison -> {
-            Optional.ofNullable(translate(comparison).test()).ifPresent(tests::add);
-            return comparison;
-        });
-        return !tests.isEmpty();
+        return filter.leaves().stream()
+                .anyMatch(leaf -> leaf instanceof Filter.Comparison test
+                        && translate(test).test() != null);
     }
 
     private RowTest decider(Filter filter) {
-        if (filter instanceof Filter.Comparison comparison) {
-            return translate(comparison).decider();
-        }
-        Optional<Filter> inner = filter.negated();
-        if (inner.isPresent()) return decider(inner.get()).negate();
-        if (filter.conjuncts().size() > 1) {
-            return RowTest.allOf(filter.conjuncts().stream().map(this::decider).toList());
-        }
-        if (filter.disjuncts().size() == 1) {
-            throw new IllegalArgumentException(
-                    "A raw filter cannot be joined by or or not to a field that the client must compare, such as one with @Stored");
-        }
-        return RowTest.allOf(filter.disjuncts().stream()
-                        .map(part -> decider(part).negate())
-                        .toList())
-                .negate();
+        return filter.fold(new Filter.Fold<>() {
+            @Override
+            public RowTest comparison(Filter.Comparison comparison) {
+                return translate(comparison).decider();
+            }
+
+            @Override
+            public RowTest and(List<RowTest> parts) {
+                return RowTest.allOf(parts);
+            }
+
+            @Override
+            public RowTest or(List<RowTest> parts) {
+                return and(parts.stream().map(RowTest::negate).toList()).negate();
+            }
+
+            @Override
+            public RowTest not(RowTest inner) {
+                return inner.negate();
+            }
+
+            @Override
+            public RowTest raw(Filter raw) {
+                throw new IllegalArgumentException(
+                        "A raw filter cannot be joined by or or not to a field that the client must compare, such as one with @Stored");
+            }
+        });
     }
 
     private Translation translate(Filter.Comparison comparison) {

@@ -1,12 +1,12 @@
 package dev.tablewalk.mapper.internal.query;
 
-import dev.tablewalk.internal.filter.RowTest;
 import dev.tablewalk.keys.KeyRange;
 import dev.tablewalk.mapper.internal.convert.ValueRecord;
 import dev.tablewalk.mapper.internal.model.AttributeSpec;
 import dev.tablewalk.mapper.internal.model.KeyLayout;
 import dev.tablewalk.model.Entity;
 import dev.tablewalk.model.Filter;
+import dev.tablewalk.spi.RowTest;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;

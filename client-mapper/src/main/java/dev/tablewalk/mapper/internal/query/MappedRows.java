@@ -1,9 +1,6 @@
 package dev.tablewalk.mapper.internal.query;
 
 import dev.tablewalk.Query;
-import dev.tablewalk.RowMapper;
-import dev.tablewalk.internal.filter.FilterSource;
-import dev.tablewalk.internal.filter.RowTest;
 import dev.tablewalk.mapper.internal.model.ClassMapping;
 import dev.tablewalk.mapper.internal.model.CopyRows;
 import dev.tablewalk.mapper.internal.model.SchemaMapping;
@@ -11,11 +8,11 @@ import dev.tablewalk.mapper.internal.model.SchemaSpec;
 import dev.tablewalk.model.Entity;
 import dev.tablewalk.model.EntityDataException;
 import dev.tablewalk.model.Filter;
-import dev.tablewalk.model.Write;
+import dev.tablewalk.spi.RowDecoder;
+import dev.tablewalk.spi.RowTest;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BiConsumer;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record MappedRows<T>(
         SchemaMapping<T> schema, boolean copies, @Nullable BiConsumer<Entity, EntityDataException> badRows)
-        implements RowMapper<T>, FilterSource {
+        implements RowDecoder<T> {
     /** The query, narrowed to the rows of this class and mapped. */
     public Query<T> over(Query<Entity> rows) {
         Query<Entity> own = rows;
@@ -36,7 +33,7 @@ public record MappedRows<T>(
             if (kind != null) own = own.where(Filter.eq(kind.property(), kind.value()));
             if (!copies) own = own.rowKeys(only.rowKey().all());
         }
-        return (schema.hasCopies() && !copies ? own.where(CopyRows.originalsOnly()) : own).as(this);
+        return (schema.hasCopies() && !copies ? own.where(CopyRows.originalsOnly()) : own).through(this);
     }
 
     @Override
@@ -58,7 +55,7 @@ public record MappedRows<T>(
     }
 
     @Override
-    public Filter fingerprinted(Filter given) {
+    public Filter fingerprinted(Filter given, Filter stored) {
         return translator().fingerprinted(given);
     }
 
@@ -72,15 +69,8 @@ public record MappedRows<T>(
     }
 
     @Override
-    public Optional<Function<Entity, List<Write>>> dependents() {
-        if (copies) {
-            throw new IllegalArgumentException(
-                    "deleteAll cannot go by a lookup through copies; filter the rows themselves on that field");
-        }
-        return Optional.of(row -> {
-            CopyRows.requireDeclared(row, schema);
-            return CopyRows.deletes(row, List.of());
-        });
+    public boolean checksFilters() {
+        return true;
     }
 
     @Override

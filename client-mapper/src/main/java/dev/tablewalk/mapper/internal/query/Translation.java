@@ -1,7 +1,7 @@
 package dev.tablewalk.mapper.internal.query;
 
-import dev.tablewalk.internal.filter.RowTest;
 import dev.tablewalk.model.Filter;
+import dev.tablewalk.spi.RowTest;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

@@ -1,6 +1,7 @@
 package dev.tablewalk.mapper.internal.write;
 
 import dev.tablewalk.internal.text.Times;
+import dev.tablewalk.spi.Stamps;
 import java.time.DateTimeException;
 import java.time.Instant;
 import java.util.Optional;
@@ -9,8 +10,6 @@ import java.util.regex.Pattern;
 
 /** What the mapper knows of the service's ETags, which hold the time of the write. */
 final class Etags {
-    /** In the service's form, and matched by no row. */
-    static final String STALE = "W/\"datetime'1601-01-01T00%3A00%3A00.0000000Z'\"";
 
     private static final Pattern FORM = Pattern.compile("W/\"datetime'(.+)'\"");
 
@@ -19,7 +18,7 @@ final class Etags {
     static Optional<Instant> timeOf(String etag) {
         Matcher time = FORM.matcher(etag);
         try {
-            return time.matches() && !etag.equals(STALE)
+            return time.matches() && !etag.equals(Stamps.STALE_ETAG)
                     ? Optional.of(Times.parse(time.group(1).replace("%3A", ":")))
                     : Optional.empty();
         } catch (DateTimeException e) {

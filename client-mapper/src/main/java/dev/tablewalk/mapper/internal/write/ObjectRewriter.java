@@ -2,59 +2,61 @@ package dev.tablewalk.mapper.internal.write;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.tablewalk.internal.bulk.RowRewriter;
 import dev.tablewalk.mapper.internal.model.CopyRows;
 import dev.tablewalk.mapper.internal.model.SchemaMapping;
-import dev.tablewalk.mapper.internal.model.Stamps;
 import dev.tablewalk.model.Entity;
-import dev.tablewalk.model.Write;
-import java.util.List;
+import dev.tablewalk.spi.RowRewriter;
+import dev.tablewalk.spi.Stamps;
+import dev.tablewalk.spi.WritePlan;
 import java.util.function.UnaryOperator;
-import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
-/** Plans the writes of a mapped {@code updateAll}. The core takes it in place of a function on rows, and never applies it as one. */
-public final class ObjectRewriter<T> implements RowRewriter, UnaryOperator<Entity> {
+/** Plans the writes of a mapped {@code updateAll} or {@code deleteAll}. */
+public final class ObjectRewriter<T> implements RowRewriter {
     private final SchemaMapping<T> schema;
     private final WritePlanner<T> planner;
-    private final UnaryOperator<T> change;
 
-    public ObjectRewriter(String table, SchemaMapping<T> schema, UnaryOperator<T> change) {
+    /** Null if the objects are deleted. */
+    private final @Nullable UnaryOperator<T> change;
+
+    private ObjectRewriter(String table, SchemaMapping<T> schema, @Nullable UnaryOperator<T> change) {
         this.schema = schema;
         this.change = change;
         planner = new WritePlanner<>(table, schema);
     }
 
+    public static <T> RowRewriter updating(String table, SchemaMapping<T> schema, UnaryOperator<T> change) {
+        return new ObjectRewriter<>(table, schema, requireNonNull(change));
+    }
+
+    public static <T> RowRewriter deleting(String table, SchemaMapping<T> schema) {
+        return new ObjectRewriter<>(table, schema, null);
+    }
+
     @Override
-    public List<Write> plan(Entity stored) {
+    public boolean deletes() {
+        return change == null;
+    }
+
+    @Override
+    public WritePlan plan(Entity stored) {
         if (CopyRows.isCopy(stored.rowKey())) {
-            throw new IllegalArgumentException(
-                    "updateAll cannot go by a lookup through copies; filter the rows themselves on that field");
+            throw new IllegalArgumentException((deletes() ? "deleteAll" : "updateAll")
+                    + " cannot go by a lookup through copies; filter the rows themselves on that field");
         }
+        if (change == null)
+            return planner.delete(stored, WritePlan.Repeat.ALWAYS).writes();
         WritePlan plan = planner.update(
-                stored,
-                requireNonNull(change.apply(schema.read(stored)), "The function given to updateAll returned null"));
-        if (withoutStamps(plan.row().entity()).equals(withoutStamps(stored))) return List.of();
-        return Stream.concat(Stream.of(plan.row()), plan.copies().stream()).toList();
+                        stored,
+                        requireNonNull(
+                                change.apply(schema.read(stored)), "The function given to updateAll returned null"))
+                .writes();
+        return withoutStamps(plan.row().entity()).equals(withoutStamps(stored)) ? WritePlan.NONE : plan;
     }
 
     private static Entity withoutStamps(Entity row) {
         return row.has(Stamps.PROPERTY)
                 ? row.toBuilder().remove(Stamps.PROPERTY).build()
                 : row;
-    }
-
-    @Override
-    public Proof proof(Entity written, Entity present) {
-        if (!schema.mappingOf(written).isStamped()) return Proof.NONE;
-        return switch (Stamps.newestOf(written).judge(present)) {
-            case APPLIED -> Proof.APPLIED;
-            case NOT_APPLIED, UNCHANGED -> Proof.NOT_APPLIED;
-            case UNKNOWN -> Proof.NONE;
-        };
-    }
-
-    @Override
-    public Entity apply(Entity stored) {
-        throw new UnsupportedOperationException("The writes of a mapped row come from plan");
     }
 }

@@ -2,19 +2,26 @@ package dev.tablewalk.mapper.internal.write;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.tablewalk.BulkWriter;
 import dev.tablewalk.Table;
-import dev.tablewalk.internal.concurrent.Platform;
 import dev.tablewalk.mapper.internal.model.ClassMapping;
+import dev.tablewalk.mapper.internal.model.ObjectEtag;
 import dev.tablewalk.mapper.internal.model.SchemaMapping;
 import dev.tablewalk.model.Entity;
 import dev.tablewalk.model.EntityKey;
+import dev.tablewalk.model.TableException;
 import dev.tablewalk.model.Write;
+import dev.tablewalk.spi.PlannedWrite;
+import dev.tablewalk.spi.WritePlan;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** Carries out a mapped table's writes: it reads what a plan needs, and has the plan sent. Immutable and thread-safe. */
 public final class ObjectWriter<T> {
@@ -30,36 +37,35 @@ public final class ObjectWriter<T> {
 
     /** Returns the new ETags. */
     public List<String> transact(List<Map.Entry<WriteAction, T>> writes) {
-        List<WritePlanner.Request> requests = writes.stream()
-                .map(write -> planner.request(write.getKey(), write.getValue()))
-                .toList();
-        return PlanRunner.run(
-                table,
-                () -> requests.stream()
-                        .map(request -> planner.plan(
-                                request,
-                                request.needsRow()
-                                        ? stored(request.wanted().key()).orElse(null)
-                                        : null))
-                        .toList());
+        return run(writes.stream()
+                .map(write -> planner.write(planner.request(write.getKey(), write.getValue())))
+                .toList());
     }
 
-    private Optional<Entity> stored(EntityKey key) {
-        return table.get(key.partitionKey(), key.rowKey());
+    private List<String> run(List<ObjectWrite> writes) {
+        List<String> etags = table.execute(writes);
+        return IntStream.range(0, etags.size())
+                .mapToObj(i -> writes.get(i).handedOut(etags.get(i)))
+                .toList();
+    }
+
+    /** Hands a write to a bulk writer. Without a handler, a failure goes to the writer's own. */
+    public void submit(BulkWriter out, WriteAction action, T object, @Nullable Consumer<TableException> onFailure) {
+        WritePlanner.Request request = planner.request(action, object);
+        out.submit(planner.write(request), Write.of(request.kind(), request.wanted()), onFailure);
     }
 
     public boolean deleteIfExists(EntityKey key) {
         if (planner.isBlindSafe(schema.mappings().get(0))) {
             return table.deleteIfExists(key.partitionKey(), key.rowKey());
         }
-        return !PlanRunner.run(
-                        table,
-                        () ->
-                                stored(key)
-                                        .filter(schema::holds)
-                                        .map(row -> planner.delete(row, WritePlan.Repeat.ALWAYS))
-                                        .stream()
-                                        .toList())
+        return !run(List.of(new ObjectWrite(
+                        key,
+                        PlannedWrite.Need.ROW,
+                        false,
+                        stored -> stored != null && schema.holds(stored)
+                                ? planner.delete(stored, WritePlan.Repeat.ALWAYS)
+                                : null)))
                 .isEmpty();
     }
 
@@ -69,27 +75,23 @@ public final class ObjectWriter<T> {
 
     /** Writes what the function makes of the stored object, and returns that as it is now stored. {@code verb} is for messages. */
     public T compute(EntityKey key, String verb, Function<Optional<T>, T> change) {
-        AtomicReference<Entity> written = new AtomicReference<>();
-        String etag = PlanRunner.run(table, () -> {
-                    Optional<Entity> stored = stored(key);
-                    T changed = requireNonNull(
-                            change.apply(stored.filter(schema::holds).map(schema::read)),
-                            "The function given to " + verb + " returned null");
-                    WritePlan plan =
-                            stored.map(row -> planner.update(row, changed)).orElseGet(() -> insert(key, changed));
-                    written.set(plan.row().entity());
-                    return List.of(plan);
-                })
-                .get(0);
-        Entity row = requireNonNull(written.get());
+        ObjectWrite write = new ObjectWrite(key, PlannedWrite.Need.ROW, false, stored -> {
+            T changed = requireNonNull(
+                    change.apply(
+                            Optional.ofNullable(stored).filter(schema::holds).map(schema::read)),
+                    "The function given to " + verb + " returned null");
+            return stored == null ? insert(key, changed) : planner.update(stored, changed);
+        });
+        String etag = table.execute(List.of(write)).get(0);
+        Entity row = write.written();
         return schema.read(row.toBuilder()
                 .partial(false)
                 .etag(etag)
-                .timestamp(Etags.timeOf(etag).or(row::timestamp).orElseGet(Platform.SYSTEM::now))
+                .timestamp(Etags.timeOf(etag).or(row::timestamp).orElseGet(Instant::now))
                 .build());
     }
 
-    private WritePlan insert(EntityKey key, T object) {
+    private ObjectWrite.Plan insert(EntityKey key, T object) {
         ClassMapping mapping = schema.mappingOf(object);
         Entity wanted = mapping.write(object);
         if (!wanted.key().equals(key)) {
@@ -106,22 +108,32 @@ public final class ObjectWriter<T> {
         }
         ClassMapping only = schema.mappings().get(0);
         PatchValues values = schema.isFamily() ? null : PatchValues.of(only, key, changes);
-        return PlanRunner.run(table, () -> {
-                    if (values != null && values.onlySets() && planner.isBlindSafe(only)) {
-                        return List.of(planner.blind(
-                                only, Write.Kind.MERGE, values.values().withEtag(etag)));
-                    }
-                    Entity stored = stored(key).filter(schema::holds).orElseThrow(() -> planner.notFound(key));
-                    ClassMapping mapping = planner.ownerOf(stored);
-                    Entity row = PatchValues.of(mapping, key, changes).appliedTo(stored);
-                    boolean ours = etag.equals("*");
-                    return List.of(planner.complete(
-                            mapping,
-                            Write.Kind.REPLACE,
-                            ours ? row : row.withEtag(etag),
-                            stored,
-                            ours ? WritePlan.Repeat.ALWAYS : WritePlan.Repeat.NEVER));
-                })
+        // A patch touches only its own fields, so the ETag of an object that was read in part serves too.
+        ObjectEtag read = ObjectEtag.parse(etag);
+        if (values != null && values.onlySets() && planner.isBlindSafe(only)) {
+            Entity row = values.values().withEtag(read.stored());
+            return run(List.of(new ObjectWrite(
+                            key,
+                            PlannedWrite.Need.NOTHING,
+                            read.irregular(),
+                            unused -> planner.blind(only, Write.Kind.MERGE, row, read))))
+                    .get(0);
+        }
+        return run(List.of(new ObjectWrite(
+                        key, PlannedWrite.Need.ROW, false, stored -> patch(key, stored, changes, read.stored()))))
                 .get(0);
+    }
+
+    private ObjectWrite.Plan patch(EntityKey key, @Nullable Entity stored, List<FieldChange> changes, String etag) {
+        if (stored == null || !schema.holds(stored)) throw planner.notFound(key);
+        ClassMapping mapping = planner.ownerOf(stored);
+        Entity row = PatchValues.of(mapping, key, changes).appliedTo(stored);
+        boolean ours = etag.equals("*");
+        return planner.complete(
+                mapping,
+                Write.Kind.REPLACE,
+                ours ? row : row.withEtag(etag),
+                stored,
+                ours ? WritePlan.Repeat.ALWAYS : WritePlan.Repeat.NEVER);
     }
 }

@@ -1,17 +1,18 @@
 package dev.tablewalk.mapper.internal.write;
 
-import dev.tablewalk.internal.bulk.RowRewriter;
 import dev.tablewalk.mapper.internal.model.ClassMapping;
 import dev.tablewalk.mapper.internal.model.ColumnMapping;
 import dev.tablewalk.mapper.internal.model.CopyRows;
-import dev.tablewalk.mapper.internal.model.ReadVersions;
+import dev.tablewalk.mapper.internal.model.ObjectEtag;
 import dev.tablewalk.mapper.internal.model.SchemaMapping;
-import dev.tablewalk.mapper.internal.model.Stamps;
 import dev.tablewalk.model.Entity;
 import dev.tablewalk.model.EntityKey;
 import dev.tablewalk.model.EntityNotFoundException;
 import dev.tablewalk.model.TableException;
 import dev.tablewalk.model.Write;
+import dev.tablewalk.spi.PlannedWrite;
+import dev.tablewalk.spi.Stamps;
+import dev.tablewalk.spi.WritePlan;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -21,7 +22,13 @@ import org.jspecify.annotations.Nullable;
 /** Works out the stored writes that one mapped write comes to. It does no I/O, and says when it needs the stored row. */
 final class WritePlanner<T> {
     /** A write that has been checked, and its row in the written form. */
-    record Request(WriteAction action, ClassMapping mapping, Entity wanted, boolean conditional, boolean needsRow) {
+    record Request(
+            WriteAction action,
+            ClassMapping mapping,
+            Entity wanted,
+            boolean conditional,
+            boolean needsRow,
+            @Nullable ObjectEtag read) {
         /** The stored write that comes nearest to it. */
         Write.Kind kind() {
             return switch (action) {
@@ -69,9 +76,17 @@ final class WritePlanner<T> {
         boolean removes = removesNulls
                 && !mapping.fields().columns().stream().allMatch(column -> wanted.has(column.storedName()));
         boolean overlays = action != WriteAction.DELETE && action != WriteAction.OVERWRITE;
+        ObjectEtag read = mapping.etagOf(object);
         boolean needsRow = action != WriteAction.INSERT
-                && (removes || !isBlindSafe(mapping) || (overlays && mapping.mustLookBeforeWriting(wanted)));
-        return new Request(action, mapping, wanted, conditional, needsRow);
+                && (removes || !isBlindSafe(mapping) || (overlays && mapping.mustLookBeforeWriting(wanted, read)));
+        return new Request(action, mapping, wanted, conditional, needsRow, read);
+    }
+
+    ObjectWrite write(Request request) {
+        PlannedWrite.Need need = !request.needsRow
+                ? PlannedWrite.Need.NOTHING
+                : request.conditional ? PlannedWrite.Need.ROW : PlannedWrite.Need.ROW_IF_ANY;
+        return new ObjectWrite(request.wanted.key(), need, false, stored -> plan(request, stored));
     }
 
     /** Whether a write can neither meet another kind's row nor leave a copy behind. */
@@ -80,10 +95,10 @@ final class WritePlanner<T> {
     }
 
     /** {@code stored} is null if the row does not exist, or was not needed. */
-    WritePlan plan(Request request, @Nullable Entity stored) {
+    private ObjectWrite.Plan plan(Request request, @Nullable Entity stored) {
         Entity wanted = request.wanted;
         if (request.action == WriteAction.INSERT) return insert(request.mapping, wanted, WritePlan.Repeat.NEVER);
-        if (!request.needsRow) return blind(request.mapping, request.kind(), wanted);
+        if (!request.needsRow) return blind(request.mapping, request.kind(), wanted, request.read);
         if (stored == null) {
             if (request.conditional) throw notFound(wanted.key());
             return insert(request.mapping, request.mapping.requireWritten(wanted), WritePlan.Repeat.ALWAYS);
@@ -98,27 +113,28 @@ final class WritePlanner<T> {
                 ours ? WritePlan.Repeat.ALWAYS : WritePlan.Repeat.NEVER);
     }
 
-    WritePlan insert(ClassMapping mapping, Entity row, WritePlan.Repeat repeat) {
+    ObjectWrite.Plan insert(ClassMapping mapping, Entity row, WritePlan.Repeat repeat) {
         return complete(mapping, Write.Kind.INSERT, row, null, repeat);
     }
 
     /** A write that does not know the stored row. */
-    WritePlan blind(ClassMapping mapping, Write.Kind kind, Entity row) {
+    ObjectWrite.Plan blind(ClassMapping mapping, Write.Kind kind, Entity row, @Nullable ObjectEtag read) {
         Write write = Write.of(kind, row);
         if (!write.isConditional() || row.etag().orElseThrow().equals("*")) {
-            return new WritePlan(mapping, write, List.of(), WritePlan.Repeat.ALWAYS, null);
+            return new ObjectWrite.Plan(mapping, WritePlan.of(write, WritePlan.Repeat.ALWAYS));
         }
-        Stamps.Stamp stamp = mapping.isStamped()
-                ? Stamps.next(
-                        row.etag().orElseThrow(),
-                        ReadVersions.of(row).map(ReadVersions.Notes::stamps).orElse(null))
-                : null;
-        return new WritePlan(
-                mapping,
-                stamp == null ? write : Write.of(kind, stamp.addTo(row)),
-                List.of(),
-                WritePlan.Repeat.NEVER,
-                stamp);
+        String stamp = mapping.isStamped() ? Stamps.next(row.etag().orElseThrow()) : null;
+        Write stamped =
+                stamp == null ? write : Write.of(kind, Stamps.add(row, stamp, read == null ? null : read.stamps()));
+        return plan(mapping, stamped, List.of(), WritePlan.Repeat.NEVER, stamp);
+    }
+
+    private static ObjectWrite.Plan plan(
+            ClassMapping mapping, Write row, List<Write> copies, WritePlan.Repeat repeat, @Nullable String stamp) {
+        List<Write> writes = copies.isEmpty()
+                ? List.of(row)
+                : Stream.concat(Stream.of(row), copies.stream()).toList();
+        return new ObjectWrite.Plan(mapping, new WritePlan(writes, repeat, stamp));
     }
 
     /**
@@ -126,7 +142,7 @@ final class WritePlanner<T> {
      *
      * @param base that row, with the ETag to make the write conditional on
      */
-    WritePlan over(
+    ObjectWrite.Plan over(
             Entity base,
             Entity stored,
             WriteAction action,
@@ -165,10 +181,10 @@ final class WritePlanner<T> {
     }
 
     /** Plans the write of what a function made of a stored row's object. */
-    WritePlan update(Entity stored, T changed) {
+    ObjectWrite.Plan update(Entity stored, T changed) {
         ClassMapping mapping = schema.mappingOf(changed);
         // Only what differs from the stored row is checked against the limits.
-        Entity wanted = RowRewriter.sameRow(stored, mapping.writeUnchecked(changed));
+        Entity wanted = WritePlan.sameRow(stored, mapping.writeUnchecked(changed));
         return over(stored, stored, WriteAction.REPLACE, mapping, wanted, WritePlan.Repeat.IF_NOT_APPLIED);
     }
 
@@ -178,22 +194,22 @@ final class WritePlanner<T> {
         return schema.mappingOf(stored);
     }
 
-    WritePlan delete(Entity stored, WritePlan.Repeat repeat) {
+    ObjectWrite.Plan delete(Entity stored, WritePlan.Repeat repeat) {
         ClassMapping mapping = ownerOf(stored);
-        Stamps.Stamp stamp = mapping.isStamped() ? Stamps.next(stored.etag().orElse(null), null) : null;
-        return new WritePlan(mapping, Write.delete(stored), CopyRows.deletes(stored, List.of()), repeat, stamp);
+        String stamp = mapping.isStamped() ? Stamps.next(stored.etag().orElse(null)) : null;
+        return plan(mapping, Write.delete(stored), CopyRows.deletes(stored, List.of()), repeat, stamp);
     }
 
     /** Adds the stamp and the copies to a write of the whole row. */
-    WritePlan complete(
+    ObjectWrite.Plan complete(
             ClassMapping mapping, Write.Kind kind, Entity row, @Nullable Entity stored, WritePlan.Repeat repeat) {
         // The stored stamps are those of another version if the caller's ETag is stale.
         String earlier = stored != null && stored.etag().equals(row.etag()) ? Stamps.of(stored) : null;
-        Stamps.Stamp stamp = mapping.isStamped()
-                ? Stamps.next(stored == null ? null : row.etag().orElse(null), earlier)
+        String stamp = mapping.isStamped()
+                ? Stamps.next(stored == null ? null : row.etag().orElse(null))
                 : null;
-        Entity stamped = stamp == null ? row : stamp.addTo(row);
-        if (!hasCopies) return new WritePlan(mapping, Write.of(kind, stamped), List.of(), repeat, stamp);
+        Entity stamped = stamp == null ? row : Stamps.add(row, stamp, earlier);
+        if (!hasCopies) return plan(mapping, Write.of(kind, stamped), List.of(), repeat, stamp);
         // From the row as it will be: a merge may keep an indexed value that the object does not have. A class may
         // insist on a timestamp.
         Entity whole = stamped.toBuilder()
@@ -203,7 +219,7 @@ final class WritePlanner<T> {
         List<String> keys = CopyRows.keysFor(mapping, schema.read(whole.withAnyEtag()), row.rowKey());
         List<Write> copies = new ArrayList<>(stored == null ? List.of() : CopyRows.deletes(stored, keys));
         for (String key : keys) copies.add(Write.upsert(CopyRows.copy(whole, key)));
-        return new WritePlan(mapping, Write.of(kind, CopyRows.listing(whole, keys)), copies, repeat, stamp);
+        return plan(mapping, Write.of(kind, CopyRows.listing(whole, keys)), copies, repeat, stamp);
     }
 
     EntityNotFoundException notFound(EntityKey key) {

@@ -59,6 +59,15 @@ public record BackupEntry(Path path, long number, Instant finished, boolean full
         return manifest;
     }
 
+    /** Empty if the backup is damaged. */
+    public Optional<Manifest> intactManifest() throws IOException {
+        try {
+            return Optional.of(manifest());
+        } catch (JobProblem damaged) {
+            return Optional.empty();
+        }
+    }
+
     private Manifest decode(String text) {
         try {
             return Manifest.decode(text);

@@ -2,35 +2,75 @@ package dev.tablewalk.transfer.internal.backup;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.tablewalk.Table;
+import dev.tablewalk.http.Dialect;
 import dev.tablewalk.internal.text.Text;
-import dev.tablewalk.transfer.internal.io.JobLock;
+import dev.tablewalk.spi.FileGuard;
+import dev.tablewalk.transfer.internal.io.JobProblem;
 import java.io.File;
 import java.io.IOException;
 import java.net.URLDecoder;
 import java.nio.channels.FileChannel;
+import java.nio.file.DirectoryNotEmptyException;
 import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.Deque;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.apache.commons.codec.digest.DigestUtils;
 import org.apache.commons.io.file.PathUtils;
 
-/** The folder with one table's backups. Whoever changes it must hold its {@link JobLock}. */
+/** The folder with one table's backups. A run holds its {@link FileGuard}, but stays safe where locks do not work. */
 public record BackupFolder(Path path) {
-    /** What is being written or removed has this name, which no reader takes for a backup. */
+    /** What is being written or removed lies in a folder of this name, which no reader takes for a backup. */
     private static final String UNFINISHED = "unfinished.partial";
+
+    /** Percent-encoding leaves no point in a table's name, so a point can set this apart from it. */
+    private static final String EXACT_NAME = ".case-";
 
     /** A backup and its checked manifest. */
     public record Link(BackupEntry entry, Manifest manifest) {}
 
-    /** Table names ignore case. Those of Cosmos DB may hold almost anything, and must not reach outside the root. */
-    public static BackupFolder of(Path root, String table) {
+    /** The folder that a table's new backups go to. Cosmos DB tells names apart by their case, which a file system may not. */
+    public static BackupFolder of(Path root, Table table) {
+        return table.dialect() == Dialect.COSMOS ? exact(root, table.name()) : anyCase(root, table.name());
+    }
+
+    /** A name of Cosmos DB may hold almost anything, and must not reach outside the root. */
+    private static BackupFolder anyCase(Path root, String table) {
         return new BackupFolder(
                 root.resolve(Text.percentEncode(table.toLowerCase(Locale.ROOT)).replace(".", "%2E")));
+    }
+
+    private static BackupFolder exact(Path root, String table) {
+        return new BackupFolder(root.resolve(anyCase(root, table).path.getFileName()
+                + EXACT_NAME
+                + DigestUtils.sha256Hex(table).substring(0, 8)));
+    }
+
+    /** The backups of the table that has this name, oldest first. */
+    public static List<BackupEntry> entriesOf(Path root, String table) throws IOException {
+        List<BackupEntry> exact = exact(root, table).entries();
+        List<BackupEntry> all = new ArrayList<>();
+        for (BackupEntry entry : anyCase(root, table).entries()) {
+            // Version 1.1.0 put Cosmos DB's tables here too.
+            boolean other = entry.intactManifest()
+                    .filter(manifest -> !manifest.table().equals(table)
+                            && (!exact.isEmpty() || manifest.source().contains(".table.cosmos")))
+                    .isPresent();
+            if (!other) all.add(entry);
+        }
+        all.addAll(exact);
+        return all;
     }
 
     public static List<BackupFolder> allIn(Path root) throws IOException {
@@ -49,7 +89,8 @@ public record BackupFolder(Path path) {
 
     /** In lower case. */
     public String table() {
-        return URLDecoder.decode(path.getFileName().toString(), UTF_8);
+        return URLDecoder.decode(
+                path.getFileName().toString().replaceFirst(Pattern.quote(EXACT_NAME) + ".*", ""), UTF_8);
     }
 
     /** Oldest first. */
@@ -68,10 +109,15 @@ public record BackupFolder(Path path) {
         while (!chain.getFirst().entry.full()) {
             Link child = chain.getFirst();
             long number = child.entry.number() - 1;
-            BackupEntry parent = entries.stream()
-                    .filter(entry -> entry.number() == number)
-                    .findFirst()
-                    .orElseThrow(() -> last.damaged("it builds on backup number " + number + ", which is missing"));
+            // Runs of 1.1.0 that overlapped may have given two backups one number.
+            List<BackupEntry> numbered =
+                    entries.stream().filter(entry -> entry.number() == number).toList();
+            if (numbered.isEmpty()) throw last.damaged("it builds on backup number " + number + ", which is missing");
+            BackupEntry parent = numbered.get(0);
+            for (BackupEntry other : numbered) {
+                if (other.intactManifest().map(Manifest::checksum).equals(Optional.of(child.manifest.parent())))
+                    parent = other;
+            }
             Manifest manifest = parent.manifest();
             if (!manifest.checksum().equals(child.manifest.parent())) {
                 throw last.damaged(parent.path() + " is not the backup that it builds on");
@@ -81,35 +127,77 @@ public record BackupFolder(Path path) {
         return List.copyOf(chain);
     }
 
-    /** An empty folder for the next backup, in place of whatever a killed run left. */
+    /**
+     * Makes an empty folder for the next backup, and takes away those of all other runs. So of two runs that overlap, the earlier cannot
+     * finish. A run must look at the entries only after this.
+     */
     Path begin() throws IOException {
-        discardUnfinished();
-        return Files.createDirectory(path.resolve(UNFINISHED));
+        Path own = Files.createDirectory(unfinishedName());
+        for (Path other : children(path.resolve(UNFINISHED))) {
+            if (!other.equals(own)) remove(other);
+        }
+        return own;
+    }
+
+    private Path unfinishedName() throws IOException {
+        return Files.createDirectories(path.resolve(UNFINISHED))
+                .resolve(UUID.randomUUID().toString());
     }
 
     /** Gives the finished folder its name, which is the one step that makes it a backup. */
-    BackupEntry commit(Manifest manifest) throws IOException {
+    BackupEntry commit(Path unfinished, Manifest manifest) throws IOException {
         BackupEntry entry = BackupEntry.in(path, manifest);
-        sync(path.resolve(UNFINISHED));
-        Files.move(path.resolve(UNFINISHED), entry.path(), StandardCopyOption.ATOMIC_MOVE);
+        sync(unfinished);
+        Files.move(unfinished, entry.path(), StandardCopyOption.ATOMIC_MOVE);
         sync(path);
         return entry;
     }
 
-    void discardUnfinished() throws IOException {
-        if (Files.exists(path.resolve(UNFINISHED))) PathUtils.deleteDirectory(path.resolve(UNFINISHED));
+    /** The folder loses its name in one step first, so nothing can take it for whole while it is being emptied. */
+    void remove(Path folder) throws IOException {
+        Path gone = unfinishedName();
+        try {
+            Files.move(folder, gone, StandardCopyOption.ATOMIC_MOVE);
+            PathUtils.delete(gone);
+        } catch (NoSuchFileException e) {
+            // Another run has removed it.
+        }
     }
 
-    /** Removes what the newest backups do not need, and returns how many. It goes from new to old, so a kill leaves no broken chain. */
+    /**
+     * Removes what the newest backups do not need, and returns how many. Only those that can be restored count. It goes from new to
+     * old, so a kill leaves no broken chain.
+     */
     public int keepNewest(int count) throws IOException {
         List<BackupEntry> entries = entries();
-        int first = Math.max(0, entries.size() - count);
-        while (first > 0 && !entries.get(first).full()) first--;
-        for (int i = first - 1; i >= 0; i--) {
-            Files.move(entries.get(i).path(), path.resolve(UNFINISHED), StandardCopyOption.ATOMIC_MOVE);
-            discardUnfinished();
+        if (entries.size() <= count) return 0;
+        long oldestNeeded = Long.MAX_VALUE;
+        int kept = 0;
+        for (int i = entries.size() - 1; i >= 0 && kept < count; i--) {
+            try {
+                oldestNeeded = Math.min(
+                        oldestNeeded, chainOf(entries.get(i)).get(0).entry.number());
+                kept++;
+            } catch (JobProblem damaged) {
+                // It cannot stand in for an older one.
+            }
         }
-        return first;
+        int removed = 0;
+        for (int i = entries.size() - 1; i >= 0 && kept == count; i--) {
+            if (entries.get(i).number() >= oldestNeeded) continue;
+            remove(entries.get(i).path());
+            removed++;
+        }
+        return removed;
+    }
+
+    /** Removes the folder for unfinished work, unless another run is using it. */
+    void tidy() throws IOException {
+        try {
+            Files.deleteIfExists(path.resolve(UNFINISHED));
+        } catch (DirectoryNotEmptyException inUse) {
+            // That run will remove it.
+        }
     }
 
     /** Makes a folder's names durable. Windows cannot open a folder for that. */

@@ -54,6 +54,11 @@ public final class BackupWriter implements Closeable {
         deleted = new Output(unfinished.resolve(Manifest.DELETED_FILE));
     }
 
+    /** Whether a later run has taken its folder away. */
+    public boolean isOvertaken() {
+        return !Files.exists(unfinished);
+    }
+
     public void put(Entity row) {
         rows.write(row);
     }
@@ -78,12 +83,13 @@ public final class BackupWriter implements Closeable {
             out.write(manifest.encode().getBytes(UTF_8));
             out.sync();
         }
-        return new BackupFolder.Link(folder.commit(manifest), manifest);
+        return new BackupFolder.Link(folder.commit(unfinished, manifest), manifest);
     }
 
     @Override
     public void close() throws IOException {
         IOUtils.close(rows.file, deleted.file);
-        folder.discardUnfinished();
+        folder.remove(unfinished);
+        folder.tidy();
     }
 }

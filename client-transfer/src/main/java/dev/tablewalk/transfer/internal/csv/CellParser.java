@@ -11,7 +11,6 @@ import java.math.MathContext;
 import java.text.Normalizer;
 import java.time.DateTimeException;
 import java.time.Instant;
-import java.util.Base64;
 import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
@@ -50,9 +49,11 @@ public final class CellParser {
     private boolean pointIsDoubtful;
 
     private final DateParser dates;
+    private final ReadOptions.@Nullable BinaryFormat binary;
 
     public CellParser(CellSettings options, boolean semicolons, Notices notices) {
         mark = options.decimalMark();
+        binary = options.binaryFormat();
         pointIsDoubtful = semicolons;
         dates = new DateParser(options.dateOrder(), options.zone(), notices);
     }
@@ -87,7 +88,7 @@ public final class CellParser {
                 case INT64 -> whole(text).longValueExact();
                 case DOUBLE -> decimal(text);
                 case DATE_TIME -> dates.parse(text);
-                case BINARY -> binary(text);
+                case BINARY -> BinaryCells.parse(text, binary);
                 case GUID ->
                     Optional.of(BRACES.matcher(text).replaceAll(""))
                             .filter(GUID.asMatchPredicate())
@@ -125,14 +126,6 @@ public final class CellParser {
     /** Whether a cell that is a number is written with a fraction or an exponent. */
     public boolean hasFraction(String cell) {
         return normalized(cell).matches(mark == ReadOptions.DecimalMark.COMMA ? ".*[,eE].*|\\D*" : ".*[.eE].*|\\D*");
-    }
-
-    private static byte[] binary(String text) {
-        try {
-            return Base64.getDecoder().decode(text);
-        } catch (IllegalArgumentException e) {
-            throw new IllegalArgumentException(Display.quote(text) + " is not Base64", e);
-        }
     }
 
     private BigDecimal whole(String text) {

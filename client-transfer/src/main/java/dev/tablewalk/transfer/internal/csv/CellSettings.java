@@ -2,12 +2,17 @@ package dev.tablewalk.transfer.internal.csv;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.tablewalk.model.EdmType;
 import dev.tablewalk.transfer.ReadOptions;
+import dev.tablewalk.transfer.internal.io.ColumnNames;
 import java.time.ZoneId;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -18,50 +23,95 @@ import org.jspecify.annotations.Nullable;
  */
 public record CellSettings(
         Map<String, String> types,
-        boolean inferTypes,
+        Set<Switch> switches,
         ReadOptions.@Nullable DateOrder dateOrder,
         @Nullable ZoneId zone,
         ReadOptions.@Nullable DecimalMark decimalMark,
-        boolean rawCells,
+        ReadOptions.@Nullable BinaryFormat binaryFormat,
         List<String> nulls) {
-    public static final CellSettings DEFAULTS = new CellSettings(Map.of(), false, null, null, null, false, List.of());
+    public static final CellSettings DEFAULTS = new CellSettings(Map.of(), Set.of(), null, null, null, null, List.of());
+
+    /** The settings that are on or off. */
+    public enum Switch {
+        INFER_TYPES,
+        RAW_CELLS,
+        GUARDED_CELLS,
+        BACKSLASH_ESCAPES,
+        SHORT_ROWS
+    }
+
+    public CellSettings {
+        if (switches.contains(Switch.RAW_CELLS) && switches.contains(Switch.GUARDED_CELLS)) {
+            throw new IllegalArgumentException("A file's cells are either raw or guarded, so choose one of the two");
+        }
+    }
 
     public CellSettings withType(String column, String type) {
         Map<String, String> all = new LinkedHashMap<>(types);
         all.put(column, requireNonNull(type));
         return new CellSettings(
-                Collections.unmodifiableMap(all), inferTypes, dateOrder, zone, decimalMark, rawCells, nulls);
+                Collections.unmodifiableMap(all), switches, dateOrder, zone, decimalMark, binaryFormat, nulls);
     }
 
-    public CellSettings withInference(boolean on) {
-        return new CellSettings(types, on, dateOrder, zone, decimalMark, rawCells, nulls);
+    public CellSettings with(Switch setting, boolean on) {
+        Set<Switch> all = Stream.of(Switch.values())
+                .filter(each -> each == setting ? on : switches.contains(each))
+                .collect(Collectors.toUnmodifiableSet());
+        return new CellSettings(types, all, dateOrder, zone, decimalMark, binaryFormat, nulls);
     }
 
     public CellSettings withDateOrder(ReadOptions.DateOrder order) {
-        return new CellSettings(types, inferTypes, order, zone, decimalMark, rawCells, nulls);
+        return new CellSettings(types, switches, order, zone, decimalMark, binaryFormat, nulls);
     }
 
     public CellSettings withZone(ZoneId changed) {
-        return new CellSettings(types, inferTypes, dateOrder, changed, decimalMark, rawCells, nulls);
+        return new CellSettings(types, switches, dateOrder, changed, decimalMark, binaryFormat, nulls);
     }
 
     public CellSettings withDecimalMark(ReadOptions.DecimalMark mark) {
-        return new CellSettings(types, inferTypes, dateOrder, zone, mark, rawCells, nulls);
+        return new CellSettings(types, switches, dateOrder, zone, mark, binaryFormat, nulls);
     }
 
-    public CellSettings withRawCells(boolean on) {
-        return new CellSettings(types, inferTypes, dateOrder, zone, decimalMark, on, nulls);
+    public CellSettings withBinaryFormat(ReadOptions.BinaryFormat format) {
+        return new CellSettings(types, switches, dateOrder, zone, decimalMark, format, nulls);
     }
 
     public CellSettings withNull(String text) {
         return new CellSettings(
                 types,
-                inferTypes,
+                switches,
                 dateOrder,
                 zone,
                 decimalMark,
-                rawCells,
+                binaryFormat,
                 Stream.concat(nulls.stream(), Stream.of(text)).toList());
+    }
+
+    public boolean inferTypes() {
+        return switches.contains(Switch.INFER_TYPES);
+    }
+
+    public boolean rawCells() {
+        return switches.contains(Switch.RAW_CELLS);
+    }
+
+    public boolean guardedCells() {
+        return switches.contains(Switch.GUARDED_CELLS);
+    }
+
+    public boolean backslashEscapes() {
+        return switches.contains(Switch.BACKSLASH_ESCAPES);
+    }
+
+    public boolean shortRows() {
+        return switches.contains(Switch.SHORT_ROWS);
+    }
+
+    /** The type that the user has given a column, by the file's name for it or by its new one. */
+    public Optional<EdmType> typeOf(String column, ColumnNames names) {
+        return Optional.ofNullable(
+                        types.getOrDefault(column, types.get(names.renames().getOrDefault(column, column))))
+                .map(CellParser::type);
     }
 
     public boolean isNull(String cell) {

@@ -47,7 +47,7 @@ final class CsvHeader {
                 cells.stream().map(cell -> cell.replace('\u00a0', ' ').strip()).toList();
         Set<String> all = new HashSet<>();
         for (String title : titles) {
-            if (!title.isEmpty() && !all.add(title)) {
+            if (!title.isEmpty() && !all.add(title) && !names.ignored().contains(title)) {
                 throw new IllegalArgumentException("the column " + title + " appears twice");
             }
         }
@@ -66,6 +66,8 @@ final class CsvHeader {
             if (!ofOwn || find(name).isPresent()) typed(name).typeIndex = index;
         });
         settings.types().forEach((name, type) -> {
+            // A key is text anyway. Saying so vouches for one that looks like a rounded number.
+            if (system.containsKey(name) && CellParser.type(type) == EdmType.STRING) return;
             Column column = typed(columns.containsKey(name) ? name : names.inFile(name));
             column.type = CellParser.type(type);
             if (column.typeIndex >= 0) {
@@ -76,9 +78,15 @@ final class CsvHeader {
         });
         Stream.concat(names.forKeys().stream(), names.renames().keySet().stream())
                 .forEach(this::require);
+        names.ignored().stream().filter(name -> !name.isEmpty()).forEach(this::require);
+        columns.keySet()
+                .removeIf(name ->
+                        names.ignored().contains(name) && !names.forKeys().contains(name));
         for (Column column : columns.values()) {
             // A column with a type comes from a table, so its name is left to the service.
-            boolean declared = column.typeIndex >= 0 || names.renames().containsKey(column.name);
+            boolean declared = column.typeIndex >= 0
+                    || names.renames().containsKey(column.name)
+                    || names.ignored().contains(column.name);
             column.mayBeBookkeeping = !declared && column.type == null && Bookkeeping.mayBe(column.name);
             if (!declared && !column.mayBeBookkeeping) ColumnNames.requireLegal(column.name);
         }
@@ -86,7 +94,9 @@ final class CsvHeader {
 
     private void add(String title, int index, Set<String> all, ColumnNames names, Notices notices) {
         // A property may be called "timestamp", beside the service's own column.
-        boolean named = names.renames().containsKey(title) || names.forKeys().contains(title);
+        boolean named = names.renames().containsKey(title)
+                || names.ignored().contains(title)
+                || names.forKeys().contains(title);
         Optional<String> own = ServiceLimits.SYSTEM_PROPERTIES.stream()
                 .filter(exact ->
                         exact.equals(title) || (!named && !all.contains(exact) && standsFor(title, exact, all)))

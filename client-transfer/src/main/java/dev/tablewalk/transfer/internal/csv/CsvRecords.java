@@ -9,6 +9,7 @@ import java.io.FilterReader;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.text.Normalizer;
+import java.util.Comparator;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Locale;
@@ -27,7 +28,20 @@ final class CsvRecords {
     /** Stands for a stray carriage return while the parser reads. Decoded text never holds a lone surrogate. */
     private static final char STRAY = '\udfff';
 
-    record Line(long line, List<String> cells) {}
+    record Line(long line, List<String> cells) {
+        /** Empty if the line has no such cell. */
+        String cell(int index) {
+            return index < 0 || index >= cells.size() ? "" : cells.get(index);
+        }
+    }
+
+    /** Whether its delimiter and line ends are an export's, so that no spreadsheet has saved it. */
+    final boolean isAsExported;
+
+    /** Whether a quote has followed a backslash so far. */
+    private boolean sawEscapedQuote;
+
+    private final boolean backslashEscapes;
 
     final char delimiter;
     final int linesAboveHeader;
@@ -38,7 +52,8 @@ final class CsvRecords {
     private long line;
 
     /** The header is the first line that has the columns which the keys are made from. */
-    CsvRecords(TextFile file, List<String> keyColumns) throws IOException {
+    CsvRecords(TextFile file, List<String> keyColumns, boolean backslashEscapes) throws IOException {
+        this.backslashEscapes = backslashEscapes;
         this.file = file;
         BufferedReader in = file.text();
         int skipped = 0;
@@ -63,6 +78,11 @@ final class CsvRecords {
         in.reset();
         boolean returnsEndLines = in.skip(header.length()) == header.length() && in.read() == '\r' && in.read() != '\n';
         in.reset();
+        isAsExported = delimiter == ','
+                && linesAboveHeader == 0
+                && in.skip(header.length()) == header.length()
+                && in.read() == '\n';
+        in.reset();
         boolean spaced = header.indexOf(delimiter) >= 0
                 && Stream.of(split(header, delimiter)).skip(1).allMatch(name -> name.isEmpty() || name.startsWith(" "))
                 && !header.startsWith(" ");
@@ -70,6 +90,7 @@ final class CsvRecords {
                 .builder()
                 .setDelimiter(delimiter)
                 .setIgnoreSurroundingSpaces(spaced)
+                .setEscape(backslashEscapes ? Character.valueOf('\\') : null)
                 .get()
                 .parse(new Source(in, returnsEndLines));
         records = parser.iterator();
@@ -83,7 +104,8 @@ final class CsvRecords {
                                 .map(CsvRecords::plain)
                                 .toList()
                                 .containsAll(wanted))
-                .findFirst();
+                // Without key columns every delimiter fits, and the line must show its own.
+                .min(Comparator.comparingInt(c -> wanted.isEmpty() ? -split(line, c).length : 0));
     }
 
     private static String[] split(String line, char delimiter) {
@@ -107,7 +129,7 @@ final class CsvRecords {
                 if (!records.hasNext()) return null;
             } catch (UncheckedIOException e) {
                 throw new JobProblem(
-                        TransferReason.BAD_FILE,
+                        mayHaveEscapes() ? TransferReason.BACKSLASH_ESCAPES : TransferReason.BAD_FILE,
                         file.name() + ", line " + line
                                 + ": a quoted cell is not closed, or text follows its closing quote",
                         e);
@@ -116,6 +138,11 @@ final class CsvRecords {
                     records.next().stream().map(CsvRecords::restore).toList();
             if (!cells.stream().allMatch(String::isBlank)) return new Line(line, cells);
         }
+    }
+
+    /** Whether a row that breaks may do so because the file escapes its quotes with backslashes. */
+    boolean mayHaveEscapes() {
+        return sawEscapedQuote && !backslashEscapes;
     }
 
     private static String restore(String cell) {
@@ -151,6 +178,11 @@ final class CsvRecords {
 
         /** The parser makes a string for each cell, so a line of too many is refused before it gets there. */
         private void count(char c) {
+            sawEscapedQuote |= c == '"' && previous == '\\';
+            if (backslashEscapes && previous == '\\') {
+                previous = 'x';
+                return;
+            }
             // Only a quote that starts a cell opens one, or one that doubles the quote which seemed to close it.
             if (c == '"'
                     && (quoted || previous == delimiter || previous == '"' || previous == '\n' || previous == '\r')) {

@@ -1,11 +1,14 @@
 package dev.tablewalk.transfer.internal.csv;
 
 import dev.tablewalk.model.EdmType;
+import dev.tablewalk.transfer.ReadOptions;
 import dev.tablewalk.transfer.TransferReason;
 import dev.tablewalk.transfer.internal.io.Bookkeeping;
 import dev.tablewalk.transfer.internal.io.ColumnNames;
+import dev.tablewalk.transfer.internal.io.Display;
 import dev.tablewalk.transfer.internal.io.FileRecord;
 import dev.tablewalk.transfer.internal.io.JobProblem;
+import dev.tablewalk.transfer.internal.io.LostValues;
 import dev.tablewalk.transfer.internal.io.Notices;
 import dev.tablewalk.transfer.internal.io.ParsedRow;
 import dev.tablewalk.transfer.internal.io.RecordReader;
@@ -25,6 +28,9 @@ public final class CsvRowReader implements RecordReader {
 
     private final CsvRecords records;
     private final CellSettings options;
+    private final ColumnNames names;
+    private final Notices notices;
+    private final CsvOrigin origin;
     private final CellParser parser;
     private final Bookkeeping bookkeeping;
     private final List<String> header;
@@ -38,7 +44,9 @@ public final class CsvRowReader implements RecordReader {
 
     public CsvRowReader(TextFile file, CellSettings options, ColumnNames names, Notices notices) throws IOException {
         this.options = options;
-        records = new CsvRecords(file, names.forKeys());
+        this.names = names;
+        this.notices = notices;
+        records = new CsvRecords(file, names.forKeys(), options.backslashEscapes());
         parser = new CellParser(options, hasSemicolons(), notices);
         bookkeeping = new Bookkeeping(notices);
         header = Optional.ofNullable(records.next()).map(CsvRecords.Line::cells).orElse(List.of());
@@ -47,8 +55,15 @@ public final class CsvRowReader implements RecordReader {
                     TransferReason.INPUT_IGNORED,
                     "the header is on line " + (records.linesAboveHeader + 1) + "; what is above it is ignored");
         }
+        CsvHeader meaning;
         try {
-            CsvHeader meaning = new CsvHeader(header.stream().map(this::text).toList(), options, names, notices);
+            meaning = new CsvHeader(
+                    header.stream()
+                            .map(title -> options.rawCells() ? title : FormulaGuard.remove(title))
+                            .toList(),
+                    options,
+                    names,
+                    notices);
             columns = meaning.columns();
             system = meaning.system();
         } catch (IllegalArgumentException e) {
@@ -62,24 +77,32 @@ public final class CsvRowReader implements RecordReader {
             if (record == null) break;
             ahead.add(record);
         }
+        origin = CsvOrigin.of(meaning, ahead);
         for (CsvRecords.Line record : ahead) {
             // Text such as 1,2 says nothing about how the file writes its numbers.
             columns.stream()
                     .filter(column ->
-                            !CellParser.findType(cell(record, column.typeIndex)).equals(Optional.of(EdmType.STRING)))
-                    .forEach(column -> parser.preview(cell(record, column.index)));
+                            !CellParser.findType(record.cell(column.typeIndex)).equals(Optional.of(EdmType.STRING)))
+                    .forEach(column -> parser.preview(record.cell(column.index)));
         }
         typesOnlyAnnounced = ahead.stream()
                 .skip(1)
                 .anyMatch(record -> columns.stream()
                         .anyMatch(column -> column.typeIndex >= 0
-                                && !cell(record, column.index).isEmpty()
-                                && cell(record, column.typeIndex).isBlank()));
+                                && !record.cell(column.index).isEmpty()
+                                && record.cell(column.typeIndex).isBlank()));
     }
 
     /** Where cells are parted by semicolons, a point may well group thousands. */
     public boolean hasSemicolons() {
         return records.delimiter == ';';
+    }
+
+    @Override
+    public boolean needsSurvey() {
+        return options.binaryFormat() == null
+                && columns.stream()
+                        .anyMatch(column -> column.typeIndex >= 0 ? !origin.isExport() : column.type == EdmType.BINARY);
     }
 
     @Override
@@ -112,7 +135,7 @@ public final class CsvRowReader implements RecordReader {
         // Before anything else can fail, since later rows may depend on these.
         String badType = null;
         for (CsvHeader.Column column : columns) {
-            String type = cell(record, column.typeIndex);
+            String type = record.cell(column.typeIndex);
             if (type.isBlank()) continue;
             Optional<EdmType> known = CellParser.findType(type);
             column.typeInDoubt = known.isEmpty();
@@ -129,16 +152,23 @@ public final class CsvRowReader implements RecordReader {
                     "it has no RowKey, type or Timestamp, so it looks like a line of totals or units; give it one if it is a row");
         }
         Map<String, Object> values = new LinkedHashMap<>();
-        system.forEach((name, index) -> values.put(name, text(cell(record, index))));
+        system.forEach((name, index) -> values.put(name, text(record.cell(index))));
+        // An export that no spreadsheet has saved holds just what its table held, however that looks.
+        boolean faithful = origin.isExport() && records.isAsExported;
+        for (String key : faithful ? List.<String>of() : names.forKeys()) {
+            currentColumn = key;
+            if (system.containsKey(key) && !options.types().containsKey(key))
+                LostValues.requireWholeKey(systemCell(record, key));
+        }
         boolean typedByFile = true;
         for (CsvHeader.Column column : columns) {
             currentColumn = column.name;
-            String cell = text(cell(record, column.index));
+            String cell = text(record.cell(column.index));
             boolean canBeEmpty = column.type == EdmType.STRING || column.type == EdmType.BINARY;
             if (cell.isEmpty()
                     && (!canBeEmpty
                             || typesOnlyAnnounced
-                            || cell(record, column.typeIndex).isBlank())) {
+                            || record.cell(column.typeIndex).isBlank())) {
                 continue;
             }
             if (options.isNull(cell) || (column.mayBeBookkeeping && bookkeeping.drops(column.name, cell))) continue;
@@ -146,13 +176,27 @@ public final class CsvRowReader implements RecordReader {
             if (column.typeInDoubt) {
                 throw new IllegalArgumentException("its type would come from an earlier row that was rejected");
             }
+            if (!faithful && column.type != EdmType.STRING) LostValues.requireValue(cell);
             if (column.type == null) {
+                if (!faithful && names.forKeys().contains(column.name)) LostValues.requireWholeKey(cell);
                 values.put(column.name, new FileRecord.Untyped(cell));
+            } else if (column.type == EdmType.BINARY && options.binaryFormat() == null) {
+                values.put(
+                        column.name,
+                        origin.isExport() && column.typeIndex >= 0
+                                ? BinaryCells.parse(cell.strip(), ReadOptions.BinaryFormat.BASE64)
+                                : new FileRecord.BinaryText(cell, column.typeIndex >= 0));
             } else if (canBeEmpty || !cell.isBlank()) {
                 values.put(column.name, parser.parse(column.type, cell));
             }
         }
-        return new FileRecord.Columns(record.line(), values, () -> CsvLayout.join(record.cells()), !typedByFile);
+        return new FileRecord.Columns(
+                record.line(),
+                record.line(),
+                values,
+                () -> CsvLayout.join(record.cells()),
+                !typedByFile,
+                FileRecord.Doubt.NONE);
     }
 
     /** Empty keys are legal, so only a line that has nothing of a real row about it is doubted. */
@@ -163,32 +207,45 @@ public final class CsvRowReader implements RecordReader {
                 && systemCell(record, "Timestamp").isBlank()
                 && systemCell(record, "PartitionKey").matches("(?iu)\\s*((grand |sub)?totals?|sum|summe|合計)?:?\\s*")
                 && columns.stream()
-                        .allMatch(column -> cell(record, column.typeIndex).isBlank());
+                        .allMatch(column -> record.cell(column.typeIndex).isBlank());
     }
 
     private String systemCell(CsvRecords.Line record, String name) {
-        return cell(record, system.getOrDefault(name, -1));
+        return record.cell(system.getOrDefault(name, -1));
     }
 
     private void checkShape(List<String> cells) {
         for (int i = 0; i < Math.max(cells.size(), header.size()); i++) {
             boolean named = i < header.size() && !header.get(i).isBlank();
-            if (named && i >= cells.size()) {
-                throw new IllegalArgumentException(
+            if (named && i >= cells.size() && !options.shortRows()) {
+                throw new JobProblem(
+                        misshapen(cells, TransferReason.SHORT_ROW),
                         "the row has " + cells.size() + " cells, but the header has " + header.size());
             }
-            if (!named && i < cells.size() && !cells.get(i).isBlank()) {
-                throw new IllegalArgumentException(
+            if (!named
+                    && i < cells.size()
+                    && !cells.get(i).isBlank()
+                    && !(i < header.size() && names.ignored().contains(""))) {
+                throw new JobProblem(
+                        misshapen(cells, i < header.size() ? TransferReason.UNNAMED_COLUMN : TransferReason.BAD_ROW),
                         "cell " + (i + 1) + " has a value but no name in the header; does a value need quotes?");
             }
         }
     }
 
-    private static String cell(CsvRecords.Line record, int index) {
-        return index < 0 || index >= record.cells().size() ? "" : record.cells().get(index);
+    private TransferReason misshapen(List<String> cells, TransferReason usually) {
+        return records.mayHaveEscapes() && cells.stream().anyMatch(cell -> cell.endsWith("\\") || cell.contains("\\\""))
+                ? TransferReason.BACKSLASH_ESCAPES
+                : usually;
     }
 
     private String text(String cell) {
-        return options.rawCells() ? cell : FormulaGuard.remove(cell);
+        String bare = options.rawCells() ? cell : FormulaGuard.remove(cell);
+        if (bare.length() == cell.length() || options.guardedCells() || origin.guarded()) return bare;
+        notices.tell(
+                TransferReason.APOSTROPHE_KEPT,
+                "",
+                () -> "the file is no export, so " + Display.quote(cell) + " keeps its apostrophe");
+        return cell;
     }
 }

@@ -4,14 +4,16 @@ import dev.tablewalk.internal.limits.ServiceLimits;
 import dev.tablewalk.transfer.TransferReason;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /**
  * What a reader must know about the names of a file's columns.
  *
  * @param forKeys the columns that the keys are made from
  * @param renames new names by the file's own
+ * @param ignored the columns that become no property
  */
-public record ColumnNames(List<String> forKeys, Map<String, String> renames) {
+public record ColumnNames(List<String> forKeys, Map<String, String> renames, Set<String> ignored) {
     /** The file's own name for a column that may have been given by its new one. */
     public String inFile(String name) {
         return renames.entrySet().stream()

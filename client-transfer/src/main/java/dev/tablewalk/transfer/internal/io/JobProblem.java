@@ -2,6 +2,8 @@ package dev.tablewalk.transfer.internal.io;
 
 import dev.tablewalk.model.BulkWriteException;
 import dev.tablewalk.model.InvalidCheckpointException;
+import dev.tablewalk.spi.FileGuard;
+import dev.tablewalk.spi.SlipException;
 import dev.tablewalk.transfer.TransferReason;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -34,6 +36,9 @@ public final class JobProblem extends IllegalArgumentException {
         if (e instanceof JobProblem problem) return problem;
         // A bulk writer attaches what its failure handler threw.
         if (e instanceof BulkWriteException && e.getSuppressed().length > 0) return behind(e.getSuppressed()[0]);
+        if (e instanceof SlipException slip) return new JobProblem(TransferReason.DOUBTFUL_COLUMN, slip.problem());
+        if (e instanceof FileGuard.Busy)
+            return new JobProblem(TransferReason.IN_USE, String.valueOf(e.getMessage()), e);
         if (e instanceof InvalidCheckpointException) {
             return new JobProblem(TransferReason.BAD_CHECKPOINT, String.valueOf(e.getMessage()), e);
         }

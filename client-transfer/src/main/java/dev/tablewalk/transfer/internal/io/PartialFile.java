@@ -1,5 +1,6 @@
 package dev.tablewalk.transfer.internal.io;
 
+import dev.tablewalk.spi.FileGuard;
 import java.io.BufferedOutputStream;
 import java.io.Closeable;
 import java.io.FileOutputStream;
@@ -12,7 +13,7 @@ import java.util.zip.Deflater;
 import java.util.zip.GZIPOutputStream;
 import org.jspecify.annotations.Nullable;
 
-/** A file being written under a name that nobody takes for the finished one. It can be cut back to any {@link #sync()}. Its writer holds a {@link JobLock}. */
+/** A file being written under a name that nobody takes for the finished one. It can be cut back to any {@link #sync()}. Its writer holds a {@link FileGuard}. */
 public final class PartialFile implements Closeable {
     private final Path path;
     private final boolean gzip;

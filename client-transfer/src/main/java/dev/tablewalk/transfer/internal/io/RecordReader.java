@@ -8,4 +8,7 @@ public interface RecordReader {
     /** The next record, or null after the last. */
     @Nullable
     FileRecord next() throws IOException;
+
+    /** Whether what some records mean depends on others, so that the file needs a first pass. It may be asked only before the first record. */
+    boolean needsSurvey();
 }

@@ -43,11 +43,10 @@ public final class TextFile implements Closeable {
     /** It is stripped like the others, but the encoding has to be named. */
     private static final ByteOrderMark GB18030_MARK = new ByteOrderMark("GB18030", 0x84, 0x31, 0x95, 0x33);
 
-    /** How a reply of the service starts, and what the Azure CLI and the older Node SDK print: an object around the list of rows. */
-    public static final Pattern LIST_OF_ROWS = Pattern.compile(
-            "\\{\\s*+(\"@?odata\\.\\w+\"\\s*+:\\s*+\"[^\"]*+\"\\s*+,\\s*+)?\"(value|items|entries)\"\\s*+:\\s*+\\[(?=\\s*+[{\\]])");
+    /** How a file starts that may be one list of objects, perhaps within an object. */
+    private static final Pattern MAY_BE_A_LIST = Pattern.compile("(?s)\\[|\\{.*?:\\s*+\\[\\s*+\\{");
 
-    public static final int START_CHARS = 4096;
+    private static final int START_CHARS = 4096;
 
     private final Path path;
     private final String name;
@@ -58,6 +57,10 @@ public final class TextFile implements Closeable {
     private final long checksum;
 
     private FileInputStream file;
+
+    /** The first line that is too long for a row, or zero. */
+    private long longLine;
+
     private final long size;
 
     /** The name is for messages. */
@@ -217,10 +220,9 @@ public final class TextFile implements Closeable {
                     length = c == '\n' || c == '\r' ? 0 : length + 1;
                 }
                 // A JSON array may rightly be one long line.
-                if (length > MAX_RECORD_CHARS
-                        && start.indexOf("[") != 0
-                        && !LIST_OF_ROWS.matcher(start).lookingAt()) {
-                    throw tooLong(line);
+                if (length > MAX_RECORD_CHARS && longLine == 0) {
+                    if (!MAY_BE_A_LIST.matcher(start).lookingAt()) throw tooLong(line);
+                    longLine = line;
                 }
                 if (result.isError()) {
                     throw new JobProblem(
@@ -229,6 +231,11 @@ public final class TextFile implements Closeable {
             }
         }
         return new Survey(crc.getValue(), allBits > 0x7F, shiftsOut && allBits <= 0x7F);
+    }
+
+    /** For a reader that takes each line as a row. */
+    public void requireShortLines() {
+        if (longLine > 0) throw tooLong(longLine);
     }
 
     public JobProblem tooLong(long line) {

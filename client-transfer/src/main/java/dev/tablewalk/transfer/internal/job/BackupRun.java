@@ -1,15 +1,17 @@
 package dev.tablewalk.transfer.internal.job;
 
 import dev.tablewalk.Table;
+import dev.tablewalk.spi.FileGuard;
 import dev.tablewalk.transfer.TransferReason;
 import dev.tablewalk.transfer.internal.backup.BackupEntry;
 import dev.tablewalk.transfer.internal.backup.BackupFolder;
 import dev.tablewalk.transfer.internal.backup.BackupWriter;
 import dev.tablewalk.transfer.internal.backup.ChainReader;
-import dev.tablewalk.transfer.internal.io.JobLock;
+import dev.tablewalk.transfer.internal.backup.Manifest;
 import dev.tablewalk.transfer.internal.io.JobProblem;
 import dev.tablewalk.transfer.internal.io.SortedRows;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -33,14 +35,26 @@ public record BackupRun(Table table, Path root, boolean full, int keep) {
     @SuppressWarnings("try") // The lock is only held.
     public Outcome run(JobContext context) throws IOException {
         context.requireSource(table);
-        BackupFolder folder = BackupFolder.of(root, table.name());
+        BackupFolder folder = BackupFolder.of(root, table);
         Files.createDirectories(folder.path());
-        try (JobLock lock = JobLock.on(folder.path())) {
+        try (FileGuard lock = FileGuard.on(folder.path());
+                BackupWriter out = new BackupWriter(folder)) {
             List<BackupEntry> earlier = folder.entries();
             BackupEntry last = earlier.isEmpty() ? null : earlier.get(earlier.size() - 1);
             if (last != null) requireSameSource(last);
-            BackupFolder.Link written =
-                    write(context, folder, last == null ? 1 : last.number() + 1, full ? null : last);
+            BackupFolder.Link written;
+            try {
+                written = write(context, out, last == null ? 1 : last.number() + 1, full ? null : last);
+            } catch (IOException | UncheckedIOException e) {
+                if (!out.isOvertaken()) throw e;
+                throw new JobProblem(
+                        TransferReason.IN_USE,
+                        "Another backup of " + table.name() + " began in " + root
+                                + " meanwhile, so this one was given up",
+                        e);
+            }
+            // Nothing older may go unless this backup can be restored.
+            BackupFolder.chainOf(written.entry());
             return new Outcome(written, folder.keepNewest(keep));
         }
     }
@@ -50,13 +64,8 @@ public record BackupRun(Table table, Path root, boolean full, int keep) {
     }
 
     private void requireSameSource(BackupEntry last) throws IOException {
-        String before;
-        try {
-            before = last.manifest().source();
-        } catch (JobProblem damaged) {
-            // A full backup must still be possible, and any other reports this.
-            return;
-        }
+        // A full backup must still be possible after a damaged one, and any other reports the damage.
+        String before = last.intactManifest().map(Manifest::source).orElse(source());
         if (!before.equals(source())) {
             throw new JobProblem(
                     TransferReason.OTHER_SOURCE,
@@ -65,7 +74,7 @@ public record BackupRun(Table table, Path root, boolean full, int keep) {
         }
     }
 
-    private BackupFolder.Link write(JobContext context, BackupFolder folder, long number, @Nullable BackupEntry base)
+    private BackupFolder.Link write(JobContext context, BackupWriter out, long number, @Nullable BackupEntry base)
             throws IOException {
         try {
             List<BackupFolder.Link> chain = base == null ? List.of() : BackupFolder.chainOf(base);
@@ -73,8 +82,7 @@ public record BackupRun(Table table, Path root, boolean full, int keep) {
             boolean builds = !chain.isEmpty() && chain.size() < Math.min(keep, LONGEST_CHAIN);
             try (SortedRows before = builds ? new ChainReader(chain) : SortedRows.none();
                     SortedRows now = new DiffSide.OfTable(table)
-                            .open(context, RowBounds.ALL, context.throughput().parallelism());
-                    BackupWriter out = new BackupWriter(folder)) {
+                            .open(context, RowBounds.ALL, context.throughput().parallelism())) {
                 AtomicLong put = new AtomicLong();
                 long equal = new RowDiff(context, List.of()).compare(now, before, difference -> {
                     difference

@@ -13,10 +13,12 @@ import dev.tablewalk.transfer.internal.io.JobProblem;
 import dev.tablewalk.transfer.internal.reshape.RowAssembler;
 import dev.tablewalk.transfer.internal.reshape.RowShape;
 import java.io.IOException;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
@@ -29,11 +31,11 @@ public final class CopyRun {
             RowBounds rows,
             boolean createTable,
             @Nullable String timestampName,
-            RowShape shape,
-            JobCheckpoint.@Nullable Place checkpoint) {}
+            RowShape shape) {}
 
     /** {@code rows} are those of all runs. */
-    public record Totals(long rows, boolean alreadyComplete) implements CopyJob.Result {}
+    public record Totals(long rows, boolean alreadyComplete, Optional<Instant> runningSince)
+            implements CopyJob.Result {}
 
     private static final int EXAMPLES = 3;
 
@@ -55,10 +57,11 @@ public final class CopyRun {
 
     public static Totals run(JobContext context, Spec job) throws IOException {
         JobContext.requireDifferent(job.source, job.target);
-        try (JobCheckpoint checkpoint = new JobCheckpoint(job.checkpoint, JobIdentity.ofCopy(job))) {
+        try (JobCheckpoint checkpoint = new JobCheckpoint(context, JobIdentity.ofCopy(job))) {
             CopyRun run = new CopyRun(context, job, checkpoint);
             TargetWitnesses.require(context, checkpoint, job.target, run.state.copied());
-            return run.state.done() ? new Totals(run.state.rows(), true) : new Totals(run.finish(), false);
+            return new Totals(
+                    checkpoint.isComplete() ? 0 : run.finish(), checkpoint.isComplete(), checkpoint.runningSince());
         }
     }
 
@@ -90,6 +93,7 @@ public final class CopyRun {
                         keys, "They were added during the copy, and the target has only one row of each key");
             }
         }
+        rows = Math.max(rows, state.copied());
         save(new CopyState(state.scan(), rows, true));
         if (rows > 0 && checkpoint.load().text("scan") == null) {
             SelectedColumns.reportUnseen(context, job.shape.renames().keySet(), seen);

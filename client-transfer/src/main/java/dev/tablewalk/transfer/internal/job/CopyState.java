@@ -1,6 +1,5 @@
 package dev.tablewalk.transfer.internal.job;
 
-import dev.tablewalk.internal.scan.ScanState;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,7 +15,7 @@ record CopyState(@Nullable String scan, long rows, boolean done) {
 
     /** The rows that are known to be in the target. */
     long copied() {
-        return scan == null ? rows : ScanState.decode(scan).rows();
+        return scan == null ? rows : JobCheckpoint.rowsAt(scan);
     }
 
     JobCheckpoint.Fields fields() {

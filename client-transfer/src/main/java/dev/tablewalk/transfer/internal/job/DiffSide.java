@@ -24,7 +24,15 @@ public sealed interface DiffSide {
     /** {@code requests} is this side's share of the job's parallelism. */
     SortedRows open(JobContext context, RowBounds rows, int requests) throws IOException;
 
+    /** For messages. */
+    String name();
+
     record OfTable(Table table) implements DiffSide {
+        @Override
+        public String name() {
+            return table.uri().toString();
+        }
+
         @Override
         public SortedRows open(JobContext context, RowBounds rows, int requests) throws IOException {
             if (table.isSorted()) return new TableRows(context, rows.query(context.patient(table)), requests);
@@ -33,10 +41,16 @@ public sealed interface DiffSide {
         }
     }
 
-    /** A file is always taken whole. A row of it that cannot be read ends the job. */
+    /** A row of a file that cannot be read ends the job. */
     record OfFile(InputFile file) implements DiffSide {
         @Override
+        public String name() {
+            return file.name();
+        }
+
+        @Override
         public SortedRows open(JobContext context, RowBounds rows, int requests) throws IOException {
+            Predicate<Entity> chosen = SyncScope.withoutTimes(rows);
             return sorted(sort -> {
                 try (TextFile text = file.open()) {
                     FileRows all = new FileRows(context, file, text);
@@ -50,7 +64,8 @@ public sealed interface DiffSide {
                                     file.name() + ", line " + bad.line() + ": "
                                             + bad.problem().getMessage());
                         }
-                        sort.add(encode(((ParsedRow.Good) row).entity()));
+                        Entity entity = ((ParsedRow.Good) row).entity();
+                        if (chosen.test(entity)) sort.add(encode(entity));
                         all.rowDone(++count);
                     }
                     context.lastRowDone(count);
@@ -60,6 +75,11 @@ public sealed interface DiffSide {
     }
 
     record OfBackup(BackupEntry backup) implements DiffSide {
+        @Override
+        public String name() {
+            return backup.path().toString();
+        }
+
         @Override
         public SortedRows open(JobContext context, RowBounds rows, int requests) throws IOException {
             Predicate<Entity> test = rows.keyTest();

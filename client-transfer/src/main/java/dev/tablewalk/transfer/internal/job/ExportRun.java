@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.tablewalk.Query;
 import dev.tablewalk.Table;
 import dev.tablewalk.model.Entity;
+import dev.tablewalk.spi.FileGuard;
 import dev.tablewalk.transfer.ExportJob;
 import dev.tablewalk.transfer.FileFormat;
 import dev.tablewalk.transfer.TransferListener;
@@ -12,7 +13,6 @@ import dev.tablewalk.transfer.TransferReason;
 import dev.tablewalk.transfer.internal.csv.CsvLayout;
 import dev.tablewalk.transfer.internal.csv.CsvStyle;
 import dev.tablewalk.transfer.internal.csv.StagedCsvRows;
-import dev.tablewalk.transfer.internal.io.JobLock;
 import dev.tablewalk.transfer.internal.io.JobProblem;
 import dev.tablewalk.transfer.internal.io.PartialFile;
 import java.io.BufferedInputStream;
@@ -22,13 +22,14 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.time.Instant;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.zip.CRC32;
-import org.jspecify.annotations.Nullable;
 
 /**
  * One run of an export. The scan writes FILE.partial, and each checkpoint records that file's length, so a resumed run cuts it
@@ -36,20 +37,18 @@ import org.jspecify.annotations.Nullable;
  */
 public final class ExportRun {
     public record Spec(
-            Table table,
-            Path file,
-            RowBounds rows,
-            List<String> select,
-            CsvStyle style,
-            boolean overwrite,
-            JobCheckpoint.@Nullable Place checkpoint) {}
+            Table table, Path file, RowBounds rows, List<String> select, CsvStyle style, boolean overwrite) {}
 
     /** {@code alreadyComplete} says that the checkpoint left nothing to do. */
-    public record Totals(long rows, boolean alreadyComplete) implements ExportJob.Result {}
+    public record Totals(long rows, boolean alreadyComplete, Optional<Instant> runningSince)
+            implements ExportJob.Result {}
 
     /** A row, encoded on the scan's own threads. */
     @SuppressWarnings("ArrayRecordComponent") // Never compared.
     private record EncodedRow(byte[] bytes, List<String> names) {}
+
+    private static final String FILE = "file";
+    private static final String TABLE = "table";
 
     private final JobContext context;
     private final Spec job;
@@ -81,19 +80,42 @@ public final class ExportRun {
                 .orElseThrow(() -> new IllegalArgumentException(
                         "The name " + job.file + " must end in .jsonl or .csv, and then perhaps .gz"));
         FileFormats.requireCsvFor(job.style, format);
-        if (job.checkpoint != null) FileFormats.requireApart(job.checkpoint.path(), "checkpoint", job.file, "export");
-        try (JobLock lock = JobLock.on(job.file);
-                JobCheckpoint checkpoint = new JobCheckpoint(job.checkpoint, JobIdentity.ofExport(job))) {
+        Path place = context.resuming().path();
+        if (place != null) FileFormats.requireApart(place, "checkpoint", job.file, "export");
+        try (FileGuard lock = FileGuard.on(job.file);
+                JobCheckpoint checkpoint =
+                        new JobCheckpoint(context, JobIdentity.ofExport(job), saved -> replaces(saved, context, job))) {
             ExportRun run = new ExportRun(context, job, format, checkpoint);
-            if (!run.state.reached(ExportState.Stage.DONE)) return new Totals(run.finish(), false);
+            if (!checkpoint.isComplete()) return new Totals(run.finish(), false, checkpoint.runningSince());
             if (!Files.exists(job.file)) {
                 throw checkpoint.refused("says that the export is complete, but " + job.file + " is gone");
             }
-            if (checkpoint.isFromThisFormat() && !signature(job.file).equals(run.state.wholeSignature())) {
+            if (checkpoint.knowsItsStart() && !signature(job.file).equals(run.state.wholeSignature())) {
                 throw checkpoint.refused("says that the export is complete, but " + job.file + " has changed since");
             }
-            return new Totals(run.state.rows(), true);
+            return new Totals(0, true, Optional.empty());
         }
+    }
+
+    /** A finished export is harmless to repeat. And one to last night's file that was killed must not block tonight's. */
+    private static boolean replaces(JobCheckpoint.Fields saved, JobContext context, Spec job) {
+        if (ExportState.of(saved).reached(ExportState.Stage.DONE)) return saved.flag("opened");
+        String earlier = saved.text(FILE);
+        if (earlier == null
+                || !JobIdentity.ofTable(job.table).equals(saved.text(TABLE))
+                || earlier.equals(placeOf(job.file))) return false;
+        // The folder may only have been moved, with the unfinished file in it.
+        if (JobIdentity.ofExport(job).equals(saved.text("job")) && Files.exists(Path.of(job.file + ".partial")))
+            return false;
+        context.notice(
+                TransferReason.ABANDONED,
+                "the export to " + earlier + " was never finished, so " + earlier
+                        + ".partial can be removed; this one starts afresh");
+        return true;
+    }
+
+    private static String placeOf(Path file) {
+        return file.toAbsolutePath().normalize().toString();
     }
 
     /** Does what is left, and returns the rows in the file. */
@@ -134,7 +156,8 @@ public final class ExportRun {
                         out.write(row.bytes);
                         columns.addAll(row.names);
                     });
-            save(state.scanned(sync(out, columns), count));
+            String end = state.scan();
+            save(state.scanned(sync(out, columns), end == null ? count : JobCheckpoint.rowsAt(end)));
         }
     }
 
@@ -177,7 +200,7 @@ public final class ExportRun {
 
     private void save(ExportState changed) {
         state = changed;
-        checkpoint.save(changed.fields());
+        checkpoint.save(changed.fields().text(FILE, placeOf(file)).text(TABLE, JobIdentity.ofTable(job.table)));
     }
 
     private void requireNameFree() {

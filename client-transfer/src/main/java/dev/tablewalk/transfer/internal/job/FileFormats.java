@@ -5,15 +5,17 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.tablewalk.EntityJson;
 import dev.tablewalk.model.Entity;
 import dev.tablewalk.transfer.FileFormat;
+import dev.tablewalk.transfer.TransferReason;
 import dev.tablewalk.transfer.internal.csv.CellSettings;
 import dev.tablewalk.transfer.internal.csv.CsvRowReader;
 import dev.tablewalk.transfer.internal.csv.CsvStyle;
 import dev.tablewalk.transfer.internal.csv.StagedCsvRows;
+import dev.tablewalk.transfer.internal.io.ColumnNames;
+import dev.tablewalk.transfer.internal.io.JobProblem;
 import dev.tablewalk.transfer.internal.io.Notices;
 import dev.tablewalk.transfer.internal.io.RecordReader;
 import dev.tablewalk.transfer.internal.io.TextFile;
 import dev.tablewalk.transfer.internal.json.JsonRowReader;
-import dev.tablewalk.transfer.internal.reshape.RowShape;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Locale;
@@ -48,17 +50,26 @@ final class FileFormats {
                 .findFirst();
     }
 
-    /** A pipe has no name. A CSV header cannot start with a bracket. */
-    static FileFormat ofContent(TextFile text) throws IOException {
+    /** The format that was given; or else the one that the name says, unless that is a pipe's or ends in .txt, and the content must tell. */
+    static FileFormat of(InputFile input, TextFile text) throws IOException {
+        if (input.format() != null) return input.format();
         String start = text.start();
-        return start.isEmpty() || start.startsWith("{") || start.startsWith("[") ? FileFormat.JSONL : FileFormat.CSV;
+        boolean json = start.matches("(?s)(\\[\\s*+)?+(\\{\\s*+[\"}]|]).*");
+        if (input.namedFormat().isEmpty())
+            return json || start.isEmpty() || start.startsWith("{") ? FileFormat.JSONL : FileFormat.CSV;
+        if (!json || input.namedFormat().get() == FileFormat.JSONL)
+            return input.namedFormat().get();
+        if (input.name().matches("(?is).*\\.txt(\\.gz)?")) return FileFormat.JSONL;
+        throw new JobProblem(
+                TransferReason.UNKNOWN_FORMAT, input.name() + " has the name of a CSV file, but starts as JSON does");
     }
 
-    static RecordReader reader(FileFormat format, TextFile text, CellSettings cells, RowShape shape, Notices notices)
+    static RecordReader reader(
+            FileFormat format, TextFile text, CellSettings cells, ColumnNames names, boolean inColumns, Notices notices)
             throws IOException {
         return switch (format) {
-            case JSONL -> new JsonRowReader(text, cells, shape.names(), shape.changesAnything(), notices);
-            case CSV -> new CsvRowReader(text, cells, shape.names(), notices);
+            case JSONL -> new JsonRowReader(text, cells, names, inColumns, notices);
+            case CSV -> new CsvRowReader(text, cells, names, notices);
         };
     }
 

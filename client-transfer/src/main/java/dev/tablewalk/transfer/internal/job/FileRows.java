@@ -12,18 +12,22 @@ import dev.tablewalk.transfer.internal.io.Notices;
 import dev.tablewalk.transfer.internal.io.RecordReader;
 import dev.tablewalk.transfer.internal.io.RowReader;
 import dev.tablewalk.transfer.internal.io.TextFile;
+import dev.tablewalk.transfer.internal.reshape.DoubtSurvey;
 import dev.tablewalk.transfer.internal.reshape.RowAssembler;
+import dev.tablewalk.transfer.internal.reshape.RowShape;
 import dev.tablewalk.transfer.internal.reshape.TypeSurvey;
 import dev.tablewalk.transfer.internal.reshape.ValueCast;
 import java.io.IOException;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
-/** A file's rows, for any number of passes. Where types depend on the whole file, a first pass settles them. */
+/** A file's rows, for any number of passes. Where their meaning depends on the whole file, a first pass settles it. */
 final class FileRows {
     private final JobContext context;
     private final InputFile input;
@@ -32,70 +36,96 @@ final class FileRows {
     private final Notices notices;
     private final Map<String, UnaryOperator<Object>> typing = new HashMap<>();
 
+    /** The columns that the user has named, and that no row has had so far. */
+    private final Set<String> unseen = new TreeSet<>();
+
+    private boolean hasLineColumn;
+
     FileRows(JobContext context, InputFile input, TextFile text) throws IOException {
         this.context = context;
         this.input = input;
         this.text = text;
-        Optional<FileFormat> named = input.namedFormat();
-        format = named.isPresent() ? named.get() : FileFormats.ofContent(text);
+        format = FileFormats.of(input, text);
         notices = context.notices();
         // A CSV header shows which columns there are. In JSON, only the rows do.
         Map<String, EdmType> types = new HashMap<>();
-        Set<String> expected = new TreeSet<>();
         if (format == FileFormat.JSONL) {
             input.cells()
                     .types()
                     .forEach((name, type) -> types.put(input.shape().names().inFile(name), CellParser.type(type)));
-            expected.addAll(types.keySet());
-            expected.addAll(input.shape().renames().keySet());
+            Stream.of(
+                            types.keySet(),
+                            input.shape().renames().keySet(),
+                            input.shape().ignored())
+                    .forEach(unseen::addAll);
         }
-        if (input.cells().inferTypes() || !expected.isEmpty()) survey(types.keySet(), expected);
-        types.forEach((name, type) -> typing.put(name, given(type)));
+        RecordReader records = records(true);
+        if (input.cells().inferTypes() || input.shape().namesLine() || records.needsSurvey() || !unseen.isEmpty())
+            survey(records, types.keySet());
+        types.forEach((name, type) -> typing.putIfAbsent(name, given(type)));
     }
 
-    private void survey(Set<String> typed, Set<String> expected) throws IOException {
-        TypeSurvey survey = new TypeSurvey(input.cells(), format == FileFormat.JSONL, typed);
-        RecordReader records = records();
+    private void survey(RecordReader records, Set<String> typed) throws IOException {
+        boolean infers = input.cells().inferTypes();
+        boolean toTheEnd = infers || input.shape().namesLine() || records.needsSurvey();
+        Set<String> settled = new HashSet<>(typed);
+        settled.addAll(input.shape().ignored());
+        TypeSurvey types = new TypeSurvey(input.cells(), format == FileFormat.JSONL, settled);
+        DoubtSurvey doubts = new DoubtSurvey(input.cells(), input.shape().names());
         context.listener().onStep(TransferListener.Step.CHECK);
         long count = 0;
         boolean anyRow = false;
-        for (FileRecord record = records.next(); record != null; record = records.next()) {
+        for (FileRecord record = next(records);
+                record != null && (toTheEnd || !unseen.isEmpty());
+                record = next(records)) {
             if (record instanceof FileRecord.Columns columns) {
                 anyRow = true;
-                expected.removeAll(columns.values().keySet());
-                if (input.cells().inferTypes()) survey.add(columns);
+                unseen.removeAll(columns.values().keySet());
+                hasLineColumn |= columns.values().containsKey(RowShape.LINE);
+                doubts.add(columns);
+                if (infers) types.add(columns);
             }
             rowDone(++count);
-            if (expected.isEmpty() && !input.cells().inferTypes()) return;
         }
-        if (anyRow && !expected.isEmpty()) {
+        if (anyRow && !unseen.isEmpty()) {
             throw new JobProblem(
                     TransferReason.BAD_FILE,
-                    "No row of " + text.name() + " has " + String.join(" or ", expected)
-                            + ", which is to get a type or a name");
+                    "No row of " + text.name() + " has " + String.join(" or ", unseen)
+                            + ", which is to get a type or a name, or be left out");
         }
-        if (input.cells().inferTypes()) {
-            typing.putAll(survey.settle(records instanceof CsvRowReader csv && csv.hasSemicolons(), notices));
+        typing.putAll(doubts.settle(notices));
+        if (infers) typing.putAll(types.settle(records instanceof CsvRowReader csv && csv.hasSemicolons(), notices));
+    }
+
+    /** Where the file breaks off, the import itself says so, after it has loaded the rows before. */
+    private @Nullable FileRecord next(RecordReader records) throws IOException {
+        try {
+            return records.next();
+        } catch (JobProblem e) {
+            if (input.cells().inferTypes() || !unseen.isEmpty() || e.reason() != TransferReason.BAD_FILE) throw e;
+            return null;
         }
     }
 
     private UnaryOperator<Object> given(EdmType type) {
         CellParser parser = new CellParser(input.cells(), false, notices);
         return value -> {
-            Object bare = FileRecord.Untyped.unwrap(value);
+            Object bare = value instanceof FileRecord.BinaryText cell ? cell.text() : FileRecord.Untyped.unwrap(value);
             return bare instanceof String cell ? parser.parse(type, cell) : ValueCast.to(type, bare, parser);
         };
     }
 
-    private RecordReader records() throws IOException {
+    /** {@code inColumns} says that even a row which is fine as it stands must be taken apart. */
+    private RecordReader records(boolean inColumns) throws IOException {
         text.rewind();
-        return FileFormats.reader(format, text, input.cells(), input.shape(), notices);
+        return FileFormats.reader(format, text, input.cells(), input.shape().names(), inColumns, notices);
     }
 
     /** Starts a pass. It ends any pass before it. */
     RowReader reader() throws IOException {
-        RecordReader records = records();
+        RecordReader records = records(input.shape().changesAnything() || !typing.isEmpty());
         RowAssembler assembler = new RowAssembler(input.shape(), typing, input.cells(), notices);
+        if (!hasLineColumn) assembler.numberLines();
         return () -> {
             FileRecord record = records.next();
             if (record != null) return assembler.assemble(record);

@@ -10,21 +10,20 @@ import dev.tablewalk.transfer.internal.io.RowReader;
 import dev.tablewalk.transfer.internal.io.TextFile;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.Optional;
 import java.util.concurrent.CancellationException;
 import org.jspecify.annotations.Nullable;
 
 /** One run of an import: it reads the file, hands the rows to a {@link RowLoader}, and saves checkpoints. */
 public final class ImportRun {
-    public record Spec(
-            InputFile input,
-            Table table,
-            ImportMode mode,
-            boolean createTable,
-            Path rejects,
-            JobCheckpoint.@Nullable Place checkpoint) {}
+    public record Spec(InputFile input, Table table, ImportMode mode, boolean createTable, Path rejects) {}
 
-    public record Outcome(ImportState totals, Optional<String> exampleReject, boolean alreadyComplete) {}
+    public record Outcome(
+            ImportState totals,
+            Optional<String> exampleReject,
+            boolean alreadyComplete,
+            Optional<Instant> runningSince) {}
 
     /** The most records between two saves, and so the most whose fate a crash can leave open. */
     private static final int RECORDS_PER_SAVE = 20_000;
@@ -48,22 +47,20 @@ public final class ImportRun {
     }
 
     public static Outcome load(JobContext context, Spec job) throws IOException {
-        if (job.checkpoint != null) {
-            FileFormats.requireApart(job.checkpoint.path(), "checkpoint", job.rejects, "rejects");
-        }
+        Path place = context.resuming().path();
+        if (place != null) FileFormats.requireApart(place, "checkpoint", job.rejects, "rejects");
         try (TextFile text = job.input.open();
-                JobCheckpoint checkpoint =
-                        new JobCheckpoint(job.checkpoint, JobIdentity.ofImport(job, text.checksum()))) {
+                JobCheckpoint checkpoint = new JobCheckpoint(context, JobIdentity.ofImport(job, text.checksum()))) {
             ImportState start = ImportState.of(checkpoint.load());
             TargetWitnesses.require(context, checkpoint, job.table, start.written() + start.skipped());
-            if (start.done()) return new Outcome(start, Optional.empty(), true);
+            if (start.done()) return new Outcome(start, Optional.empty(), true, Optional.empty());
             FileRows rows = new FileRows(context, job.input, text);
             RowReader reader = job.input.shape().changesKeys() ? RepeatedKeys.rejected(context, rows) : rows.reader();
             context.requireTable(job.table, job.createTable);
             try (RejectsFile rejects = new RejectsFile(context, job.rejects, start.rejectsLength(), start.rejected());
                     RowLoader loader = new RowLoader(context, job.table, job.mode, start.inDoubtUntil(), rejects)) {
                 ImportState end = new ImportRun(context, checkpoint, start, rejects, loader).run(text, reader);
-                return new Outcome(end, rejects.example(), false);
+                return new Outcome(end, rejects.example(), false, checkpoint.runningSince());
             }
         }
     }
@@ -99,7 +96,7 @@ public final class ImportRun {
             }
             ImportState totals =
                     new ImportState(read, read - skipped - rejects.count(), skipped, rejects.count(), 0, 0, true);
-            return new Outcome(totals, rejects.example(), false);
+            return new Outcome(totals, rejects.example(), false, Optional.empty());
         }
     }
 

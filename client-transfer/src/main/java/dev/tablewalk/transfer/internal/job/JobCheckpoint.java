@@ -5,8 +5,9 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.tablewalk.Checkpoint;
 import dev.tablewalk.Scan;
+import dev.tablewalk.internal.scan.SavedScan;
+import dev.tablewalk.spi.FileGuard;
 import dev.tablewalk.transfer.TransferReason;
-import dev.tablewalk.transfer.internal.io.JobLock;
 import dev.tablewalk.transfer.internal.io.JobProblem;
 import java.io.Closeable;
 import java.io.IOException;
@@ -18,6 +19,7 @@ import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.apache.commons.codec.digest.DigestUtils;
 import org.jspecify.annotations.Nullable;
@@ -30,9 +32,7 @@ public final class JobCheckpoint implements Closeable {
     private static final String PREFIX = "tablewalk-job:1:";
     private static final String IDENTITY = "job";
     private static final String STARTED = "started";
-
-    /** Where a job keeps its state. {@code rerun} says that a job which is complete starts afresh. */
-    public record Place(Path path, boolean rerun) {}
+    private static final String DONE = "done";
 
     /** A state's fields by their stored names. One that is absent reads as zero or false. */
     static final class Fields {
@@ -70,25 +70,42 @@ public final class JobCheckpoint implements Closeable {
 
     private final Fields loaded;
     private final Instant started;
-    private final @Nullable JobLock lock;
+    private final @Nullable FileGuard lock;
 
-    JobCheckpoint(@Nullable Place place, String identity) throws IOException {
+    /** For a job that must not be repeated by mistake. */
+    JobCheckpoint(JobContext context, String identity) throws IOException {
+        this(context, identity, saved -> false);
+    }
+
+    /** {@code replaces} says whether a saved state may be dropped, since the job is harmless to start afresh. */
+    JobCheckpoint(JobContext context, String identity, Predicate<Fields> replaces) throws IOException {
+        Resuming resuming = context.resuming();
         this.identity = identity;
-        path = place == null ? null : place.path;
-        lock = place == null ? null : JobLock.on(place.path);
+        path = resuming.path();
+        lock = path == null ? null : FileGuard.on(path);
         try {
-            Fields saved = place == null
+            Fields saved = path == null
                     ? new Fields()
-                    : Checkpoint.file(place.path).load().map(this::parse).orElseGet(Fields::new);
-            loaded = place != null && place.rerun && saved.flag("done") ? new Fields() : saved;
-            if (!identity.equals(requireNonNullElse(loaded.text(IDENTITY), identity))) {
-                throw refused("belongs to another command, table, file or set of flags");
+                    : Checkpoint.file(path).load().map(this::parse).orElseGet(Fields::new);
+            boolean own = identity.equals(requireNonNullElse(saved.text(IDENTITY), identity));
+            boolean skips = own && saved.flag(DONE) && resuming.skipIfComplete();
+            loaded = !skips && ((resuming.rerun() && saved.flag(DONE)) || replaces.test(saved)) ? new Fields() : saved;
+            if (!own && loaded.equals(saved)) throw refused("belongs to another command, table, file or set of flags");
+            started = Instant.ofEpochMilli(knowsItsStart() ? loaded.number(STARTED) : System.currentTimeMillis());
+            if (isComplete() && !skips) {
+                throw new JobProblem(
+                        TransferReason.ALREADY_COMPLETE,
+                        "The checkpoint " + path + " says that this job is complete"
+                                + (knowsItsStart() ? "; it began at " + started : "") + ". Nothing was done.");
             }
+            runningSince()
+                    .ifPresent(time -> context.notice(
+                            TransferReason.RESUMED,
+                            "this job resumes from " + path + ", and has been running since " + time));
         } catch (RuntimeException e) {
             close();
             throw e;
         }
-        started = Instant.ofEpochMilli(isFromThisFormat() ? loaded.number(STARTED) : System.currentTimeMillis());
     }
 
     /** When the job's first run began. */
@@ -96,9 +113,24 @@ public final class JobCheckpoint implements Closeable {
         return started;
     }
 
+    /** The same, if this run resumes an earlier one. */
+    Optional<Instant> runningSince() {
+        return knowsItsStart() && !isComplete() ? Optional.of(started) : Optional.empty();
+    }
+
+    /** Whether the job is to be skipped. */
+    boolean isComplete() {
+        return loaded.flag(DONE);
+    }
+
     /** False before the first save, and for what version 1.0.0 saved, which says less about the job's results. */
-    boolean isFromThisFormat() {
+    boolean knowsItsStart() {
         return loaded.text(STARTED) != null;
+    }
+
+    /** The rows that a scan had delivered when it saved this place. */
+    static long rowsAt(String place) {
+        return SavedScan.decode(place).position().rows();
     }
 
     @Override
@@ -152,10 +184,10 @@ public final class JobCheckpoint implements Closeable {
                 "The checkpoint " + path + " " + why + ". It was left as it is; remove it to start afresh");
     }
 
-    /** Makes a scan start from a saved place and hand over each new one, so that it is saved together with the job's state. */
+    /** Makes a scan start from a saved place and hand over each new one, so that it is saved together with the job's state. A scan that had ended just before the job was stopped reads nothing. */
     <T> Scan<T> resuming(Scan<T> scan, @Nullable String saved, Consumer<String> save) {
         if (path == null) return scan;
-        return scan.checkpoint(new Checkpoint() {
+        return scan.skipIfComplete().checkpoint(new Checkpoint() {
             @Override
             public Optional<String> load() {
                 return Optional.ofNullable(saved);

@@ -4,6 +4,7 @@ import dev.tablewalk.BulkWriter;
 import dev.tablewalk.Query;
 import dev.tablewalk.Scan;
 import dev.tablewalk.Table;
+import dev.tablewalk.http.Dialect;
 import dev.tablewalk.internal.text.TableUrls;
 import dev.tablewalk.keys.KeyRange;
 import dev.tablewalk.model.Entity;
@@ -17,14 +18,22 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalDouble;
+import java.util.Set;
 import java.util.concurrent.CancellationException;
 import java.util.function.BooleanSupplier;
 import java.util.function.DoubleSupplier;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
-/** What every run has around it: its pace, its listener, and the condition that cancels it. Immutable. */
-public record JobContext(Throughput throughput, TransferListener listener, BooleanSupplier cancelled) {
+/** What every run has around it: its pace, its listener, the condition that cancels it, its checkpoint, and the columns that it must not doubt. Immutable. */
+public record JobContext(
+        Throughput throughput,
+        TransferListener listener,
+        BooleanSupplier cancelled,
+        Resuming resuming,
+        Set<String> allowedColumns) {
     public static final JobContext DEFAULTS =
-            new JobContext(Throughput.DEFAULTS, new TransferListener() {}, () -> false);
+            new JobContext(Throughput.DEFAULTS, new TransferListener() {}, () -> false, Resuming.NEVER, Set.of());
 
     private static final Duration CHECKPOINT_INTERVAL = Duration.ofSeconds(3);
     private static final Duration TABLE_DELETION_WAIT = Duration.ofMinutes(2);
@@ -33,15 +42,25 @@ public record JobContext(Throughput throughput, TransferListener listener, Boole
     private record Counts(long rows, OptionalDouble fraction) implements TransferListener.Progress {}
 
     public JobContext with(Throughput changed) {
-        return new JobContext(changed, listener, cancelled);
+        return new JobContext(changed, listener, cancelled, resuming, allowedColumns);
     }
 
     public JobContext with(TransferListener changed) {
-        return new JobContext(throughput, changed, cancelled);
+        return new JobContext(throughput, changed, cancelled, resuming, allowedColumns);
     }
 
     public JobContext cancelledBy(BooleanSupplier condition) {
-        return new JobContext(throughput, listener, condition);
+        return new JobContext(throughput, listener, condition, resuming, allowedColumns);
+    }
+
+    public JobContext with(Resuming changed) {
+        return new JobContext(throughput, listener, cancelled, changed, allowedColumns);
+    }
+
+    public JobContext allowing(String column) {
+        Set<String> all =
+                Stream.concat(allowedColumns.stream(), Stream.of(column)).collect(Collectors.toUnmodifiableSet());
+        return new JobContext(throughput, listener, cancelled, resuming, all);
     }
 
     /** The problem and the way out of it. */
@@ -59,7 +78,9 @@ public record JobContext(Throughput throughput, TransferListener listener, Boole
 
     private String advised(TransferReason reason, String message) {
         String advice = listener.advice(reason);
-        return advice.isEmpty() ? message : message + "; " + advice;
+        return advice.isEmpty()
+                ? message
+                : message + (message.endsWith(".") || message.endsWith("?") ? " " : "; ") + advice;
     }
 
     /** Begins the step of reading a table. */
@@ -69,9 +90,9 @@ public record JobContext(Throughput throughput, TransferListener listener, Boole
 
     <T> Scan<T> startScan(Query<T> query, TransferListener.Step step) {
         listener.onStep(step);
-        return throughput
-                .scan(query)
-                .onProgress(progress -> progress.waiting()
+        Scan<T> scan = throughput.scan(query);
+        for (String column : allowedColumns) scan = scan.allowColumn(column);
+        return scan.onProgress(progress -> progress.waiting()
                         .ifPresentOrElse(
                                 listener::onWaiting,
                                 () -> listener.onProgress(new Counts(progress.rows(), OptionalDouble.empty()))))
@@ -133,7 +154,8 @@ public record JobContext(Throughput throughput, TransferListener listener, Boole
     }
 
     static void requireDifferent(Table source, Table target) {
-        if (TableUrls.same(source.uri(), target.uri())) {
+        if (TableUrls.same(source.uri(), target.uri())
+                && (source.dialect() != Dialect.COSMOS || source.name().equals(target.name()))) {
             throw new IllegalArgumentException("The source and the target are the same table, " + source.uri());
         }
     }

@@ -37,6 +37,10 @@ final class JobIdentity {
                 Boolean.toString(job.style().rawCells()));
     }
 
+    static String ofTable(Table table) {
+        return hash(Stream.of(), place(table));
+    }
+
     static String ofCopy(CopyRun.Spec job) {
         return hash(
                 Stream.of(shape(job.shape()), ages(job.rows())),
@@ -57,7 +61,10 @@ final class JobIdentity {
         };
         List<String> nulls = job.input().cells().nulls();
         return hash(
-                Stream.of(shape(job.input().shape()), nulls.isEmpty() ? null : "null " + nulls),
+                Stream.of(
+                        shape(job.input().shape()),
+                        nulls.isEmpty() ? null : "null " + nulls,
+                        laterReading(job.input().cells())),
                 "import",
                 place(job.table()),
                 Long.toString(checksum),
@@ -123,6 +130,19 @@ final class JobIdentity {
                     case COMMA -> "COMMA";
                 }),
                 Boolean.toString(cells.rawCells()));
+    }
+
+    private static @Nullable String laterReading(CellSettings cells) {
+        String words = (cells.guardedCells() ? " guarded" : "")
+                + (cells.backslashEscapes() ? " backslash" : "")
+                + (cells.shortRows() ? " short" : "");
+        if (cells.binaryFormat() != null) {
+            words += switch (cells.binaryFormat()) {
+                case BASE64 -> " base64";
+                case HEX -> " hex";
+            };
+        }
+        return words.isEmpty() ? null : "reading" + words;
     }
 
     private static <T> @Nullable String spell(@Nullable T setting, Function<T, String> spelling) {

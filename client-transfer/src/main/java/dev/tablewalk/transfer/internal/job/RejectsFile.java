@@ -2,11 +2,11 @@ package dev.tablewalk.transfer.internal.job;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.tablewalk.spi.FileGuard;
 import dev.tablewalk.transfer.TransferReason;
 import dev.tablewalk.transfer.internal.csv.CsvLayout;
 import dev.tablewalk.transfer.internal.csv.FormulaGuard;
 import dev.tablewalk.transfer.internal.io.Display;
-import dev.tablewalk.transfer.internal.io.JobLock;
 import dev.tablewalk.transfer.internal.io.JobProblem;
 import dev.tablewalk.transfer.internal.io.ParsedRow;
 import dev.tablewalk.transfer.internal.io.PartialFile;
@@ -16,6 +16,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.file.Files;
+import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Optional;
@@ -32,7 +33,7 @@ final class RejectsFile implements Closeable {
     private long count;
     private @Nullable String first;
     private @Nullable PartialFile out;
-    private @Nullable JobLock lock;
+    private @Nullable FileGuard lock;
     /** Whether it is a pipe or a device, which is only ever written to. */
     private final boolean special;
 
@@ -46,7 +47,7 @@ final class RejectsFile implements Closeable {
         if (Files.isDirectory(path)) throw new JobProblem(TransferReason.REJECTS_NAME_TAKEN, path + " is a folder");
         special = Files.exists(path) && !Files.isRegularFile(path);
         if (special) return;
-        if (Files.exists(path)) lock = JobLock.on(path.toRealPath());
+        if (Files.exists(path)) lock = FileGuard.on(path.toRealPath());
         try {
             keep(length);
         } catch (IOException | RuntimeException e) {
@@ -63,6 +64,10 @@ final class RejectsFile implements Closeable {
                 }
             }
         }
+        if (length == 0
+                && Files.exists(path)
+                && Files.size(path) > 0
+                && !path.toString().endsWith(".dry-run.rejects.csv")) setAside();
         if (length == 0 && Files.isSymbolicLink(path)) {
             out = new PartialFile(path, false, 0);
         } else if (length == 0) {
@@ -73,6 +78,23 @@ final class RejectsFile implements Closeable {
                     path + " is missing, or shorter than the checkpoint says; remove the checkpoint to start afresh");
         } else {
             out = new PartialFile(path, false, length);
+        }
+    }
+
+    /** An earlier import's rejects may be the only copy of those rows. The usual name stays this import's, since scripts look there. */
+    private void setAside() throws IOException {
+        String name = path.getFileName().toString();
+        int dot = name.lastIndexOf('.') > 0 ? name.lastIndexOf('.') : name.length();
+        for (int number = 1; ; number++) {
+            Path aside = path.resolveSibling(name.substring(0, dot) + "." + number + name.substring(dot));
+            if (Files.exists(aside, LinkOption.NOFOLLOW_LINKS)) continue;
+            if (Files.isSymbolicLink(path)) {
+                Files.copy(path, aside);
+            } else {
+                Files.move(path, aside);
+            }
+            context.notice(TransferReason.REJECTS_KEPT, "the rejects of an earlier import are now in " + aside);
+            return;
         }
     }
 
@@ -97,7 +119,7 @@ final class RejectsFile implements Closeable {
                 stream.write(bytes);
                 return;
             }
-            if (lock == null) lock = JobLock.on(path);
+            if (lock == null) lock = FileGuard.on(path);
             if (out == null) out = new PartialFile(path, false, 0);
         } catch (IOException e) {
             throw new JobProblem(

@@ -1,22 +1,31 @@
 package dev.tablewalk.transfer.internal.job;
 
 import dev.tablewalk.Query;
-import dev.tablewalk.RowMapper;
 import dev.tablewalk.Table;
-import dev.tablewalk.internal.filter.FilterSource;
+import dev.tablewalk.internal.text.Text;
 import dev.tablewalk.keys.KeyRange;
 import dev.tablewalk.keys.Keys;
 import dev.tablewalk.model.Entity;
 import dev.tablewalk.model.Filter;
+import dev.tablewalk.spi.RowDecoder;
+import dev.tablewalk.transfer.TransferReason;
+import dev.tablewalk.transfer.internal.io.JobProblem;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.Period;
+import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
+import java.time.temporal.TemporalAmount;
 import java.util.Collections;
 import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Optional;
+import java.util.StringJoiner;
+import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,20 +38,26 @@ import org.jspecify.annotations.Nullable;
 public record RowBounds(
         @Nullable Conditions conditions,
         Map<Bound, String> keys,
-        Map<Filter.Operator, Duration> ages,
+        Map<Filter.Operator, TemporalAmount> ages,
         Consumer<Entity> onRejected) {
     public static final RowBounds ALL = new RowBounds(null, Map.of(), Map.of(), row -> {});
 
     private static final long MAX_AGE_DAYS = 100_000;
 
     public enum Bound {
-        PARTITION,
-        PARTITION_PREFIX,
-        PARTITION_FROM,
-        PARTITION_UNTIL,
-        ROW_PREFIX,
-        ROW_FROM,
-        ROW_UNTIL
+        PARTITION("PartitionKey is"),
+        PARTITION_PREFIX("PartitionKey starts with"),
+        PARTITION_FROM("PartitionKey is at least"),
+        PARTITION_UNTIL("PartitionKey is before"),
+        ROW_PREFIX("RowKey starts with"),
+        ROW_FROM("RowKey is at least"),
+        ROW_UNTIL("RowKey is before");
+
+        private final String words;
+
+        Bound(String words) {
+            this.words = words;
+        }
     }
 
     /**
@@ -58,15 +73,14 @@ public record RowBounds(
         }
     }
 
-    private record StoredRows(Conditions conditions, Consumer<Entity> listener)
-            implements RowMapper<Entity>, FilterSource {
+    private record StoredRows(Conditions conditions, Consumer<Entity> listener) implements RowDecoder<Entity> {
         @Override
         public Entity map(Entity row) {
             return row;
         }
 
         @Override
-        public Filter fingerprinted(Filter given) {
+        public Filter fingerprinted(Filter given, Filter stored) {
             return given.equals(conditions.filter) ? conditions.unparsed : given;
         }
 
@@ -95,11 +109,14 @@ public record RowBounds(
         return new RowBounds(conditions, keys, ages, listener);
     }
 
-    public RowBounds withAge(Filter.Operator operator, Duration age) {
-        if (age.isNegative() || age.toDays() > MAX_AGE_DAYS) {
+    public RowBounds withAge(Filter.Operator operator, TemporalAmount age) {
+        boolean sound = age instanceof Period period
+                ? !period.isNegative() && period.toTotalMonths() * 31 + period.getDays() <= MAX_AGE_DAYS
+                : !Duration.from(age).isNegative() && Duration.from(age).toDays() <= MAX_AGE_DAYS;
+        if (!sound) {
             throw new IllegalArgumentException("An age must be from zero to " + MAX_AGE_DAYS + " days, not " + age);
         }
-        Map<Filter.Operator, Duration> all = new EnumMap<>(Filter.Operator.class);
+        Map<Filter.Operator, TemporalAmount> all = new EnumMap<>(Filter.Operator.class);
         all.putAll(ages);
         all.put(operator, age);
         return new RowBounds(conditions, keys, Collections.unmodifiableMap(all), onRejected);
@@ -108,12 +125,39 @@ public record RowBounds(
     /** The same with its ages turned into conditions on the Timestamp. */
     RowBounds startingAt(Instant start) {
         RowBounds fixed = new RowBounds(conditions, keys, Map.of(), onRejected);
-        for (Map.Entry<Filter.Operator, Duration> age : ages.entrySet()) {
-            Filter filter = Filter.compare(
-                    "Timestamp", age.getKey(), start.minus(age.getValue()).truncatedTo(ChronoUnit.MILLIS));
+        for (Map.Entry<Filter.Operator, TemporalAmount> age : ages.entrySet()) {
+            Filter filter = Filter.compare("Timestamp", age.getKey(), cutoff(start, age.getValue()));
             fixed = fixed.with(new Conditions(filter, filter, filter.toOData()));
         }
         return fixed;
+    }
+
+    private static Instant cutoff(Instant start, TemporalAmount age) {
+        return start.atOffset(ZoneOffset.UTC).minus(age).toInstant().truncatedTo(ChronoUnit.MILLIS);
+    }
+
+    /** For a destructive job. An empty prefix takes every row, and an empty key is seldom meant. */
+    void requireNoEmptyBound() {
+        for (Bound bound : Bound.values()) {
+            if (!"".equals(keys.get(bound))) continue;
+            throw new JobProblem(
+                    TransferReason.EMPTY_BOUND,
+                    "The job was given an empty text for \"" + bound.words + "\". Is a variable unset? "
+                            + (bound == Bound.PARTITION
+                                    ? "For the partition whose key is empty, give the filter PartitionKey eq ''"
+                                    : "For no such bound, leave it out"));
+        }
+    }
+
+    /** In words, for a job that begins at this time. */
+    String describe(Instant start) {
+        StringJoiner text = new StringJoiner(", ", "the rows where ", "").setEmptyValue("every row");
+        new TreeMap<>(keys).forEach((bound, key) -> text.add(bound.words + " " + Text.quote(key)));
+        if (conditions != null) text.add(Text.printable(conditions.text, 500));
+        ages.forEach((operator, age) ->
+                text.add("the last write was " + (operator == Filter.Operator.LT ? "before " : "at or after ")
+                        + cutoff(start, age).truncatedTo(ChronoUnit.SECONDS)));
+        return text.toString();
     }
 
     RowBounds keysAlone() {
@@ -145,14 +189,17 @@ public record RowBounds(
         Query<Entity> query = table.query().partitions(partitions()).rowKeys(rowKeys());
         return conditions == null
                 ? query
-                : query.as(new StoredRows(conditions, onRejected)).where(conditions.filter);
+                : query.through(new StoredRows(conditions, onRejected)).where(conditions.filter);
     }
 
     private KeyRange range(Bound prefix, Bound from, Bound until) {
-        KeyRange range = KeyRange.prefix(keys.getOrDefault(prefix, ""));
-        String lower = keys.get(from);
-        String upper = keys.get(until);
-        if (lower != null) range = range.intersect(KeyRange.from(lower));
-        return upper == null ? range : range.intersect(KeyRange.until(upper));
+        // A lone bound stays the same object, since a query knows an empty prefix by that.
+        return Stream.of(
+                        Optional.ofNullable(keys.get(prefix)).map(KeyRange::prefix),
+                        Optional.ofNullable(keys.get(from)).map(KeyRange::from),
+                        Optional.ofNullable(keys.get(until)).map(KeyRange::until))
+                .flatMap(Optional::stream)
+                .reduce(KeyRange::intersect)
+                .orElse(KeyRange.all());
     }
 }

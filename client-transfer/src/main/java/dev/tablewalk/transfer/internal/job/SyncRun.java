@@ -34,7 +34,8 @@ public final class SyncRun {
         CREATE,
         DELETE,
         DRY_RUN,
-        REPEAT
+        REPEAT,
+        MAY_EMPTY
     }
 
     public record Spec(
@@ -54,11 +55,12 @@ public final class SyncRun {
     private long toDelete;
     private long extra;
     private boolean targetExists = true;
+    private final Instant began = Instant.now();
 
     public SyncRun(JobContext context, Spec job) {
         this.context = context;
         this.job = job;
-        scope = SyncScope.of(job.rows.startingAt(Instant.now()), job.source instanceof DiffSide.OfBackup);
+        scope = SyncScope.of(job.rows.startingAt(began), job.source instanceof DiffSide.OfBackup);
         if (job.source instanceof DiffSide.OfTable source) JobContext.requireDifferent(source.table(), job.target);
         if (has(Option.DRY_RUN) && has(Option.REPEAT)) {
             throw new IllegalArgumentException("A dry run cannot repeat, since each pass would find the same");
@@ -74,14 +76,21 @@ public final class SyncRun {
 
     public Totals run() throws IOException {
         if (job.source instanceof DiffSide.OfTable source) context.requireSource(source.table());
+        if (has(Option.DELETE) || job.source instanceof DiffSide.OfBackup) guard();
         byte[] foundBefore = {};
         for (int passes = 1; ; passes++) {
             long before = added + changed + toDelete;
+            long leftBefore = notDeleted.get();
             long equal = pass(passes == 1);
             long differences = added + changed + toDelete - before;
             if (!has(Option.REPEAT) || differences == 0) {
                 return new Totals(
-                        added, changed, toDelete - notDeleted.get(), equal, has(Option.DELETE) ? 0 : extra, passes);
+                        added,
+                        changed,
+                        toDelete - notDeleted.get(),
+                        equal,
+                        has(Option.DELETE) ? notDeleted.get() - leftBefore : extra,
+                        passes);
             }
             byte[] foundNow = found.digest();
             if (Arrays.equals(foundNow, foundBefore)) {
@@ -93,6 +102,18 @@ public final class SyncRun {
             foundBefore = foundNow;
             Platform.SYSTEM.pause(PAUSE_BETWEEN_PASSES);
         }
+    }
+
+    private void guard() throws IOException {
+        job.rows.requireNoEmptyBound();
+        context.notice(
+                TransferReason.SCOPE,
+                (has(Option.DRY_RUN) ? "checking " : "writing ") + job.target.uri() + " from " + job.source.name()
+                        + (has(Option.DELETE) ? ", with deletions: " : ": ") + job.rows.describe(began));
+        SyncGuard guard = new SyncGuard(context, job.source, job.target, job.rows.startingAt(began));
+        boolean exists = context.patient(job.target).exists();
+        guard.requireSoundFilter(exists);
+        if (exists && has(Option.DELETE) && !has(Option.MAY_EMPTY) && !has(Option.DRY_RUN)) guard.requireNotEmptying();
     }
 
     /** Returns how many rows were equal. */

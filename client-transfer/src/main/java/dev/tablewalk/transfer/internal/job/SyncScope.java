@@ -1,15 +1,17 @@
 package dev.tablewalk.transfer.internal.job;
 
-import dev.tablewalk.internal.filter.RowTest;
 import dev.tablewalk.model.Entity;
 import dev.tablewalk.model.Filter;
+import dev.tablewalk.spi.RowTest;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiPredicate;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a sync reads, and which keys it then looks after. A filter on properties is not left to the service. A row that no longer
+ * What a sync or a verify reads, and which keys it then looks after. A filter on properties is not left to the service. A row that no longer
  * met it would look deleted, and one that meets it on one side alone would be written on every pass.
  *
  * @param cannotDelete why deletions cannot be inferred, or null if they can
@@ -49,6 +51,18 @@ record SyncScope(
                 (source, target) ->
                         (source != null && filter.matches(source)) || (target != null && filter.matches(target)),
                 null);
+    }
+
+    /** The test of a file's rows. Their Timestamps are not a table's, and raw text is for the service, so those conditions are left out. */
+    static Predicate<Entity> withoutTimes(RowBounds rows) {
+        Predicate<Entity> test = rows.keyTest();
+        for (Filter part : Optional.ofNullable(rows.conditions())
+                .flatMap(SyncScope::checkable)
+                .map(Filter::conjuncts)
+                .orElse(List.of())) {
+            if (!RowTest.of(part).columns().contains("Timestamp")) test = test.and(part::matches);
+        }
+        return test;
     }
 
     /** The filter in a form that can be evaluated here, unless it has a raw part that cannot be read. */

@@ -52,7 +52,7 @@ final class TargetWitnesses {
 
     /** Throws if the checkpoint counts rows as written, and the table shows none of them. Others may have deleted some. */
     static void require(JobContext context, JobCheckpoint checkpoint, Table target, long written) {
-        if (written == 0 || (checkpoint.load().flag("done") && !checkpoint.isFromThisFormat())) return;
+        if (written == 0 || (checkpoint.load().flag("done") && !checkpoint.knowsItsStart())) return;
         Collection<EntityKey> keys = new TargetWitnesses(checkpoint.load()).keys;
         Table table = context.patient(target);
         String finding;

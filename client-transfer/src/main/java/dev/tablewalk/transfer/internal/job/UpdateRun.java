@@ -1,68 +1,76 @@
 package dev.tablewalk.transfer.internal.job;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.tablewalk.Scan;
 import dev.tablewalk.Table;
 import dev.tablewalk.model.Entity;
 import dev.tablewalk.model.EntityKey;
 import dev.tablewalk.model.UpdateResult;
+import dev.tablewalk.spi.ColumnCheck;
+import dev.tablewalk.spi.RowRewriter;
+import dev.tablewalk.spi.WritePlan;
+import dev.tablewalk.transfer.TransferReason;
 import dev.tablewalk.transfer.UpdateJob;
+import dev.tablewalk.transfer.internal.io.JobProblem;
 import dev.tablewalk.transfer.internal.io.Notices;
 import dev.tablewalk.transfer.internal.reshape.ColumnEdits;
 import java.io.IOException;
-import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
+import java.time.Instant;
+import java.util.Optional;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BiConsumer;
+import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
 /** One run of an update. */
 public final class UpdateRun {
-    public record Spec(
-            Table table,
-            RowBounds rows,
-            ColumnEdits edits,
-            JobCheckpoint.@Nullable Place checkpoint,
-            BiConsumer<EntityKey, String> onFailure) {}
+    public record Spec(Table table, RowBounds rows, ColumnEdits edits, BiConsumer<EntityKey, String> onFailure) {}
 
     /** The counts are this run's, but for {@code failedBefore}. */
     public record Totals(
-            long read, long changed, long unchanged, long gone, long failed, long failedBefore, boolean alreadyComplete)
+            long read,
+            long changed,
+            long unchanged,
+            long gone,
+            long failed,
+            long failedBefore,
+            boolean alreadyComplete,
+            Optional<Instant> runningSince)
             implements UpdateJob.Result {}
 
     private final JobContext context;
     private final Spec job;
     private final Notices notices;
-    private final Set<String> expected;
-    /** Those of the expected properties that some row had. */
-    private final Set<String> seen = ConcurrentHashMap.newKeySet();
-
     private final AtomicLong failed = new AtomicLong();
 
     public UpdateRun(JobContext context, Spec job) {
         if (job.edits.equals(ColumnEdits.NONE)) {
             throw new IllegalArgumentException("The update changes nothing; set, cast, rename or remove a property");
         }
+        job.rows.requireNoEmptyBound();
         this.context = context;
         this.job = job;
         notices = context.notices();
-        expected = job.edits.expected();
     }
 
     public Totals write() throws IOException {
-        try (JobCheckpoint checkpoint = new JobCheckpoint(job.checkpoint, JobIdentity.ofUpdate(job))) {
+        try (JobCheckpoint checkpoint = new JobCheckpoint(context, JobIdentity.ofUpdate(job))) {
             JobCheckpoint.Fields saved = checkpoint.load();
             long failedBefore = saved.number("failed");
-            if (saved.flag("done")) return new Totals(0, 0, 0, 0, 0, failedBefore, true);
+            if (checkpoint.isComplete()) return new Totals(0, 0, 0, 0, 0, failedBefore, true, Optional.empty());
             Scan<Entity> scan = checkpoint.resuming(
-                    context.startScan(job.rows.startingAt(checkpoint.started()).query(job.table)),
+                    start("updating", checkpoint.started()),
                     saved.text("scan"),
                     place -> checkpoint.save(new JobCheckpoint.Fields()
                             .text("scan", place)
                             .number("failed", failedBefore + failed.get())));
-            UpdateResult result = job.table.updateAll(scan, this::edit, this::fail);
+            // The edits are harmless to apply twice, so a resumed job needs no list of its writes.
+            UpdateResult result = run(scan, (row, edited) -> WritePlan.replacing(row, edited, WritePlan.Repeat.ALWAYS));
             checkpoint.save(
                     new JobCheckpoint.Fields().flag("done", true).number("failed", failedBefore + failed.get()));
-            if (result.read() > 0 && saved.text("scan") == null) SelectedColumns.reportUnseen(context, expected, seen);
             return new Totals(
                     result.read(),
                     result.changed(),
@@ -70,36 +78,70 @@ public final class UpdateRun {
                     result.gone(),
                     result.failed(),
                     failedBefore,
-                    false);
+                    false,
+                    checkpoint.runningSince());
         }
     }
 
     /** Writes nothing. The consumer gets each row that would change, and what it would become. */
     public Totals preview(BiConsumer<Entity, Entity> onChange) {
         AtomicLong changed = new AtomicLong();
-        long read = context.startScan(job.rows.query(job.table)).forEach(row -> {
-            Entity edited;
-            try {
-                edited = edit(row);
-            } catch (IllegalArgumentException e) {
-                fail(row.key(), e);
-                return;
+        AtomicReference<@Nullable RuntimeException> thrown = new AtomicReference<>();
+        // What the consumer throws is no row's fault, so it ends the job.
+        Scan<Entity> scan = start("checking", Instant.now())
+                .cancelWhen(() -> thrown.get() != null || context.cancelled().getAsBoolean());
+        try {
+            UpdateResult result = run(scan, (row, edited) -> {
+                try {
+                    if (thrown.get() == null) onChange.accept(row, edited);
+                    changed.incrementAndGet();
+                } catch (RuntimeException e) {
+                    thrown.set(e);
+                }
+                return WritePlan.NONE;
+            });
+            if (thrown.get() == null) {
+                return new Totals(
+                        result.read(),
+                        changed.get(),
+                        result.unchanged() - changed.get(),
+                        0,
+                        result.failed(),
+                        0,
+                        false,
+                        Optional.empty());
             }
-            if (edited.equals(row)) return;
-            changed.incrementAndGet();
-            onChange.accept(row, edited);
-        });
-        if (read > 0) SelectedColumns.reportUnseen(context, expected, seen);
-        return new Totals(read, changed.get(), read - changed.get() - failed.get(), 0, failed.get(), 0, false);
+        } catch (CancellationException e) {
+            if (thrown.get() == null) throw e;
+        }
+        throw requireNonNull(thrown.get());
     }
 
-    private Entity edit(Entity row) {
-        expected.stream().filter(row::has).forEach(seen::add);
-        return job.edits.apply(row, notices);
+    private Scan<Entity> start(String doing, Instant began) {
+        context.notice(TransferReason.SCOPE, doing + " " + job.table.uri() + ": " + job.rows.describe(began));
+        return context.startScan(job.rows.startingAt(began).query(job.table));
+    }
+
+    private UpdateResult run(Scan<Entity> scan, BiFunction<Entity, Entity, WritePlan> onChange) {
+        RowRewriter rewriter = new RowRewriter() {
+            @Override
+            public WritePlan plan(Entity row) {
+                Entity edited = job.edits.apply(row, notices);
+                ColumnCheck.requireOneSpelling(row, edited, context.allowedColumns());
+                return edited.equals(row) ? WritePlan.NONE : onChange.apply(row, edited);
+            }
+
+            @Override
+            public void expect(ColumnCheck columns) {
+                job.edits.expect(columns);
+            }
+        };
+        return job.table.rewrite(scan, rewriter, this::fail);
     }
 
     private void fail(EntityKey key, RuntimeException cause) {
         failed.incrementAndGet();
-        job.onFailure.accept(key, String.valueOf(cause.getMessage()));
+        JobProblem problem = JobProblem.behind(cause);
+        job.onFailure.accept(key, problem == null ? String.valueOf(cause.getMessage()) : context.describe(problem));
     }
 }

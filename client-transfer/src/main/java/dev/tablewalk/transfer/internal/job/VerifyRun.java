@@ -23,16 +23,24 @@ public record VerifyRun(
             if (Files.isSameFile(one.file().path(), other.file().path())) {
                 throw new IllegalArgumentException("The source and the target are the same file");
             }
-            if (!rows.isAll()) {
-                throw new IllegalArgumentException("Files are always compared whole, so no rows can be chosen");
-            }
+            if (!rows.ages().isEmpty())
+                throw new IllegalArgumentException(
+                        "Two files are compared without their Timestamps, so no age can choose their rows");
         }
         RowBounds chosen = rows.startingAt(Instant.now());
+        // A row that a sync would look after is compared, even if only one side's version of it meets the filter.
+        boolean likeSync = !(source instanceof DiffSide.OfFile || target instanceof DiffSide.OfFile)
+                && (chosen.conditions() == null
+                        || !rows.ages().isEmpty()
+                        || SyncScope.checkable(chosen.conditions()).isPresent());
+        SyncScope scope = likeSync
+                ? SyncScope.of(chosen, target instanceof DiffSide.OfBackup)
+                : new SyncScope(chosen, chosen, (one, other) -> true, null);
         int requests = RowDiff.requestsEach(context, source, target);
         AtomicLong different = new AtomicLong();
-        try (SortedRows targets = target.open(context, chosen, requests);
-                SortedRows sources = source.open(context, chosen, requests)) {
-            long equal = new RowDiff(context, ignored).compare(sources, targets, difference -> {
+        try (SortedRows targets = target.open(context, scope.targetRows(), requests);
+                SortedRows sources = source.open(context, scope.sourceRows(), requests)) {
+            long equal = new RowDiff(context, ignored, scope.concerns()).compare(sources, targets, difference -> {
                 different.incrementAndGet();
                 onDifference.accept(difference);
             });

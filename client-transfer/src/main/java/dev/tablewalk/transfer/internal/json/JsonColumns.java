@@ -1,6 +1,7 @@
 package dev.tablewalk.transfer.internal.json;
 
 import dev.tablewalk.internal.limits.ServiceLimits;
+import dev.tablewalk.model.EdmType;
 import dev.tablewalk.model.Entity;
 import dev.tablewalk.transfer.TransferReason;
 import dev.tablewalk.transfer.internal.csv.CellParser;
@@ -10,6 +11,7 @@ import dev.tablewalk.transfer.internal.io.ColumnNames;
 import dev.tablewalk.transfer.internal.io.Display;
 import dev.tablewalk.transfer.internal.io.FileRecord;
 import dev.tablewalk.transfer.internal.io.JobProblem;
+import dev.tablewalk.transfer.internal.io.LostValues;
 import dev.tablewalk.transfer.internal.io.Notices;
 import dev.tablewalk.transfer.internal.io.ParsedRow;
 import java.util.LinkedHashMap;
@@ -17,6 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** Turns a JSON object into columns, whichever tool wrote it, and leaves out that tool's bookkeeping. */
 final class JsonColumns {
@@ -45,21 +48,32 @@ final class JsonColumns {
     /** Whether a row that the service's own rules can read has anything that another tool may have added. */
     static boolean mayHaveBookkeeping(Entity row, String json) {
         return row.names().stream().anyMatch(name -> Bookkeeping.mayBe(name) || name.equals("timestamp"))
-                || json.contains("\\/Date(");
+                || json.contains("\\/Date(")
+                || json.contains("\"System.")
+                || json.contains("\"[object");
     }
 
     /** {@code exported} says that an export wrote the record, so that all in it is data and has its type. */
-    FileRecord read(long line, String json, Map<String, Object> object, boolean exported) {
+    FileRecord read(long line, long number, String json, Map<String, Object> object, boolean exported, String list) {
         Map<String, Object> members = exported ? object : withoutBookkeeping(flattened(object));
         Map<String, Object> columns = new LinkedHashMap<>();
-        boolean powerShell = !exported && json.contains("\\/Date(");
+        // Windows PowerShell alone puts two spaces after a colon.
+        boolean powerShell = !exported
+                && (json.contains("\\/Date(")
+                        || json.contains("Key\":  ")
+                        || object.containsKey("TableTimestamp")
+                        || object.containsKey("Etag"));
         for (Map.Entry<String, Object> member : members.entrySet()) {
             String name = member.getKey();
             if (name.contains("@odata.") || name.startsWith("odata.")) continue;
             boolean own = ServiceLimits.SYSTEM_PROPERTIES.contains(name);
             if (!own && member.getValue() instanceof String text && settings.isNull(text)) continue;
+            if (names.ignored().contains(name) && !names.forKeys().contains(name)) {
+                columns.put(name, "");
+                continue;
+            }
             try {
-                Object value = values.read(member.getValue(), members.get(name + ANNOTATION), powerShell);
+                Object value = value(name, member.getValue(), members.get(name + ANNOTATION), powerShell, exported);
                 if (value != null) columns.put(name, exported ? FileRecord.Untyped.unwrap(value) : value);
                 if (!exported && !own && value instanceof FileRecord.Untyped bare) noteTimeAsText(name, bare.value());
             } catch (IllegalArgumentException e) {
@@ -73,7 +87,33 @@ final class JsonColumns {
                         json);
             }
         }
-        return new FileRecord.Columns(line, columns, () -> json, false);
+        names.ignored().stream().filter(object::containsKey).forEach(name -> columns.putIfAbsent(name, ""));
+        return new FileRecord.Columns(
+                line, number, columns, () -> json, false, exported ? FileRecord.Doubt.NONE : doubt(object, list));
+    }
+
+    private @Nullable Object value(
+            String name, Object json, @Nullable Object annotation, boolean powerShell, boolean exported) {
+        EdmType given = settings.typeOf(name, names).orElse(null);
+        if (given == EdmType.BINARY
+                && json instanceof List<?> numbers
+                && numbers.stream().allMatch(Integer.class::isInstance)) return JsonValues.bytes(numbers);
+        Object value = values.read(json, annotation, powerShell);
+        if (exported
+                || given == EdmType.STRING
+                || !(value instanceof FileRecord.Untyped bare && bare.value() instanceof String text)) return value;
+        LostValues.requireValue(text);
+        return given == EdmType.BINARY && settings.binaryFormat() == null
+                ? new FileRecord.BinaryText(text, false)
+                : value;
+    }
+
+    /** The service says every type. The Azure CLI keeps the kinds of numbers apart. It and the tools for .NET write bytes as bare Base64. */
+    private static FileRecord.Doubt doubt(Map<String, Object> object, String list) {
+        if (object.containsKey("odata.etag")) return FileRecord.Doubt.NONE;
+        if (!object.containsKey("PartitionKey")) return FileRecord.Doubt.NUMBERS;
+        if (list.equals("items") || object.containsKey("etag")) return FileRecord.Doubt.BYTES;
+        return object.containsKey("ETag") ? FileRecord.Doubt.BOTH : FileRecord.Doubt.NUMBERS;
     }
 
     private static Map<String, Object> flattened(Map<String, Object> object) {

@@ -4,17 +4,21 @@ import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonFactoryBuilder;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.StreamReadFeature;
+import com.fasterxml.jackson.core.json.JsonReadFeature;
 import dev.tablewalk.transfer.TransferReason;
+import dev.tablewalk.transfer.internal.io.Display;
 import dev.tablewalk.transfer.internal.io.JobProblem;
 import dev.tablewalk.transfer.internal.io.Notices;
 import dev.tablewalk.transfer.internal.io.TextFile;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.Reader;
-import java.nio.CharBuffer;
-import java.util.regex.Matcher;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
 import java.util.regex.Pattern;
 import org.apache.commons.io.IOUtils;
 import org.apache.commons.io.input.BoundedReader;
@@ -34,11 +38,21 @@ final class JsonObjects {
                     .build())
             .disable(JsonFactory.Feature.CANONICALIZE_FIELD_NAMES)
             .disable(StreamReadFeature.AUTO_CLOSE_SOURCE)
+            .enable(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS)
             .build();
 
     private static final Pattern MARKER = Pattern.compile("(?i)\"nextpartitionkey\"\\s*:\\s*\"");
 
-    record Found(long line, String text) {}
+    private static final Pattern ANOTHER_LIST = Pattern.compile(":\\s*+\\[\\s*+\\{");
+
+    /** The names under which the service, the Azure CLI and the older Node SDK list their rows. */
+    private static final Set<String> USUAL_LISTS = Set.of("value", "items", "entries");
+
+    /** {@code list} is the name of the list that holds it, or empty. */
+    record Found(long line, String text, String list) {}
+
+    /** A member that holds rows, and how many characters of its object come before the first. */
+    private record RowList(String name, int start) {}
 
     private final TextFile file;
     private final BufferedReader in;
@@ -50,8 +64,11 @@ final class JsonObjects {
     private boolean hasMarker;
 
     private long line = 1;
+    private String list = "";
+    private final List<String> keyColumns;
 
-    JsonObjects(TextFile file, Notices notices) {
+    JsonObjects(TextFile file, List<String> keyColumns, Notices notices) {
+        this.keyColumns = keyColumns;
         this.notices = notices;
         this.file = file;
         in = file.text();
@@ -68,7 +85,7 @@ final class JsonObjects {
             }
             return null;
         }
-        return new Found(line, take(length()));
+        return new Found(line, take(length()), inReply ? list : "");
     }
 
     /** Stops before an opening brace, and marks the place. */
@@ -91,21 +108,63 @@ final class JsonObjects {
 
     /** If the marked object wraps a list of rows, moves into that list. */
     private boolean enterReply() throws IOException {
+        RowList rows = findList();
         in.reset();
-        char[] start = new char[TextFile.START_CHARS];
-        int length = IOUtils.read(in, start);
-        in.reset();
-        Matcher reply = TextFile.LIST_OF_ROWS.matcher(CharBuffer.wrap(start, 0, length));
-        if (!reply.lookingAt()) return false;
-        take(reply.end());
+        if (rows == null) return false;
+        take(rows.start);
+        list = rows.name;
+        if (!USUAL_LISTS.contains(list))
+            notices.tell(
+                    TransferReason.INPUT_IGNORED,
+                    "the rows are taken from the list " + Display.quote(list) + "; what is around it is ignored");
         inArray = true;
         inReply = true;
         return true;
     }
 
+    /** Whether the file starts with an object around a list of rows. It reads nothing. */
+    boolean startsWithList() throws IOException {
+        in.mark(TextFile.MAX_RECORD_CHARS + 1);
+        RowList rows = findList();
+        in.reset();
+        return rows != null;
+    }
+
+    /** The list of objects in the marked object. Null if it has none, or has a key, and so is a row itself. */
+    private @Nullable RowList findList() throws IOException {
+        List<RowList> full = new ArrayList<>();
+        RowList empty = null;
+        try (JsonParser parser = JSON.createParser(fromMark())) {
+            if (parser.nextToken() != JsonToken.START_OBJECT) return null;
+            for (String name = parser.nextFieldName(); name != null; name = parser.nextFieldName()) {
+                if (keyColumns.contains(name) || name.matches("(?i)partitionKey|rowKey")) return null;
+                if (parser.nextToken() != JsonToken.START_ARRAY) {
+                    parser.skipChildren();
+                    continue;
+                }
+                RowList found = new RowList(name, (int) parser.currentLocation().getCharOffset());
+                JsonToken item = parser.nextToken();
+                if (item == JsonToken.START_OBJECT) full.add(found);
+                if (item == JsonToken.END_ARRAY && (empty == null || USUAL_LISTS.contains(name))) empty = found;
+                for (; item != JsonToken.END_ARRAY && item != null; item = parser.nextToken()) parser.skipChildren();
+            }
+        } catch (JsonProcessingException e) {
+            // It is longer than a row can be, or has a mistake. What came before that is all there is to go by.
+        }
+        if (full.size() > 1) throw twoLists();
+        return full.isEmpty() ? empty : full.get(0);
+    }
+
+    private JobProblem twoLists() {
+        return broken(
+                "the object holds several lists of objects; save the one with the rows by itself, as with jq .NAME");
+    }
+
     private void leaveReply() throws IOException {
         in.mark(TextFile.MAX_RECORD_CHARS + 1);
-        hasMarker = MARKER.matcher(take(lengthToClosingBrace(1))).find();
+        String rest = take(lengthToClosingBrace(1));
+        if (ANOTHER_LIST.matcher(rest).find()) throw twoLists();
+        hasMarker = MARKER.matcher(rest).find();
         inReply = false;
     }
 

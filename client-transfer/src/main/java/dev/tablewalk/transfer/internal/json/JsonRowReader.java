@@ -35,15 +35,18 @@ public final class JsonRowReader implements RecordReader {
     /** Whether the rows are wanted as the file has them, so that most need not be taken apart. */
     private final boolean asTheyAre;
 
+    private final boolean startsAsExport;
     private long line;
+    private long count;
 
     public JsonRowReader(TextFile file, CellSettings settings, ColumnNames names, boolean reshaped, Notices notices)
             throws IOException {
         in = file.text();
         String start = file.start();
-        boolean spread = start.matches("(?s)(\\[|\\{[ \\t]*[\\r\\n]).*")
-                || TextFile.LIST_OF_ROWS.matcher(start).lookingAt();
-        objects = spread ? new JsonObjects(file, notices) : null;
+        JsonObjects cutter = new JsonObjects(file, names.forKeys(), notices);
+        objects = start.matches("(?s)(\\[|\\{[ \\t]*[\\r\\n]).*") || cutter.startsWithList() ? cutter : null;
+        if (objects == null) file.requireShortLines();
+        startsAsExport = start.isEmpty() || isExported(start);
         columns = new JsonColumns(settings, names, notices);
         asTheyAre = !reshaped
                 && settings.types().isEmpty()
@@ -52,19 +55,25 @@ public final class JsonRowReader implements RecordReader {
     }
 
     @Override
+    public boolean needsSurvey() {
+        return !startsAsExport;
+    }
+
+    @Override
     public @Nullable FileRecord next() throws IOException {
         if (objects != null) {
             JsonObjects.Found object = objects.next();
-            return object == null ? null : parse(object.line(), object.text());
+            return object == null ? null : parse(object.line(), ++count, object.text(), object.list());
         }
         for (String text = in.readLine(); text != null; text = in.readLine()) {
             line++;
-            if (!text.isBlank()) return parse(line, MARK_OR_COMMA.matcher(text).replaceFirst(""));
+            if (!text.isBlank())
+                return parse(line, line, MARK_OR_COMMA.matcher(text).replaceFirst(""), "");
         }
         return null;
     }
 
-    private FileRecord parse(long at, String json) {
+    private FileRecord parse(long at, long number, String json, String list) {
         ParsedRow plain = asTheyAre ? byTheServicesRules(at, json) : null;
         if (plain instanceof ParsedRow.Good good && !JsonColumns.mayHaveBookkeeping(good.entity(), json)) return plain;
 
@@ -72,7 +81,7 @@ public final class JsonRowReader implements RecordReader {
         if (plain != null && exported) return plain;
 
         Optional<Map<String, Object>> object = JsonTree.read(json);
-        if (object.isPresent()) return columns.read(at, json, object.get(), exported);
+        if (object.isPresent()) return columns.read(at, number, json, object.get(), exported, list);
 
         ParsedRow refused = plain != null ? plain : byTheServicesRules(at, json);
         return refused instanceof ParsedRow.Bad

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.StreamReadFeature;
+import com.fasterxml.jackson.core.json.JsonReadFeature;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.util.ArrayList;
@@ -18,6 +19,8 @@ import java.util.Optional;
 final class JsonTree {
     private static final JsonFactory JSON = new JsonFactoryBuilder()
             .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
+            // Python writes NaN and Infinity bare.
+            .enable(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS)
             .disable(JsonFactory.Feature.CANONICALIZE_FIELD_NAMES)
             .streamReadConstraints(StreamReadConstraints.builder()
                     .maxNestingDepth(20)
@@ -58,6 +61,8 @@ final class JsonTree {
             case VALUE_NUMBER_INT ->
                 in.getNumberType() == JsonParser.NumberType.BIG_INTEGER ? in.getDecimalValue() : in.getNumberValue();
             case VALUE_NUMBER_FLOAT -> {
+                if (in.isNaN() && !Character.isDigit(in.getText().charAt(in.getTextLength() - 1)))
+                    yield in.getDoubleValue();
                 BigDecimal exact = new BigDecimal(in.getText());
                 yield exact.signum() == 0 ? (Object) in.getDoubleValue() : exact;
             }

@@ -2,9 +2,11 @@ package dev.tablewalk.transfer.internal.json;
 
 import dev.tablewalk.model.EdmType;
 import dev.tablewalk.transfer.ReadOptions;
+import dev.tablewalk.transfer.TransferReason;
 import dev.tablewalk.transfer.internal.csv.CellParser;
 import dev.tablewalk.transfer.internal.csv.CellSettings;
 import dev.tablewalk.transfer.internal.io.FileRecord;
+import dev.tablewalk.transfer.internal.io.JobProblem;
 import dev.tablewalk.transfer.internal.io.Notices;
 import java.math.BigDecimal;
 import java.time.Instant;
@@ -33,7 +35,8 @@ final class JsonValues {
         parser = new CellParser(
                 CellSettings.DEFAULTS
                         .withDecimalMark(ReadOptions.DecimalMark.POINT)
-                        .withZone(ZoneOffset.UTC),
+                        .withZone(ZoneOffset.UTC)
+                        .withBinaryFormat(ReadOptions.BinaryFormat.BASE64),
                 false,
                 notices);
     }
@@ -42,7 +45,7 @@ final class JsonValues {
      * A typed value, an {@link FileRecord.Untyped} one, or null for a wrapped null.
      *
      * @param annotation the member's {@code @odata.type}, if it has one
-     * @param powerShell whether the record's text escapes its slashes as PowerShell's times do
+     * @param powerShell whether PowerShell wrote the record, which has its own ways with times and bytes
      */
     @Nullable
     Object read(Object json, @Nullable Object annotation, boolean powerShell) {
@@ -54,7 +57,11 @@ final class JsonValues {
                 && type.startsWith("Edm")) {
             return read(pair.get(0), type, false);
         }
-        if (json instanceof List) throw nested();
+        if (json instanceof List<?> numbers) {
+            byte[] bytes = bytes(numbers);
+            if (powerShell || (annotation != null && type(annotation) == EdmType.BINARY)) return bytes;
+            throw new JobProblem(TransferReason.LIST_OF_NUMBERS, String.valueOf(nested().getMessage()));
+        }
         if (powerShell && json instanceof String text) {
             Matcher time = POWERSHELL_TIME.matcher(text);
             if (time.matches()) return Instant.ofEpochMilli(Long.parseLong(time.group(1)));
@@ -68,6 +75,9 @@ final class JsonValues {
         if ("Buffer".equals(wrapper.get("type")) && wrapper.get("data") instanceof List<?> numbers) {
             return bytes(numbers);
         }
+        // Windows PowerShell may put an array beside its length.
+        if (wrapper.size() == 2 && wrapper.get("value") instanceof List<?> numbers && wrapper.containsKey("Count"))
+            return bytes(numbers);
         Object value = first(wrapper, VALUE_NAMES);
         Object type = first(wrapper, TYPE_NAMES);
         boolean wraps = type != null || wrapper.containsKey("_") || (powerShell && wrapper.containsKey("DateTime"));
@@ -94,7 +104,7 @@ final class JsonValues {
         return CellParser.type(name.toString().replace("EdmType.", ""));
     }
 
-    private static byte[] bytes(List<?> numbers) {
+    static byte[] bytes(List<?> numbers) {
         byte[] bytes = new byte[numbers.size()];
         for (int i = 0; i < bytes.length; i++) {
             if (!(numbers.get(i) instanceof Integer number) || number >>> 8 != 0) throw nested();

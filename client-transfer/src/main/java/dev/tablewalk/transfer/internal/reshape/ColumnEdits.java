@@ -4,6 +4,7 @@ import dev.tablewalk.internal.limits.ServiceLimits;
 import dev.tablewalk.model.EdmType;
 import dev.tablewalk.model.Entity;
 import dev.tablewalk.model.Filter;
+import dev.tablewalk.spi.ColumnCheck;
 import dev.tablewalk.transfer.internal.csv.CellParser;
 import dev.tablewalk.transfer.internal.csv.CellSettings;
 import dev.tablewalk.transfer.internal.io.Display;
@@ -18,7 +19,6 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
@@ -92,12 +92,14 @@ public record ColumnEdits(
         return Collections.unmodifiableMap(all);
     }
 
-    /** The properties that the changes expect to find. One that no row has is probably mistyped. */
-    public Set<String> expected() {
-        return Stream.of(renames.keySet(), casts.keySet(), removals)
-                .flatMap(Set::stream)
+    /** Tells a check which properties the changes count on. One that no row has is probably mistyped. */
+    public void expect(ColumnCheck columns) {
+        renames.forEach(columns::expectRemoved);
+        removals.forEach(name -> columns.expectRemoved(name, null));
+        Stream.concat(values.keySet().stream(), renames.values().stream()).forEach(columns::expectAdded);
+        casts.keySet().stream()
                 .filter(name -> !values.containsKey(name) && !renames.containsValue(name))
-                .collect(Collectors.toCollection(TreeSet::new));
+                .forEach(columns::expect);
     }
 
     /** Throws an IllegalArgumentException for a row that would lose data. */
@@ -109,6 +111,8 @@ public record ColumnEdits(
                 throw new IllegalArgumentException(
                         from + " cannot be renamed, since the row has another value in " + to);
             }
+            if (row.has(ClientEncryption.METADATA) && ClientEncryption.covers(from, value))
+                throw ClientEncryption.refusal();
             changed.remove(from);
             results.put(to, value);
         }));

@@ -79,7 +79,8 @@ final class ColumnEvidence {
         } else if (json) {
             numbers.get(1).types.clear();
         }
-        if (!text.strip().matches("(?i)true|false")) others.types.remove(EdmType.BOOLEAN);
+        // PostgreSQL writes t and f.
+        if (!text.strip().matches("(?i:true|false)|t|f")) others.types.remove(EdmType.BOOLEAN);
         narrow(others, text);
         anyDigit |= !NOT_FINITE.matcher(text).matches();
         if (!PLAIN_INTEGER.matcher(text).matches()

@@ -21,33 +21,41 @@ import java.time.ZoneOffset;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /** Makes rows from columns: it gives each value its type, each column its name, and the row its keys. Not thread-safe. */
 public final class RowAssembler {
-    /** What azure-storage adds to a row that it has encrypted. */
-    private static final String ENCRYPTION_METADATA = "_ClientEncryptionMetadata1";
 
     private final RowShape shape;
     private final Map<String, UnaryOperator<Object>> typing;
     private final CellParser parser;
     private final ZoneId zone;
-    private final Notices notices;
+
     /** The column being worked on, for a reject. */
     private String column = "";
+
+    private boolean numbersLines;
+    private @Nullable Long number;
 
     /** {@code typing} has, for each column that is to get a type, what gives a value that type. */
     public RowAssembler(
             RowShape shape, Map<String, UnaryOperator<Object>> typing, CellSettings settings, Notices notices) {
         this.shape = shape;
         this.typing = typing;
-        this.notices = notices;
+
         parser = new CellParser(settings, false, notices);
         zone = requireNonNullElse(settings.zone(), ZoneOffset.UTC);
+    }
+
+    /** Makes {@code {line}} in a template stand for each record's number. */
+    public void numberLines() {
+        numbersLines = true;
     }
 
     public ParsedRow assemble(FileRecord record) {
         if (!(record instanceof FileRecord.Columns columns)) return (ParsedRow) record;
         try {
+            number = numbersLines ? columns.number() : null;
             return new ParsedRow.Good(record.line(), entity(columns.values(), columns.checked()));
         } catch (IllegalArgumentException e) {
             return new ParsedRow.Bad(
@@ -65,7 +73,11 @@ public final class RowAssembler {
             return entity(values, false);
         } catch (IllegalArgumentException e) {
             throw new JobProblem(
-                    TransferReason.BAD_ROW, "Row " + row.key() + " cannot take its new shape: " + e.getMessage(), e);
+                    e instanceof JobProblem problem && problem.reason() == TransferReason.ENCRYPTED_ROWS
+                            ? problem.reason()
+                            : TransferReason.BAD_ROW,
+                    "Row " + row.key() + " cannot take its new shape: " + e.getMessage(),
+                    e);
         }
     }
 
@@ -77,26 +89,24 @@ public final class RowAssembler {
             column = value.getKey();
             String name = shape.renames().getOrDefault(column, column);
             if (ServiceLimits.SYSTEM_PROPERTIES.contains(name)) continue;
+            if (shape.ignored().contains(column)) continue;
             if (!name.equals(column)
                     && values.containsKey(name)
-                    && !shape.renames().containsKey(name)) {
+                    && !shape.renames().containsKey(name)
+                    && !shape.ignored().contains(name)) {
                 throw new IllegalArgumentException(
                         Display.quote(column) + " cannot be renamed, since the row has a " + name + " too");
             }
-            renamed |= !name.equals(column);
+
             Object typed =
                     column.equals("Timestamp") ? inType(EdmType.DATE_TIME, value.getValue()) : typed(value.getValue());
+            renamed |= !name.equals(column) && ClientEncryption.covers(column, typed);
             row.set(name, typed instanceof Instant time ? Times.cut(time) : typed);
         }
         column = "";
         Entity entity = row.build();
-        if (values.containsKey(ENCRYPTION_METADATA) && (renamed || !keepsItsKeys(entity, values))) {
-            notices.tell(
-                    TransferReason.ENCRYPTED_ROWS,
-                    "",
-                    () -> "rows such as " + entity.key() + " were encrypted by azure-storage, which ties the"
-                            + " encryption to their keys and names. With new ones they will no longer decrypt");
-        }
+        if (values.containsKey(ClientEncryption.METADATA) && (renamed || !keepsItsKeys(entity, values)))
+            throw ClientEncryption.refusal();
         return entity;
     }
 
@@ -107,7 +117,10 @@ public final class RowAssembler {
 
     private Object typed(Object value) {
         UnaryOperator<Object> typer = typing.get(column);
-        return typer == null ? FileRecord.Untyped.unwrap(value) : typer.apply(value);
+        Object typed = typer == null ? value : typer.apply(value);
+        return typed instanceof FileRecord.BinaryText cell
+                ? parser.parse(EdmType.BINARY, cell.text())
+                : FileRecord.Untyped.unwrap(typed);
     }
 
     private String key(String key, Map<String, Object> values) {
@@ -116,7 +129,8 @@ public final class RowAssembler {
             return template.render((name, type) -> inType(type, required(shape.sourceOf(name), key, values)), zone);
         }
         String source = shape.beforeRename(key);
-        Object value = FileRecord.Untyped.unwrap(required(source, key, values));
+        Object cell = required(source, key, values);
+        Object value = cell instanceof FileRecord.BinaryText ? typed(cell) : FileRecord.Untyped.unwrap(cell);
         if (!(value instanceof String) && source.equals(key)) {
             throw new JobProblem(
                     TransferReason.KEY_NOT_TEXT, "the " + key + " is " + Display.value(value) + ", but a key is text");
@@ -128,6 +142,7 @@ public final class RowAssembler {
         column = name;
         Object value = values.get(name);
         if (value != null) return value;
+        if (number != null && name.equals(RowShape.LINE)) return number;
         if (name.equals(key)) throw new JobProblem(TransferReason.NO_KEYS, "the row has no " + key);
         throw new IllegalArgumentException(
                 "the " + key + " is made from " + Display.quote(name) + ", which the row does not have");
@@ -135,7 +150,9 @@ public final class RowAssembler {
 
     /** Text is taken as the file spells it, whatever type its column gets. */
     private Object inType(EdmType type, Object value) {
-        if (type == EdmType.STRING) return Display.value(FileRecord.Untyped.unwrap(value));
+        if (type == EdmType.STRING)
+            return Display.value(
+                    value instanceof FileRecord.BinaryText ? typed(value) : FileRecord.Untyped.unwrap(value));
         Object typed = typed(value);
         return typed instanceof String text ? parser.parse(type, text) : ValueCast.to(type, typed, parser);
     }

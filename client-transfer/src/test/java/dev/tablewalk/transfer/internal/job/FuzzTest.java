@@ -50,7 +50,7 @@ class FuzzTest {
                     input -> read(Files.write(folder.resolve("in.json"), input)));
             Path checkpoint = folder.resolve("checkpoint");
             Files.deleteIfExists(checkpoint);
-            JobCheckpoint.Place place = new JobCheckpoint.Place(checkpoint, false);
+            JobContext place = JobContext.DEFAULTS.with(Resuming.NEVER.from(checkpoint, false));
             try (JobCheckpoint saved = new JobCheckpoint(place, "job")) {
                 saved.save(new ImportState(5, 5, 0, 0, 0, 0, false).fields());
             }

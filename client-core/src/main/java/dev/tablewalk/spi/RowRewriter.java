@@ -1,0 +1,43 @@
+package dev.tablewalk.spi;
+
+import dev.tablewalk.model.Entity;
+import dev.tablewalk.model.Write;
+
+/** Works out what to write over each row that a scan finds. It does no I/O. */
+public interface RowRewriter {
+    /** The row's own write must be conditional on its ETag. */
+    WritePlan plan(Entity stored);
+
+    /** A job that deletes is harmless to repeat, so a finished checkpoint makes it start afresh. */
+    default boolean deletes() {
+        return false;
+    }
+
+    /** False if the keys and the ETag are enough. */
+    default boolean needsWholeRows() {
+        return true;
+    }
+
+    /** Names the columns that the job counts on, so that a mistyped one stops it. */
+    default void expect(ColumnCheck columns) {}
+
+    /** Deletes each row, and nothing with it. */
+    static RowRewriter deleting() {
+        return new RowRewriter() {
+            @Override
+            public WritePlan plan(Entity stored) {
+                return WritePlan.of(Write.delete(stored), WritePlan.Repeat.ALWAYS);
+            }
+
+            @Override
+            public boolean deletes() {
+                return true;
+            }
+
+            @Override
+            public boolean needsWholeRows() {
+                return false;
+            }
+        };
+    }
+}

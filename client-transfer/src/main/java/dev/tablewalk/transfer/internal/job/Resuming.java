@@ -1,0 +1,28 @@
+package dev.tablewalk.transfer.internal.job;
+
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Where a job keeps its state, and what it does if that says that it is complete. Immutable.
+ *
+ * @param path null if it keeps none
+ */
+public record Resuming(@Nullable Path path, boolean rerun, boolean skipIfComplete) {
+    static final Resuming NEVER = new Resuming(null, false, false);
+
+    public Resuming {
+        if (rerun && skipIfComplete) {
+            throw new IllegalArgumentException(
+                    "A job that is complete is either skipped or run again, so choose one of the two");
+        }
+    }
+
+    public Resuming from(Path changed, boolean again) {
+        return new Resuming(changed, again, skipIfComplete);
+    }
+
+    public Resuming skipping() {
+        return new Resuming(path, rerun, true);
+    }
+}
