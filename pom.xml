@@ -210,6 +210,8 @@
           <useModulePath>false</useModulePath>
           <!-- Most tests keep one core busy, so two JVMs share a module's test classes. -->
           <forkCount>2</forkCount>
+          <!-- A test JVM lives too briefly to gain from the optimising compiler. The simulated clock looks into the JDK's locks. -->
+          <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xms256m --add-opens java.base/java.util.concurrent=ALL-UNNAMED --add-opens java.base/java.util.concurrent.locks=ALL-UNNAMED</argLine>
           <systemPropertyVariables>
             <tablewalk.root>${maven.multiModuleProjectDirectory}</tablewalk.root>
           </systemPropertyVariables>

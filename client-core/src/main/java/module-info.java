@@ -18,15 +18,4 @@ module dev.tablewalk {
     exports dev.tablewalk.spi to
             dev.tablewalk.mapper,
             dev.tablewalk.transfer;
-    exports dev.tablewalk.internal.scan to
-            dev.tablewalk.transfer;
-    exports dev.tablewalk.internal.concurrent to
-            dev.tablewalk.mapper,
-            dev.tablewalk.transfer;
-    exports dev.tablewalk.internal.limits to
-            dev.tablewalk.mapper,
-            dev.tablewalk.transfer;
-    exports dev.tablewalk.internal.text to
-            dev.tablewalk.mapper,
-            dev.tablewalk.transfer;
 }

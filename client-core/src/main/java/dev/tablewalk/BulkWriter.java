@@ -3,8 +3,8 @@ package dev.tablewalk;
 import static java.util.Objects.requireNonNull;
 
 import dev.tablewalk.internal.bulk.BulkDispatcher;
+import dev.tablewalk.internal.bulk.BulkProgress;
 import dev.tablewalk.internal.bulk.BulkSettings;
-import dev.tablewalk.internal.limits.Arguments;
 import dev.tablewalk.internal.transport.TableApi;
 import dev.tablewalk.model.BulkWriteException;
 import dev.tablewalk.model.Entity;
@@ -12,6 +12,7 @@ import dev.tablewalk.model.TableException;
 import dev.tablewalk.model.Waiting;
 import dev.tablewalk.model.Write;
 import dev.tablewalk.model.WriteFailure;
+import dev.tablewalk.spi.JobSettings;
 import dev.tablewalk.spi.PlannedWrite;
 import java.time.Duration;
 import java.util.Optional;
@@ -113,7 +114,7 @@ public final class BulkWriter implements AutoCloseable {
      *
      * @hidden
      */
-    @SuppressWarnings("exports")
+    @SuppressWarnings({"exports", "InvalidBlockTag"})
     public void submit(PlannedWrite write, Write asked, @Nullable Consumer<TableException> onFailure) {
         dispatcher.write(write, asked, onFailure);
     }
@@ -147,7 +148,10 @@ public final class BulkWriter implements AutoCloseable {
     public static final class Builder {
         private final TableApi api;
         private final String table;
-        private BulkSettings settings = BulkSettings.DEFAULTS;
+        private JobSettings job = JobSettings.DEFAULTS;
+        private Duration maxDelay = Duration.ofSeconds(5);
+        private @Nullable Consumer<WriteFailure> onFailure;
+        private Consumer<BulkProgress> onProgress = progress -> {};
 
         Builder(TableApi api, String table) {
             this.api = api;
@@ -156,7 +160,7 @@ public final class BulkWriter implements AutoCloseable {
 
         /** The most requests in flight. The default is 32. Requests are spaced out while the service throttles. */
         public Builder parallelism(int requests) {
-            settings = settings.withParallelism(Arguments.parallelism(requests));
+            job = job.withParallelism(requests);
             return this;
         }
 
@@ -165,13 +169,13 @@ public final class BulkWriter implements AutoCloseable {
          * up only if it has room for 100 rows of each partition that is being written.
          */
         public Builder maxBufferedBytes(long bytes) {
-            settings = settings.withMaxBufferedBytes(Arguments.inRange("maxBufferedBytes", bytes, 1, Long.MAX_VALUE));
+            job = job.withMaxBufferedBytes(bytes);
             return this;
         }
 
         /** Writes at most this many rows a second, to leave capacity for other programs. Unlimited by default. */
         public Builder maxRowsPerSecond(long rows) {
-            settings = settings.withRowsPerSecond(Arguments.inRange("maxRowsPerSecond", rows, 1, Long.MAX_VALUE));
+            job = job.withMaxRowsPerSecond(rows);
             return this;
         }
 
@@ -180,7 +184,7 @@ public final class BulkWriter implements AutoCloseable {
             if (delay.isNegative() || delay.toDays() > 0) {
                 throw new IllegalArgumentException("maxDelay must be from zero to a day, not " + delay);
             }
-            settings = settings.withMaxDelay(delay);
+            maxDelay = delay;
             return this;
         }
 
@@ -189,15 +193,14 @@ public final class BulkWriter implements AutoCloseable {
          * may write again. If it throws, that failure and all later ones count as unhandled.
          */
         public Builder onFailure(Consumer<WriteFailure> handler) {
-            settings = settings.withFailureHandler(requireNonNull(handler));
+            onFailure = requireNonNull(handler);
             return this;
         }
 
         /** Hears of every batch that ends, and about once a second of trouble that is being waited out. Calls come one at a time and hold up the writer, so they must be quick, and must not wait for a lock that is held around calls to the writer. If it throws, the writer gives up. */
         public Builder onProgress(Consumer<Progress> listener) {
             requireNonNull(listener);
-            settings = settings.withProgress(
-                    now -> listener.accept(new Counts(now.written(), now.failed(), now.pending(), now.waiting())));
+            onProgress = now -> listener.accept(new Counts(now.written(), now.failed(), now.pending(), now.waiting()));
             return this;
         }
 
@@ -206,13 +209,14 @@ public final class BulkWriter implements AutoCloseable {
          * seconds, the writer gives up. One that is making progress goes on.
          */
         public Builder cancelWhen(BooleanSupplier condition) {
-            settings = settings.withCancellation(requireNonNull(condition));
+            job = job.withCancellation(condition);
             return this;
         }
 
         /** The writer. */
         public BulkWriter build() {
-            return new BulkWriter(new BulkDispatcher(api, table, settings));
+            return new BulkWriter(
+                    new BulkDispatcher(api, table, new BulkSettings(job, maxDelay, onFailure, onProgress)));
         }
     }
 }

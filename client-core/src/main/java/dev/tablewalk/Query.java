@@ -28,8 +28,11 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Flow;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -180,8 +183,7 @@ public final class Query<T> implements Iterable<T> {
      * twice that. Pages shrink to fit, down to one row. The default is 64 MiB. It does not change the results.
      */
     public Query<T> maxBufferedBytes(long bytes) {
-        return with(
-                spec.paging().withMaxBufferedBytes(Arguments.inRange("maxBufferedBytes", bytes, 1, Long.MAX_VALUE)));
+        return with(spec.paging().withJob(job -> job.withMaxBufferedBytes(bytes)));
     }
 
     /**
@@ -192,7 +194,23 @@ public final class Query<T> implements Iterable<T> {
      * <p>It has no effect on {@link #page}, {@link #pages()} and {@link #first()}, on a merge, or on an endpoint without order.
      */
     public Query<T> parallelism(int requests) {
-        return with(spec.paging().withParallelism(Arguments.parallelism(requests)));
+        return with(spec.paging().withJob(job -> job.withParallelism(requests)));
+    }
+
+    /** Reads at most this many rows a second, to leave capacity for other programs. Unlimited by default. Each request counts as a full page, since a filter makes the service read more than it returns. */
+    public Query<T> maxRowsPerSecond(long rows) {
+        return with(spec.paging().withJob(job -> job.withMaxRowsPerSecond(rows)));
+    }
+
+    /** Hears of every page, and about once a second of trouble that is being waited out. Calls come one at a time. */
+    public Query<T> onProgress(Consumer<Scan.Progress> listener) {
+        requireNonNull(listener);
+        return with(spec.paging().withProgress(now -> listener.accept(Scan.progress(now))));
+    }
+
+    /** Is asked before each row, and about twenty times a second during a wait. Once it says yes, reading throws {@link CancellationException}. */
+    public Query<T> cancelWhen(BooleanSupplier condition) {
+        return with(spec.paging().withJob(job -> job.withCancellation(condition)));
     }
 
     /** Whether a reader that has gone past its first page fetches the next one in the background. On by default. */
@@ -212,7 +230,7 @@ public final class Query<T> implements Iterable<T> {
 
     /** The same stored rows through another mapper, in place of any earlier mapping. An earlier {@link #filter} still holds. */
     public <R> Query<R> as(RowMapper<R> rowMapper) {
-        return new Query<>(spec, view.replacedBy(requireNonNull(rowMapper)));
+        return new Query<>(spec, view.mappedBy(requireNonNull(rowMapper)));
     }
 
     /**
@@ -220,7 +238,7 @@ public final class Query<T> implements Iterable<T> {
      *
      * @hidden
      */
-    @SuppressWarnings("exports")
+    @SuppressWarnings({"exports", "InvalidBlockTag"})
     public <R> Query<R> through(RowDecoder<R> decoder) {
         return new Query<>(spec, view.replacedBy(decoder));
     }
@@ -295,15 +313,13 @@ public final class Query<T> implements Iterable<T> {
     }
 
     /**
-     * A parallel reading of the same rows, in no order. Sends nothing yet.
+     * A parallel reading of the same rows, in no order, with the settings that this query was given. Sends nothing yet.
      *
      * @throws IllegalStateException if the query has a limit or a cursor, which only make sense in order
      */
     public Scan<T> scan() {
         spec.requireUnpaged();
-        int requests = spec.paging().parallelism();
-        return new Scan<>(
-                this, requests > 1 ? ScanSettings.DEFAULTS.withParallelism(requests) : ScanSettings.DEFAULTS, Set.of());
+        return new Scan<>(this, ScanSettings.DEFAULTS, Set.of());
     }
 
     /**

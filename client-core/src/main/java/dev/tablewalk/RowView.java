@@ -42,7 +42,7 @@ record RowView<T>(
                 given);
     }
 
-    <R> RowView<R> replacedBy(RowMapper<R> mapper) {
+    <R> RowView<R> mappedBy(RowMapper<R> mapper) {
         return replacedBy(new RowDecoder<R>() {
             @Override
             public @Nullable R map(Entity row) {

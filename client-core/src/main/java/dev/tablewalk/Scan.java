@@ -1,10 +1,8 @@
 package dev.tablewalk;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.tablewalk.internal.bulk.BulkDispatcher;
-import dev.tablewalk.internal.limits.Arguments;
 import dev.tablewalk.internal.query.QuerySpec;
+import dev.tablewalk.internal.query.ReadProgress;
 import dev.tablewalk.internal.rewrite.RewriteRun;
 import dev.tablewalk.internal.rewrite.RewriteSpec;
 import dev.tablewalk.internal.scan.CheckpointPlan;
@@ -98,6 +96,10 @@ public final class Scan<T> {
         this.settings = settings;
     }
 
+    static Progress progress(ReadProgress now) {
+        return new Counts(now.rows(), now.pages(), now.ranges(), now.elapsed(), now.waiting(), now.runningSince());
+    }
+
     Query<T> query() {
         return query;
     }
@@ -110,19 +112,19 @@ public final class Scan<T> {
         return new RewriteSpec(read.spec(), settings, read.view().test(), rewriter, columns, onFailure);
     }
 
-    /** The most requests in flight. The default is the query's if that is over 1, and else 16. Requests are spaced out while the service throttles. */
+    /** The most requests in flight. The default is the query's if it was given one, and else 16. Requests are spaced out while the service throttles. */
     public Scan<T> parallelism(int requests) {
-        return with(settings.withParallelism(Arguments.parallelism(requests)));
+        return with(query.parallelism(requests));
     }
 
-    /** Reads at most this many rows a second, to leave capacity for other programs. Unlimited by default. Each request counts as a full page, since a filter makes the service read more than it returns. */
+    /** Reads at most this many rows a second, to leave capacity for other programs. See {@link Query#maxRowsPerSecond}. */
     public Scan<T> maxRowsPerSecond(long rows) {
-        return with(settings.withRowsPerSecond(Arguments.inRange("maxRowsPerSecond", rows, 1, Long.MAX_VALUE)));
+        return with(query.maxRowsPerSecond(rows));
     }
 
     /** The most that the pages in flight, and those waiting for the consumer, may weigh; see {@link Query#maxBufferedBytes}. */
     public Scan<T> maxBufferedBytes(long bytes) {
-        return new Scan<>(query.maxBufferedBytes(bytes), settings, allowedColumns);
+        return with(query.maxBufferedBytes(bytes));
     }
 
     /** Lets the consumer run on several threads at once, for slow work. It must then be thread-safe. */
@@ -184,9 +186,7 @@ public final class Scan<T> {
 
     /** Hears of every page, and about once a second of trouble that is being waited out. Calls come one at a time. */
     public Scan<T> onProgress(Consumer<Progress> listener) {
-        requireNonNull(listener);
-        return with(settings.withProgress(now -> listener.accept(
-                new Counts(now.rows(), now.pages(), now.ranges(), now.elapsed(), now.waiting(), now.runningSince()))));
+        return with(query.onProgress(listener));
     }
 
     /**
@@ -194,7 +194,7 @@ public final class Scan<T> {
      * checkpoint and throws {@link CancellationException}. Interrupting the calling thread also stops a run.
      */
     public Scan<T> cancelWhen(BooleanSupplier condition) {
-        return with(settings.withCancellation(requireNonNull(condition)));
+        return with(query.cancelWhen(condition));
     }
 
     /** Delivers each row, and returns how many there were, those before the checkpoint included. */
@@ -264,6 +264,10 @@ public final class Scan<T> {
         WritePlan plan = WritePlan.replacing(stored, changed, WritePlan.Repeat.IF_NOT_APPLIED);
         ColumnCheck.requireOneSpelling(stored, changed, allowedColumns);
         return changed.equals(stored) ? WritePlan.NONE : plan;
+    }
+
+    private Scan<T> with(Query<T> changed) {
+        return new Scan<>(changed, settings, allowedColumns);
     }
 
     private Scan<T> with(ScanSettings changed) {

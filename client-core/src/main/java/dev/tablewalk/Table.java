@@ -104,6 +104,11 @@ public final class Table {
         return api.uri(name);
     }
 
+    /** Whether both are one table, however their names and addresses are spelled. Sends nothing. */
+    public boolean isSameAs(Table other) {
+        return api.isSameTable(name, other.api, other.name);
+    }
+
     /** Which service it is on. Only Cosmos DB tells table names apart by their letter case. Sends nothing. */
     public Dialect dialect() {
         return api.dialect();
@@ -301,7 +306,7 @@ public final class Table {
      *
      * @hidden
      */
-    @SuppressWarnings("exports")
+    @SuppressWarnings({"exports", "InvalidBlockTag"})
     public List<String> execute(List<? extends PlannedWrite> writes) {
         return writes.isEmpty() ? List.of() : WriteRun.apply(api, name, writes);
     }
@@ -366,7 +371,7 @@ public final class Table {
      *
      * @hidden
      */
-    @SuppressWarnings("exports")
+    @SuppressWarnings({"exports", "InvalidBlockTag"})
     public UpdateResult rewrite(
             Scan<?> rows, RowRewriter rewriter, @Nullable BiConsumer<EntityKey, RuntimeException> onFailure) {
         QuerySpec spec = rows.query().spec();

@@ -73,4 +73,10 @@ class ArchitectureTest {
         assertThat(jars.size() + 1).isBetween(4, 8);
         assertThat(own.length() + jars.stream().mapToLong(File::length).sum()).isLessThan(5_000_000);
     }
+
+    /** The locks on files belong to the process, so the list of them must too. */
+    @Test
+    void nothingIsKeptOutsideObjects() {
+        core.assertNoStaticState("FileGuard.HELD");
+    }
 }

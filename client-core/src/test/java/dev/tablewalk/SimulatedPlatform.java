@@ -144,11 +144,12 @@ public final class SimulatedPlatform extends Platform implements AutoCloseable {
 
     private void drive() {
         while (!closed) {
-            // Work that passes from one thread to another can look idle for a moment, so one look is not enough.
+
             long before = events.get();
-            boolean idle = isIdle();
-            LockSupport.parkNanos(200_000);
-            if (!idle || !isIdle() || !threads.areAsleep()) continue;
+            if (!hasTimers() || !isIdle()) {
+                LockSupport.parkNanos(100_000);
+                continue;
+            }
             synchronized (timers) {
                 if (timers.isEmpty() || events.get() != before || closed) continue;
                 now = timers.element().due;
@@ -159,8 +160,18 @@ public final class SimulatedPlatform extends Platform implements AutoCloseable {
         }
     }
 
+    private boolean hasTimers() {
+        synchronized (timers) {
+            return !timers.isEmpty();
+        }
+    }
+
     private boolean isIdle() {
-        return busy.get() == 0 && pools.stream().noneMatch(Pool::isStartingATask) && threads.lookAsleep();
+        return nothingIsStarting() && threads.areAsleep() && nothingIsStarting();
+    }
+
+    private boolean nothingIsStarting() {
+        return busy.get() == 0 && pools.stream().noneMatch(Pool::isStartingATask);
     }
 
     private final class Pool extends ThreadPoolExecutor {

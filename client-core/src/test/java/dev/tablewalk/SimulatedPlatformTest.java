@@ -8,15 +8,12 @@ import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.condition.EnabledOnOs;
-import org.junit.jupiter.api.condition.OS;
 
 class SimulatedPlatformTest {
     static final int PLAYERS = 8;
     static final int TURNS = 50;
 
     @Test
-    @EnabledOnOs(OS.LINUX)
     void theClockWaitsForAThreadThatIsWokenAndHasNoCoreYet() {
         AtomicBoolean crowded = new AtomicBoolean(true);
         for (int i = 0; i < 2 * Runtime.getRuntime().availableProcessors(); i++) {

@@ -1,65 +1,86 @@
 package dev.tablewalk;
 
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.lang.management.ManagementFactory;
 import java.lang.management.ThreadMXBean;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.util.Map;
+import java.lang.reflect.Field;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Future;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.locks.AbstractQueuedSynchronizer;
+import java.util.concurrent.locks.LockSupport;
+import java.util.stream.Stream;
 
-/** Tells a simulation whether all of its threads are waiting. */
+/**
+ * Tells a simulation whether all of its threads are waiting. A thread that was woken still looks asleep to the JVM until it gets a
+ * core, so this also asks whatever each thread is waiting for.
+ */
 final class WatchedThreads {
-    private static final Path OWN_THREAD = Path.of("/proc/thread-self");
-    private static final boolean ON_LINUX = Files.exists(OWN_THREAD);
     private static final ThreadMXBean JVM = ManagementFactory.getThreadMXBean();
 
-    /** Each thread, with the file in which Linux gives its state. */
-    private final Map<Thread, Path> threads = new ConcurrentHashMap<>();
+    // The build opens these packages to the tests.
+    private static final Field STATE = field(AbstractQueuedSynchronizer.class, "state");
+    private static final Field FIRST_WAITER = field(AbstractQueuedSynchronizer.ConditionObject.class, "firstWaiter");
+    private static final Field NEXT_WAITER = field(FIRST_WAITER.getType(), "nextWaiter");
+    private static final Field WAITER = field(FIRST_WAITER.getType().getSuperclass(), "waiter");
+
+    private final Set<Thread> threads = ConcurrentHashMap.newKeySet();
 
     void addCurrent() {
-        threads.computeIfAbsent(Thread.currentThread(), thread -> ownStateFile());
+        threads.add(Thread.currentThread());
     }
 
-    /** Quick, but a thread that was woken looks asleep to the JVM until it gets a core. */
-    boolean lookAsleep() {
-        threads.keySet().removeIf(thread -> !thread.isAlive());
-        return threads.keySet().stream()
-                .map(Thread::getState)
-                .noneMatch(state -> state == Thread.State.RUNNABLE || state == Thread.State.BLOCKED);
-    }
-
-    /** Asks Linux, which knows at once that a thread was woken. Other systems have only the JVM's word. */
     boolean areAsleep() {
-        if (!ON_LINUX) return lookAsleep();
-        // The threads are read one by one, so the answer holds only if none of them ran meanwhile.
-        long before = cpuTime();
-        return threads.values().stream().allMatch(WatchedThreads::isAsleep) && lookAsleep() && cpuTime() == before;
+        threads.removeIf(thread -> !thread.isAlive());
+        if (!threads.stream().allMatch(WatchedThreads::looksAsleep)) return false;
+        // The threads are asked one by one, so the answer holds only if none of them ran meanwhile.
+        long before = waits();
+        return threads.stream().allMatch(thread -> !wasWoken(thread))
+                && threads.stream().allMatch(WatchedThreads::looksAsleep)
+                && waits() == before;
     }
 
-    private long cpuTime() {
-        return threads.keySet().stream()
-                .mapToLong(thread -> JVM.getThreadCpuTime(thread.getId()))
+    private long waits() {
+        long[] ids = threads.stream().mapToLong(Thread::getId).toArray();
+        return Stream.of(JVM.getThreadInfo(ids, 0))
+                .mapToLong(info -> info == null ? -1 : info.getWaitedCount())
                 .sum();
     }
 
-    private static boolean isAsleep(Path stateFile) {
+    private static boolean looksAsleep(Thread thread) {
+        return thread.getState() == Thread.State.WAITING || thread.getState() == Thread.State.TIMED_WAITING;
+    }
+
+    private static boolean wasWoken(Thread thread) {
+        Object blocker = LockSupport.getBlocker(thread);
+        if (blocker == null) return false;
         try {
-            // The state is the letter after the thread's name, which stands in parentheses.
-            String line = Files.readString(stateFile);
-            return line.charAt(line.lastIndexOf(')') + 2) == 'S';
-        } catch (IOException e) {
-            // The thread has just ended, and the next look will drop it.
-            return false;
+            Class<?> owner = blocker.getClass().getEnclosingClass();
+            // A thread that cannot be interrupted in its wait clears the flag as soon as it runs.
+            if (thread.isInterrupted()) return true;
+            if (blocker instanceof Future<?> task) return task.isDone();
+            if (owner == CompletableFuture.class)
+                return field(blocker.getClass(), "thread").get(blocker) == null;
+            if (blocker instanceof AbstractQueuedSynchronizer)
+                return owner == Semaphore.class ? STATE.getInt(blocker) > 0 : STATE.getInt(blocker) == 0;
+            if (!(blocker instanceof AbstractQueuedSynchronizer.ConditionObject)) return false;
+            for (Object node = FIRST_WAITER.get(blocker); node != null; node = NEXT_WAITER.get(node)) {
+                if (WAITER.get(node) == thread) return false;
+            }
+            return true;
+        } catch (IllegalAccessException e) {
+            throw new IllegalStateException(e);
         }
     }
 
-    private static Path ownStateFile() {
+    private static Field field(Class<?> type, String name) {
         try {
-            return ON_LINUX ? OWN_THREAD.toRealPath().resolve("stat") : OWN_THREAD;
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
+            Field field = type.getDeclaredField(name);
+            field.setAccessible(true);
+            return field;
+        } catch (NoSuchFieldException e) {
+            throw new IllegalStateException("The simulation needs the concurrency classes of JDK 17 or later", e);
         }
     }
 }

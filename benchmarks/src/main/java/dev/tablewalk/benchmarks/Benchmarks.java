@@ -29,7 +29,7 @@ import java.util.function.ToDoubleFunction;
 /** Runs the benchmarks that its argument names, or "all", and prints Markdown tables. */
 public final class Benchmarks {
     private static final String ALL =
-            "read,cold,scan,split,load,growth,command,export,single,capacityScan,capacityLoad,sharing,capped,large,loop,capacityLoop,selective,capacitySelective,getAll,migration";
+            "read,cold,scan,split,load,growth,command,export,single,capacityScan,capacityLoad,sharing,capped,large,loop,capacityLoop,selective,capacitySelective,getAll,migration,checkpoint,mappedLoad";
     private static final int ROWS = 500_000;
     private static final String HEAP = "256m";
 
@@ -65,6 +65,8 @@ public final class Benchmarks {
                     case "sharing" -> live.sharing();
                     case "capped" -> live.besidePointReads();
                     case "migration" -> new MigrationBenchmarks(rig).run();
+                    case "checkpoint" -> new WriteBenchmarks(rig).checkpoint();
+                    case "mappedLoad" -> new WriteBenchmarks(rig).mappedLoad();
                     case "large" -> live.largeRows();
                     default ->
                         throw new IllegalArgumentException(

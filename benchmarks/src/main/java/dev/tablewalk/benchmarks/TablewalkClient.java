@@ -1,9 +1,12 @@
 package dev.tablewalk.benchmarks;
 
 import dev.tablewalk.BulkWriter;
+import dev.tablewalk.Checkpoint;
 import dev.tablewalk.Query;
+import dev.tablewalk.Scan;
 import dev.tablewalk.Table;
 import dev.tablewalk.TableService;
+import dev.tablewalk.mapper.MappedBulkWriter;
 import dev.tablewalk.mapper.MappedTable;
 import dev.tablewalk.mapper.PartitionKey;
 import dev.tablewalk.mapper.RowKey;
@@ -12,11 +15,14 @@ import dev.tablewalk.model.EntityKey;
 import dev.tablewalk.model.Filter;
 import dev.tablewalk.model.Write;
 import dev.tablewalk.support.KeyShape;
+import java.io.File;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.UUID;
+import java.util.function.IntFunction;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -33,6 +39,14 @@ public final class TablewalkClient extends Client {
             boolean active,
             Instant created,
             UUID id) {}
+
+    record Note(
+            @PartitionKey String partition,
+            @RowKey String row,
+            String first,
+            String second,
+            String third,
+            String fourth) {}
 
     private @Nullable TableService service;
 
@@ -102,6 +116,8 @@ public final class TablewalkClient extends Client {
                                 table.query().scan().parallelism(32),
                                 row -> Long.parseLong(row.rowKey()) % size == 0 ? touched(row) : row)
                         .changed();
+            case "countUp" -> rows = countUp(table, job.contains(":"));
+            case "rawLoad", "mappedLoad" -> rows = loadTexts(table, job.split(":", -1), size);
             case "scanAndLoad" -> {
                 try (BulkWriter out = service.table("twin").bulk().build()) {
                     table.query().scan().parallelism(32).forEach(row -> out.upsert(touched(row)));
@@ -203,5 +219,48 @@ public final class TablewalkClient extends Client {
                 row.active(),
                 row.created().toEpochMilli(),
                 row.id()));
+    }
+
+    private static long countUp(Table table, boolean checkpointed) {
+        File state = new File(System.getProperty("java.io.tmpdir"), "tablewalk-" + UUID.randomUUID());
+        state.deleteOnExit();
+        Scan<Entity> all = checkpointed
+                ? table.query().scan().checkpoint(Checkpoint.file(state.toPath()))
+                : table.query().scan();
+        return table.updateAll(
+                        all,
+                        row -> row.toBuilder()
+                                .set("Count", row.getInt("Count") + 1)
+                                .build())
+                .changed();
+    }
+
+    /** The words are the kind of writer, the characters in a row, and the partitions that the rows take in turn. */
+    private static long loadTexts(Table table, String[] words, int size) {
+        int partitions = Integer.parseInt(words[2]);
+        // Each row has texts of its own, as real ones do. One property holds at most 32,768 characters.
+        IntFunction<Note> note = i -> {
+            Supplier<String> text = () -> "x".repeat(Integer.parseInt(words[1]) / 4);
+            return new Note("p" + i % partitions, "r" + i, text.get(), text.get(), text.get(), text.get());
+        };
+        if (words[0].equals("mappedLoad")) {
+            try (MappedBulkWriter<Note> out = MappedTable.of(table, Note.class).bulkWriter()) {
+                IntStream.range(0, size).mapToObj(note).forEach(out::upsert);
+                out.flush();
+                return out.written();
+            }
+        }
+        try (BulkWriter out = table.bulk().build()) {
+            IntStream.range(0, size)
+                    .mapToObj(note)
+                    .forEach(each -> out.upsertMerge(Entity.builder(each.partition(), each.row())
+                            .set("First", each.first())
+                            .set("Second", each.second())
+                            .set("Third", each.third())
+                            .set("Fourth", each.fourth())
+                            .build()));
+            out.flush();
+            return out.written();
+        }
     }
 }

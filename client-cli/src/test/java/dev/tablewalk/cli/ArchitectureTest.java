@@ -13,9 +13,7 @@ class ArchitectureTest {
 
     /** The jobs are reached through their public API alone, so a Java program can do what these commands do. */
     @Test
-    void itUsesPublicApiAndAFewHelpersForWording() {
-        cli.assertUsesOnly(
-                Architecture.SHARED_CORE
-                        + "|dev\\.tablewalk\\.(transfer|testkit)\\.[A-Z].*|.*\\.(Display|CsvPrinter|CsvStyle|ConnectionString|AdvisedException|ErrorCodes)");
+    void itUsesPublicApiAlone() {
+        cli.assertUsesOnly(Architecture.PUBLIC_CORE + "|dev\\.tablewalk\\.(transfer|testkit)\\.[A-Z].*");
     }
 }

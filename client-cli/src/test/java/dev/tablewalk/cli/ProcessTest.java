@@ -146,7 +146,12 @@ class ProcessTest extends CommandTest {
         try {
             Await.until(() -> server.requestCount() > before + 15);
             server.outage(Outage.DISCONNECT, Duration.ofMinutes(10));
-            assertThat(process.errorReader().readLine()).startsWith("Waiting for the service (ConnectionFailed)");
+            assertThat(process.errorReader()
+                            .lines()
+                            .filter(line -> !line.startsWith("Deleting from"))
+                            .findFirst()
+                            .orElseThrow())
+                    .startsWith("Waiting for the service (ConnectionFailed)");
             process.toHandle().destroy();
             assertThat(process.errorReader().lines()).endsWith("Stopped before the end.");
             assertThat(process.waitFor()).isEqualTo(143);

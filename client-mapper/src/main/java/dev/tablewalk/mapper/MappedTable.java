@@ -6,7 +6,6 @@ import dev.tablewalk.BulkWriter;
 import dev.tablewalk.Query;
 import dev.tablewalk.Scan;
 import dev.tablewalk.Table;
-import dev.tablewalk.internal.text.Text;
 import dev.tablewalk.mapper.internal.model.ClassMapping;
 import dev.tablewalk.mapper.internal.model.KeyLayout;
 import dev.tablewalk.mapper.internal.model.SchemaMapping;
@@ -21,6 +20,7 @@ import dev.tablewalk.model.EntityKey;
 import dev.tablewalk.model.StaleEntityException;
 import dev.tablewalk.model.TableException;
 import dev.tablewalk.model.UpdateResult;
+import dev.tablewalk.spi.Texts;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -375,7 +375,7 @@ public final class MappedTable<T> {
         int split = partition.fields().size();
         if (parts.size() != split + row.fields().size()) {
             throw new IllegalArgumentException(
-                    "A row is found by " + partition + " and " + row + ", but got " + Text.quote(parts));
+                    "A row is found by " + partition + " and " + row + ", but got " + Texts.quote(parts));
         }
         return new EntityKey(partition.encode(parts.subList(0, split)), row.encode(parts.subList(split, parts.size())));
     }

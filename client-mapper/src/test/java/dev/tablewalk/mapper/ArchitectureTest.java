@@ -38,4 +38,9 @@ class ArchitectureTest {
                 Patch.class,
                 MappingOptions.class);
     }
+
+    @Test
+    void nothingIsKeptOutsideObjects() {
+        mapper.assertNoStaticState();
+    }
 }

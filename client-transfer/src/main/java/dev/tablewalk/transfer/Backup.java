@@ -1,11 +1,11 @@
 package dev.tablewalk.transfer;
 
-import dev.tablewalk.transfer.internal.backup.BackupEntry;
-import dev.tablewalk.transfer.internal.backup.BackupFolder;
-import dev.tablewalk.transfer.internal.backup.Manifest;
+import dev.tablewalk.transfer.internal.chain.BackupEntry;
+import dev.tablewalk.transfer.internal.chain.BackupFolder;
+import dev.tablewalk.transfer.internal.chain.Manifest;
+import dev.tablewalk.transfer.internal.diff.DiffSide;
 import dev.tablewalk.transfer.internal.io.JobProblem;
-import dev.tablewalk.transfer.internal.job.DiffSide;
-import dev.tablewalk.transfer.internal.job.JobContext;
+import dev.tablewalk.transfer.internal.io.Reason;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -75,7 +75,7 @@ public final class Backup {
                     .reduce((older, newer) -> newer)
                     .map(entry -> new Backup(table, entry))
                     .orElseThrow(() -> new JobProblem(
-                            TransferReason.NO_BACKUP,
+                            Reason.NO_BACKUP,
                             folder + " has no backup of " + table
                                     + (entries.isEmpty()
                                             ? ""
@@ -85,7 +85,7 @@ public final class Backup {
     }
 
     private static <T> T read(IOSupplier<T> action) {
-        return TransferJob.translatingFailures(JobContext.DEFAULTS, action);
+        return TransferJob.translatingFailures(TransferJob.DEFAULTS, action);
     }
 
     /** The table's name. */

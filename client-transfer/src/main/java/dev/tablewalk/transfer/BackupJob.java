@@ -3,8 +3,8 @@ package dev.tablewalk.transfer;
 import static java.util.Objects.requireNonNull;
 
 import dev.tablewalk.Table;
-import dev.tablewalk.internal.limits.Arguments;
-import dev.tablewalk.transfer.internal.job.BackupRun;
+import dev.tablewalk.spi.Limits;
+import dev.tablewalk.transfer.internal.backup.BackupRun;
 import dev.tablewalk.transfer.internal.job.JobContext;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -38,8 +38,7 @@ public final class BackupJob extends TransferJob<BackupJob, BackupJob.Result> {
 
     /** The folder is made if it is missing. */
     public static BackupJob of(Table table, Path folder) {
-        return new BackupJob(
-                JobContext.DEFAULTS, new BackupRun(requireNonNull(table), local(folder), false, BackupRun.KEEP_ALL));
+        return new BackupJob(DEFAULTS, new BackupRun(requireNonNull(table), local(folder), false, BackupRun.KEEP_ALL));
     }
 
     /** Whether this backup holds every row, whatever there is to build on. Every 50th does so anyway. */
@@ -54,7 +53,7 @@ public final class BackupJob extends TransferJob<BackupJob, BackupJob.Result> {
     public BackupJob keep(int count) {
         return new BackupJob(
                 context(),
-                new BackupRun(run.table(), run.root(), run.full(), Arguments.inRange("keep", count, 1, 1_000_000)));
+                new BackupRun(run.table(), run.root(), run.full(), Limits.inRange("keep", count, 1, 1_000_000)));
     }
 
     @Override

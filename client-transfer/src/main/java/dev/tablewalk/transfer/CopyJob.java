@@ -3,8 +3,8 @@ package dev.tablewalk.transfer;
 import static java.util.Objects.requireNonNull;
 
 import dev.tablewalk.Table;
-import dev.tablewalk.internal.limits.ServiceLimits;
-import dev.tablewalk.transfer.internal.job.CopyRun;
+import dev.tablewalk.spi.Limits;
+import dev.tablewalk.transfer.internal.copy.CopyRun;
 import dev.tablewalk.transfer.internal.job.JobContext;
 import dev.tablewalk.transfer.internal.job.RowBounds;
 import dev.tablewalk.transfer.internal.reshape.RowShape;
@@ -36,6 +36,8 @@ public final class CopyJob extends TransferJob<CopyJob, CopyJob.Result> {
         }
     }
 
+    private record Totals(long rows, boolean alreadyComplete, Optional<Instant> runningSince) implements Result {}
+
     private final CopyRun.Spec spec;
 
     private CopyJob(JobContext context, CopyRun.Spec spec) {
@@ -46,7 +48,7 @@ public final class CopyJob extends TransferJob<CopyJob, CopyJob.Result> {
     /** The two must be different tables. */
     public static CopyJob of(Table source, Table target) {
         return new CopyJob(
-                JobContext.DEFAULTS,
+                DEFAULTS,
                 new CopyRun.Spec(
                         requireNonNull(source), requireNonNull(target), RowBounds.ALL, false, null, RowShape.SAME));
     }
@@ -63,7 +65,7 @@ public final class CopyJob extends TransferJob<CopyJob, CopyJob.Result> {
 
     /** Stores each source row's Timestamp in this property, since the target sets its own. */
     public CopyJob keepTimestamp(String property) {
-        ServiceLimits.checkPropertyName(property);
+        Limits.checkPropertyName(property);
         return with(spec.rows(), spec.createTable(), property, spec.shape());
     }
 
@@ -99,6 +101,7 @@ public final class CopyJob extends TransferJob<CopyJob, CopyJob.Result> {
 
     @Override
     Result execute() throws IOException {
-        return CopyRun.run(context(), spec);
+        CopyRun.Totals run = CopyRun.run(context(), spec);
+        return new Totals(run.rows(), run.alreadyComplete(), run.runningSince());
     }
 }

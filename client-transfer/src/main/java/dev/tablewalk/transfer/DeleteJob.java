@@ -3,7 +3,7 @@ package dev.tablewalk.transfer;
 import static java.util.Objects.requireNonNull;
 
 import dev.tablewalk.Table;
-import dev.tablewalk.transfer.internal.job.DeleteRun;
+import dev.tablewalk.transfer.internal.delete.DeleteRun;
 import dev.tablewalk.transfer.internal.job.JobContext;
 
 /**
@@ -30,7 +30,7 @@ public final class DeleteJob extends TransferJob<DeleteJob, DeleteJob.Result> {
 
     /** A delete of these rows. */
     public static DeleteJob of(Table table, RowSelection rows) {
-        return new DeleteJob(JobContext.DEFAULTS, new DeleteRun(requireNonNull(table), rows.bounds(), false));
+        return new DeleteJob(DEFAULTS, new DeleteRun(requireNonNull(table), rows.bounds(), false));
     }
 
     /** Whether it only checks the selection and counts the rows. */

@@ -3,11 +3,13 @@ package dev.tablewalk.transfer;
 import static java.util.Objects.requireNonNull;
 
 import dev.tablewalk.Table;
-import dev.tablewalk.transfer.internal.csv.CsvStyle;
-import dev.tablewalk.transfer.internal.job.ExportRun;
+import dev.tablewalk.transfer.internal.export.ExportRun;
+import dev.tablewalk.transfer.internal.export.StreamExport;
+import dev.tablewalk.transfer.internal.files.FileFormats;
+import dev.tablewalk.transfer.internal.format.CsvStyle;
+import dev.tablewalk.transfer.internal.format.RowFormat;
 import dev.tablewalk.transfer.internal.job.JobContext;
 import dev.tablewalk.transfer.internal.job.RowBounds;
-import dev.tablewalk.transfer.internal.job.StreamExport;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Path;
@@ -41,7 +43,9 @@ public final class ExportJob extends TransferJob<ExportJob, ExportJob.Result> {
         }
     }
 
-    private record Pipe(OutputStream out, FileFormat format) {}
+    private record Totals(long rows, boolean alreadyComplete, Optional<Instant> runningSince) implements Result {}
+
+    private record Pipe(OutputStream out, RowFormat format) {}
 
     private final ExportRun.Spec spec;
     /** Null if the rows go to the file. */
@@ -60,12 +64,12 @@ public final class ExportJob extends TransferJob<ExportJob, ExportJob.Result> {
 
     /** Writes to a stream, and leaves it open. A stream takes no checkpoint, and after a failure it holds only some of the rows. */
     public static ExportJob of(Table table, OutputStream out, FileFormat format) {
-        return start(table, Path.of(""), new Pipe(requireNonNull(out), requireNonNull(format)));
+        return start(table, Path.of(""), new Pipe(requireNonNull(out), FileFormats.named(format.name())));
     }
 
     private static ExportJob start(Table table, Path file, @Nullable Pipe pipe) {
         return new ExportJob(
-                JobContext.DEFAULTS,
+                DEFAULTS,
                 new ExportRun.Spec(requireNonNull(table), file, RowBounds.ALL, List.of(), CsvStyle.DEFAULT, false),
                 pipe);
     }
@@ -127,12 +131,13 @@ public final class ExportJob extends TransferJob<ExportJob, ExportJob.Result> {
     @Override
     Result execute() throws IOException {
         if (pipe != null) {
-            return new ExportRun.Totals(
+            return new Totals(
                     new StreamExport(spec.table(), pipe.out, pipe.format, spec.rows(), spec.select(), spec.style())
                             .run(context()),
                     false,
                     Optional.empty());
         }
-        return ExportRun.run(context(), spec);
+        ExportRun.Totals run = ExportRun.run(context(), spec);
+        return new Totals(run.rows(), run.alreadyComplete(), run.runningSince());
     }
 }

@@ -3,11 +3,12 @@ package dev.tablewalk.transfer;
 import static java.util.Objects.requireNonNull;
 
 import dev.tablewalk.Table;
-import dev.tablewalk.transfer.internal.job.ImportRun;
-import dev.tablewalk.transfer.internal.job.ImportState;
-import dev.tablewalk.transfer.internal.job.InputFile;
+import dev.tablewalk.transfer.internal.files.InputFile;
+import dev.tablewalk.transfer.internal.files.PipeCopy;
 import dev.tablewalk.transfer.internal.job.JobContext;
-import dev.tablewalk.transfer.internal.job.PipeCopy;
+import dev.tablewalk.transfer.internal.load.ImportRun;
+import dev.tablewalk.transfer.internal.load.ImportState;
+import dev.tablewalk.transfer.internal.load.LoadMode;
 import dev.tablewalk.transfer.internal.reshape.RowShape;
 import java.io.FileInputStream;
 import java.io.IOException;
@@ -80,7 +81,7 @@ public final class ImportJob extends TransferJob<ImportJob, ImportJob.Result> {
             @Nullable InputStream stream,
             @Nullable Table table) {}
 
-    private record Settings(ReadOptions options, RowShape shape, ImportMode mode, boolean create, Path rejects) {}
+    private record Settings(ReadOptions options, RowShape shape, LoadMode mode, boolean create, Path rejects) {}
 
     private static final Path STREAM_NAME = Path.of("stdin");
 
@@ -117,9 +118,7 @@ public final class ImportJob extends TransferJob<ImportJob, ImportJob.Result> {
         Path rejects =
                 Path.of(ends.file.getFileName() + (ends.table == null ? ".dry-run.rejects.csv" : ".rejects.csv"));
         return new ImportJob(
-                JobContext.DEFAULTS,
-                ends,
-                new Settings(ReadOptions.defaults(), RowShape.SAME, ImportMode.INSERT, false, rejects));
+                DEFAULTS, ends, new Settings(ReadOptions.defaults(), RowShape.SAME, LoadMode.INSERT, false, rejects));
     }
 
     /** How to read the file. */
@@ -147,7 +146,7 @@ public final class ImportJob extends TransferJob<ImportJob, ImportJob.Result> {
     /** The default is {@link ImportMode#INSERT}. */
     public ImportJob mode(ImportMode changed) {
         return with(new Settings(
-                settings.options, settings.shape, requireNonNull(changed), settings.create, settings.rejects));
+                settings.options, settings.shape, LoadMode.valueOf(changed.name()), settings.create, settings.rejects));
     }
 
     /** Whether a missing table is created. By default the import fails. */

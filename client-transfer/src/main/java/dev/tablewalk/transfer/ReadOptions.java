@@ -3,9 +3,10 @@ package dev.tablewalk.transfer;
 import static java.util.Objects.requireNonNull;
 
 import dev.tablewalk.model.EdmType;
-import dev.tablewalk.transfer.internal.csv.CellParser;
-import dev.tablewalk.transfer.internal.csv.CellSettings;
-import dev.tablewalk.transfer.internal.job.InputFile;
+import dev.tablewalk.transfer.internal.cells.CellParser;
+import dev.tablewalk.transfer.internal.cells.CellSettings;
+import dev.tablewalk.transfer.internal.files.FileFormats;
+import dev.tablewalk.transfer.internal.files.InputFile;
 import dev.tablewalk.transfer.internal.reshape.RowShape;
 import java.nio.charset.Charset;
 import java.nio.file.Path;
@@ -92,7 +93,7 @@ public final class ReadOptions {
 
     /** For dates such as 01/02/2024. */
     public ReadOptions dateOrder(DateOrder order) {
-        return with(cells.withDateOrder(requireNonNull(order)));
+        return with(cells.withDateOrder(CellSettings.DateOrder.valueOf(order.name())));
     }
 
     /** For times that name no offset. The default is UTC. */
@@ -102,7 +103,7 @@ public final class ReadOptions {
 
     /** For numbers such as 1,234. */
     public ReadOptions decimalMark(DecimalMark mark) {
-        return with(cells.withDecimalMark(requireNonNull(mark)));
+        return with(cells.withDecimalMark(CellSettings.DecimalMark.valueOf(mark.name())));
     }
 
     /** Whether the file is an export that was made with raw cells, so that an apostrophe before a cell such as {@code '=1+1} is data. */
@@ -127,7 +128,7 @@ public final class ReadOptions {
 
     /** For a Binary column whose cells could be either. */
     public ReadOptions binaryFormat(BinaryFormat format) {
-        return with(cells.withBinaryFormat(requireNonNull(format)));
+        return with(cells.withBinaryFormat(CellSettings.BinaryFormat.valueOf(format.name())));
     }
 
     /** A text that stands for no value, such as {@code NULL}. There may be several. Keys are never taken so. */
@@ -140,7 +141,8 @@ public final class ReadOptions {
     }
 
     InputFile of(Path path, String name, RowShape shape) {
-        return new InputFile(path, name, format, encoding, cells, shape);
+        return new InputFile(
+                path, name, format == null ? null : FileFormats.named(format.name()), encoding, cells, shape);
     }
 
     private ReadOptions with(CellSettings changed) {

@@ -3,10 +3,10 @@ package dev.tablewalk.transfer;
 import static java.util.Objects.requireNonNull;
 
 import dev.tablewalk.Table;
-import dev.tablewalk.transfer.internal.job.DiffSide;
+import dev.tablewalk.transfer.internal.diff.DiffSide;
 import dev.tablewalk.transfer.internal.job.JobContext;
 import dev.tablewalk.transfer.internal.job.RowBounds;
-import dev.tablewalk.transfer.internal.job.SyncRun;
+import dev.tablewalk.transfer.internal.sync.SyncRun;
 import java.io.IOException;
 import java.util.Set;
 import java.util.function.Consumer;
@@ -43,6 +43,9 @@ public final class SyncJob extends TransferJob<SyncJob, SyncJob.Result> {
         int passes();
     }
 
+    private record Totals(long added, long changed, long deleted, long equal, long kept, int passes)
+            implements Result {}
+
     private final SyncRun.Spec spec;
 
     private SyncJob(JobContext context, SyncRun.Spec spec) {
@@ -62,8 +65,7 @@ public final class SyncJob extends TransferJob<SyncJob, SyncJob.Result> {
 
     private static SyncJob start(DiffSide source, Table target) {
         return new SyncJob(
-                JobContext.DEFAULTS,
-                new SyncRun.Spec(source, requireNonNull(target), RowBounds.ALL, Set.of(), difference -> {}));
+                DEFAULTS, new SyncRun.Spec(source, requireNonNull(target), RowBounds.ALL, Set.of(), difference -> {}));
     }
 
     /** Only these rows. A row that meets the filter on either side is made equal; it is deleted only if the source lacks it. */
@@ -108,7 +110,8 @@ public final class SyncJob extends TransferJob<SyncJob, SyncJob.Result> {
     public SyncJob onDifference(Consumer<RowDifference> consumer) {
         return new SyncJob(
                 context(),
-                new SyncRun.Spec(spec.source(), spec.target(), spec.rows(), spec.options(), requireNonNull(consumer)));
+                new SyncRun.Spec(
+                        spec.source(), spec.target(), spec.rows(), spec.options(), FoundDifference.to(consumer)));
     }
 
     private SyncJob with(SyncRun.Option option, boolean on) {
@@ -126,6 +129,7 @@ public final class SyncJob extends TransferJob<SyncJob, SyncJob.Result> {
 
     @Override
     Result execute() throws IOException {
-        return new SyncRun(context(), spec).run();
+        SyncRun.Totals run = new SyncRun(context(), spec).run();
+        return new Totals(run.added(), run.changed(), run.deleted(), run.equal(), run.kept(), run.passes());
     }
 }

@@ -2,11 +2,9 @@ package dev.tablewalk.transfer;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.tablewalk.internal.concurrent.Tasks;
-import dev.tablewalk.internal.limits.Arguments;
-import dev.tablewalk.internal.limits.ServiceLimits;
 import dev.tablewalk.model.BulkWriteException;
 import dev.tablewalk.model.TableException;
+import dev.tablewalk.spi.Limits;
 import dev.tablewalk.transfer.internal.io.JobProblem;
 import dev.tablewalk.transfer.internal.job.JobContext;
 import java.io.IOException;
@@ -14,6 +12,7 @@ import java.nio.file.FileSystems;
 import java.nio.file.Path;
 import java.util.concurrent.CancellationException;
 import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
 import org.apache.commons.io.function.IOSupplier;
 
 /**
@@ -24,6 +23,8 @@ import org.apache.commons.io.function.IOSupplier;
  * @param <R> its result
  */
 public abstract class TransferJob<J extends TransferJob<J, R>, R> {
+    static final JobContext DEFAULTS = JobContext.telling(ListenerEvents.NONE);
+
     private final JobContext context;
 
     TransferJob(JobContext context) {
@@ -48,29 +49,41 @@ public abstract class TransferJob<J extends TransferJob<J, R>, R> {
 
     /** The most requests in flight. The default is 32. */
     public final J parallelism(int requests) {
-        return with(context.with(context.throughput().withParallelism(Arguments.parallelism(requests))));
+        return with(context.with(context.settings().withParallelism(requests)));
     }
 
     /** Reads and writes at most this many rows a second, to leave capacity for other programs. Unlimited by default. */
     public final J maxRowsPerSecond(long rows) {
-        return with(context.with(context.throughput()
-                .withRowsPerSecond(Arguments.inRange("maxRowsPerSecond", rows, 1, Long.MAX_VALUE))));
+        return with(context.with(context.settings().withMaxRowsPerSecond(rows)));
     }
 
     /** The most rows in one reply, when a table is read. The default is 1,000, which is also the most. Pages of large rows shrink by themselves. */
     public final J pageSize(int rows) {
-        return with(context.with(context.throughput()
-                .withPageSize(Arguments.inRange("pageSize", rows, 1, ServiceLimits.MAX_PAGE_ROWS))));
+        return with(context.withPageSize(Limits.inRange("pageSize", rows, 1, Limits.MAX_PAGE_ROWS)));
     }
 
     /** Hears of progress and notices. */
     public final J listener(TransferListener listener) {
-        return with(context.with(requireNonNull(listener)));
+        return with(context.with(new ListenerEvents(requireNonNull(listener), events().onProgress())));
+    }
+
+    /** Hears of progress alone; see {@link TransferListener#onProgress}. */
+    public final J onProgress(Consumer<TransferListener.Progress> listener) {
+        return with(context.with(new ListenerEvents(events().listener(), requireNonNull(listener))));
+    }
+
+    private ListenerEvents events() {
+        return (ListenerEvents) context.events();
+    }
+
+    /** The most that the rows which are being read and written may weigh together. The default is 80 MiB, which suits a heap of 256 MiB. */
+    public final J maxBufferedBytes(long bytes) {
+        return with(context.with(context.settings().withMaxBufferedBytes(bytes)));
     }
 
     /** Is asked often while the job runs. Once it says yes, the job saves its checkpoint and throws {@link CancellationException}. If the service is not taking its writes just then, the earlier checkpoint stands. */
     public final J cancelWhen(BooleanSupplier condition) {
-        return with(context.cancelledBy(requireNonNull(condition)));
+        return with(context.with(context.settings().withCancellation(condition)));
     }
 
     /**
@@ -88,13 +101,15 @@ public abstract class TransferJob<J extends TransferJob<J, R>, R> {
         try {
             return action.get();
         } catch (IOException | RuntimeException e) {
-            if (e instanceof BulkWriteException && context.cancelled().getAsBoolean()) {
+            if (e instanceof BulkWriteException && context.settings().isCancelled()) {
                 // The writer was waiting for the service, and gave up because of the cancellation.
                 throw (CancellationException) new CancellationException("The job was cancelled").initCause(e);
             }
             JobProblem problem = JobProblem.behind(e);
-            if (problem == null) throw Tasks.rethrow(e);
-            throw new TransferException(problem.reason(), context.describe(problem), problem.getCause());
+            // Only an unchecked exception can have no problem behind it.
+            if (problem == null) throw (RuntimeException) e;
+            throw new TransferException(
+                    ListenerEvents.published(problem.reason()), context.describe(problem), problem.getCause());
         }
     }
 }

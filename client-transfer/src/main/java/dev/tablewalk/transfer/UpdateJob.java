@@ -7,13 +7,15 @@ import dev.tablewalk.model.EdmType;
 import dev.tablewalk.model.Entity;
 import dev.tablewalk.model.EntityKey;
 import dev.tablewalk.model.UpdateResult;
-import dev.tablewalk.transfer.internal.csv.CellParser;
+import dev.tablewalk.transfer.internal.cells.CellParser;
 import dev.tablewalk.transfer.internal.job.JobContext;
 import dev.tablewalk.transfer.internal.job.RowBounds;
-import dev.tablewalk.transfer.internal.job.UpdateRun;
-import dev.tablewalk.transfer.internal.reshape.ColumnEdits;
+import dev.tablewalk.transfer.internal.update.ColumnEdits;
+import dev.tablewalk.transfer.internal.update.UpdateRun;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Instant;
+import java.util.Optional;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
@@ -35,6 +37,17 @@ public final class UpdateJob extends TransferJob<UpdateJob, UpdateJob.Result> {
         boolean alreadyComplete();
     }
 
+    private record Totals(
+            long read,
+            long changed,
+            long unchanged,
+            long gone,
+            long failed,
+            long failedBefore,
+            boolean alreadyComplete,
+            Optional<Instant> runningSince)
+            implements Result {}
+
     private final UpdateRun.Spec spec;
     /** Null unless it is a dry run. */
     private final @Nullable BiConsumer<Entity, Entity> preview;
@@ -48,7 +61,7 @@ public final class UpdateJob extends TransferJob<UpdateJob, UpdateJob.Result> {
     /** An update of every row, with no changes yet. A property may have one change, and a cast as well. */
     public static UpdateJob of(Table table) {
         return new UpdateJob(
-                JobContext.DEFAULTS,
+                DEFAULTS,
                 new UpdateRun.Spec(requireNonNull(table), RowBounds.ALL, ColumnEdits.NONE, (key, cause) -> {}),
                 null);
     }
@@ -137,7 +150,16 @@ public final class UpdateJob extends TransferJob<UpdateJob, UpdateJob.Result> {
 
     @Override
     Result execute() throws IOException {
-        UpdateRun run = new UpdateRun(context(), spec);
-        return preview == null ? run.write() : run.preview(preview);
+        UpdateRun update = new UpdateRun(context(), spec);
+        UpdateRun.Totals run = preview == null ? update.write() : update.preview(preview);
+        return new Totals(
+                run.read(),
+                run.changed(),
+                run.unchanged(),
+                run.gone(),
+                run.failed(),
+                run.failedBefore(),
+                run.alreadyComplete(),
+                run.runningSince());
     }
 }

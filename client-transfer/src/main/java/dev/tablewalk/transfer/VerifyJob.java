@@ -3,10 +3,10 @@ package dev.tablewalk.transfer;
 import static java.util.Objects.requireNonNull;
 
 import dev.tablewalk.Table;
-import dev.tablewalk.transfer.internal.job.DiffSide;
+import dev.tablewalk.transfer.internal.diff.DiffSide;
 import dev.tablewalk.transfer.internal.job.JobContext;
 import dev.tablewalk.transfer.internal.job.RowBounds;
-import dev.tablewalk.transfer.internal.job.VerifyRun;
+import dev.tablewalk.transfer.internal.verify.VerifyRun;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -30,6 +30,8 @@ public final class VerifyJob extends TransferJob<VerifyJob, VerifyJob.Result> {
         /** The differences that were reported. */
         long different();
     }
+
+    private record Totals(long equal, long different) implements Result {}
 
     /** A file's side depends on how it is to be read. */
     private final Function<ReadOptions, DiffSide> source;
@@ -95,13 +97,7 @@ public final class VerifyJob extends TransferJob<VerifyJob, VerifyJob.Result> {
 
     private static VerifyJob start(Function<ReadOptions, DiffSide> source, Function<ReadOptions, DiffSide> target) {
         return new VerifyJob(
-                JobContext.DEFAULTS,
-                source,
-                target,
-                ReadOptions.defaults(),
-                RowBounds.ALL,
-                List.of(),
-                difference -> {});
+                DEFAULTS, source, target, ReadOptions.defaults(), RowBounds.ALL, List.of(), difference -> {});
     }
 
     /** Only these rows. Between two tables, an age or a Timestamp goes by the source's. It does not apply to a file. */
@@ -131,6 +127,9 @@ public final class VerifyJob extends TransferJob<VerifyJob, VerifyJob.Result> {
 
     @Override
     Result execute() throws IOException {
-        return new VerifyRun(source.apply(options), target.apply(options), rows, ignored, onDifference).run(context());
+        VerifyRun.Totals run = new VerifyRun(
+                        source.apply(options), target.apply(options), rows, ignored, FoundDifference.to(onDifference))
+                .run(context());
+        return new Totals(run.equal(), run.different());
     }
 }

@@ -1,23 +1,68 @@
 package dev.tablewalk.transfer;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import com.tngtech.archunit.library.GeneralCodingRules;
 import dev.tablewalk.support.Architecture;
+import dev.tablewalk.transfer.internal.cells.CellSettings;
+import dev.tablewalk.transfer.internal.diff.Difference;
+import dev.tablewalk.transfer.internal.files.FileFormats;
+import dev.tablewalk.transfer.internal.io.Reason;
+import dev.tablewalk.transfer.internal.job.JobEvents;
+import dev.tablewalk.transfer.internal.load.LoadMode;
+import java.util.Arrays;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 class ArchitectureTest {
     final Architecture transfer = new Architecture("dev.tablewalk.transfer", ExportJob.class);
 
     @Test
-    void eachPackageUsesOnlyThoseBeforeItAndThePublicEnumsAndCallbacks() {
+    void eachPackageUsesOnlyThoseBeforeIt() {
         transfer.assertLayers(
-                type -> type.isEnum() || type.isInterface(),
                 ".internal.io",
+                ".internal.cells",
+                ".internal.format",
                 ".internal.csv",
                 ".internal.json",
                 ".internal.reshape",
-                ".internal.backup",
+                ".internal.chain",
+                ".internal.sort",
                 ".internal.job",
+                ".internal.files",
+                ".internal.diff",
+                ".internal.export",
+                ".internal.load",
+                ".internal.copy",
+                ".internal.update",
+                ".internal.delete",
+                ".internal.sync",
+                ".internal.verify",
+                ".internal.backup",
                 "");
+    }
+
+    /** The engines cannot use the public enums, which lie beside the facades. So each has a twin, and they go by their names. */
+    @Test
+    void eachPublicEnumHasTheNamesOfItsTwin() {
+        Map.of(
+                        TransferReason.class,
+                        Reason.class,
+                        TransferListener.Step.class,
+                        JobEvents.Step.class,
+                        ImportMode.class,
+                        LoadMode.class,
+                        RowDifference.Kind.class,
+                        Difference.Kind.class,
+                        ReadOptions.DateOrder.class,
+                        CellSettings.DateOrder.class,
+                        ReadOptions.DecimalMark.class,
+                        CellSettings.DecimalMark.class,
+                        ReadOptions.BinaryFormat.class,
+                        CellSettings.BinaryFormat.class)
+                .forEach((published, twin) -> assertThat(Arrays.toString(twin.getEnumConstants()))
+                        .isEqualTo(Arrays.toString(published.getEnumConstants())));
+        assertThat(FileFormat.values()).allMatch(format -> FileFormats.named(format.name()) != null);
     }
 
     @Test
@@ -45,5 +90,10 @@ class ArchitectureTest {
                 RowTemplate.class,
                 ReadOptions.class,
                 RowSelection.class);
+    }
+
+    @Test
+    void nothingIsKeptOutsideObjects() {
+        transfer.assertNoStaticState();
     }
 }

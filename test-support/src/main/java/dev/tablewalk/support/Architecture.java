@@ -6,6 +6,7 @@ import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.domain.JavaModifier;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
@@ -14,9 +15,11 @@ import org.junit.jupiter.api.Assertions;
 
 /** Checks on the direction of a module's dependencies, made on its compiled source. */
 public final class Architecture {
-    /** The core's public classes, and the internal packages that it shares with its sibling modules. */
-    public static final String SHARED_CORE =
-            "dev\\.tablewalk\\.((model|keys|http|admin|spi|internal\\.(text|limits|concurrent))\\.)?[A-Z][\\w$]*|.*\\.(SavedScan|ScanState)(\\$.*)?";
+    /** The core's public classes. */
+    public static final String PUBLIC_CORE = "dev\\.tablewalk\\.((model|keys|http|admin)\\.)?[A-Z][\\w$]*";
+
+    /** Those, and the door that it has for its sibling modules. */
+    public static final String SHARED_CORE = PUBLIC_CORE + "|dev\\.tablewalk\\.spi\\..*";
 
     private final JavaClasses classes;
     private final String root;
@@ -59,6 +62,28 @@ public final class Architecture {
             String name = use.getTargetClass().getBaseComponentType().getName();
             return name.startsWith("dev.tablewalk.") && !classes.contain(name) && !name.matches(pattern);
         });
+    }
+
+    /** No class changes a static field, or keeps a map or a set in one, but for these. */
+    public void assertNoStaticState(String... allowed) {
+        List<String> found = all().flatMap(type -> type.getFields().stream())
+                .filter(field -> field.getModifiers().contains(JavaModifier.STATIC)
+                        && !field.getName().startsWith("$"))
+                .filter(field -> !field.getModifiers().contains(JavaModifier.FINAL) || isMutable(field.reflect()))
+                .map(field -> field.getOwner().getSimpleName() + "." + field.getName())
+                .toList();
+        Assertions.assertEquals(List.of(allowed), found);
+    }
+
+    private static boolean isMutable(java.lang.reflect.Field field) {
+        try {
+            field.setAccessible(true);
+            Object value = field.get(null);
+            boolean holds = value instanceof Map || value instanceof java.util.Collection;
+            return holds && !value.getClass().getName().matches(".*(Immutable|Unmodifiable).*");
+        } catch (IllegalAccessException e) {
+            throw new AssertionError(e);
+        }
     }
 
     /** Every field of these classes is final. */

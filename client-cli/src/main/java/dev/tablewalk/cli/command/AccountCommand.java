@@ -9,7 +9,6 @@ import dev.tablewalk.cli.option.AccountOptions;
 import dev.tablewalk.cli.option.OutputOptions;
 import dev.tablewalk.cli.option.TargetOptions;
 import dev.tablewalk.cli.terminal.Terminal;
-import dev.tablewalk.internal.text.TableUrls;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -74,7 +73,7 @@ abstract class AccountCommand implements Callable<Integer> {
     /** The same where it must be another. */
     final TableService otherAccount(TargetOptions options) {
         TableService target = target(options);
-        if (TableUrls.same(JobCommand.accountOf(service()), JobCommand.accountOf(target))) {
+        if (AccountOptions.areSame(service(), target)) {
             throw new IllegalArgumentException("The source and the target are the same account, "
                     + JobCommand.accountOf(target) + "; give --target-connection-string");
         }

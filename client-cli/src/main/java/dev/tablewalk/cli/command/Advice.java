@@ -1,12 +1,10 @@
 package dev.tablewalk.cli.command;
 
 import dev.tablewalk.cli.option.TokenCommand;
-import dev.tablewalk.internal.wire.AdvisedException;
-import dev.tablewalk.internal.wire.ErrorCodes;
+import dev.tablewalk.cli.terminal.Words;
 import dev.tablewalk.model.BulkWriteException;
 import dev.tablewalk.transfer.TransferException;
 import dev.tablewalk.transfer.TransferReason;
-import dev.tablewalk.transfer.internal.io.Display;
 
 /** The libraries say what is wrong. This adds what a user of the command can do about it. */
 public final class Advice {
@@ -93,12 +91,11 @@ public final class Advice {
             return "Out of memory; lower --parallelism or --page-size, or give java a larger -Xmx";
         }
         for (Throwable attached : e.getSuppressed()) {
-            if (attached instanceof TokenCommand.Failure) return Display.ofFailure(attached);
+            if (attached instanceof TokenCommand.Failure) return Words.ofFailure(attached);
         }
-        if (e instanceof AdvisedException advised) {
-            return advised.messageWith(
-                    advised.code().equals(ErrorCodes.OUT_OF_ORDER) ? "give --unsorted" : "lower --page-size");
-        }
-        return Display.ofFailure(e);
+        // These two failures of the core end by naming a Java setting.
+        return Words.ofFailure(e)
+                .replace("build the TableService with unsortedResults()", "give --unsorted")
+                .replace("lower the query's pageSize, or raise the builder's maxReplyBytes", "lower --page-size");
     }
 }

@@ -5,11 +5,10 @@ import dev.tablewalk.TableService;
 import dev.tablewalk.cli.option.ThroughputOptions;
 import dev.tablewalk.cli.terminal.Summary;
 import dev.tablewalk.cli.terminal.Terminal;
-import dev.tablewalk.internal.text.Text;
+import dev.tablewalk.cli.terminal.Words;
 import dev.tablewalk.transfer.Backup;
 import dev.tablewalk.transfer.BackupJob;
 import dev.tablewalk.transfer.TransferException;
-import dev.tablewalk.transfer.internal.io.Display;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -86,9 +85,9 @@ final class BackupCommand extends JobCommand {
                 .count("bytes", contents.bytes());
         return (backup.isFull()
                         ? "full, "
-                        : "incremental, " + Display.count(contents.written()) + " written, "
-                                + Display.count(contents.deleted()) + " deleted, now ")
-                + Display.rows(contents.rows()) + ", " + Display.count(contents.bytes()) + " bytes";
+                        : "incremental, " + Words.count(contents.written()) + " written, "
+                                + Words.count(contents.deleted()) + " deleted, now ")
+                + Words.rows(contents.rows()) + ", " + Words.count(contents.bytes()) + " bytes";
     }
 
     private int list(Terminal terminal, Summary summary) {
@@ -105,11 +104,11 @@ final class BackupCommand extends JobCommand {
             try {
                 text = describe(backup, item);
             } catch (TransferException e) {
-                item.put("error", Display.ofFailure(e));
+                item.put("error", Words.ofFailure(e));
                 text = "DAMAGED. " + e.getMessage();
                 damaged++;
             }
-            printResult(terminal, Text.forTerminal(backup.table() + "  " + backup.time() + "  " + text));
+            printResult(terminal, Words.printable(backup.table() + "  " + backup.time() + "  " + text));
         }
         terminal.flush();
         if (damaged > 0) {

@@ -8,8 +8,8 @@ import dev.tablewalk.cli.option.TemplateOptions;
 import dev.tablewalk.cli.option.ThroughputOptions;
 import dev.tablewalk.cli.terminal.Summary;
 import dev.tablewalk.cli.terminal.Terminal;
+import dev.tablewalk.cli.terminal.Words;
 import dev.tablewalk.transfer.CopyJob;
-import dev.tablewalk.transfer.internal.io.Display;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -72,7 +72,7 @@ final class CopyCommand extends TableJobCommand {
         CopyJob.Result result = CommandListener.run(throughput.apply(job), terminal, "copy");
         summary.count("rows", result.rows()).put("alreadyComplete", result.alreadyComplete());
         terminal.note(
-                result.alreadyComplete() ? checkpoint.nothingToDo() : "Copied " + Display.rows(result.rows()) + ".");
+                result.alreadyComplete() ? checkpoint.nothingToDo() : "Copied " + Words.rows(result.rows()) + ".");
         tellSince(result.runningSince(), terminal, summary);
         return 0;
     }

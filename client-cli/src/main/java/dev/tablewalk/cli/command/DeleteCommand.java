@@ -7,9 +7,9 @@ import dev.tablewalk.cli.option.RowOptions;
 import dev.tablewalk.cli.option.ThroughputOptions;
 import dev.tablewalk.cli.terminal.Summary;
 import dev.tablewalk.cli.terminal.Terminal;
+import dev.tablewalk.cli.terminal.Words;
 import dev.tablewalk.transfer.DeleteJob;
 import dev.tablewalk.transfer.RowSelection;
-import dev.tablewalk.transfer.internal.io.Display;
 import java.io.IOException;
 import java.util.concurrent.CancellationException;
 import picocli.CommandLine.Command;
@@ -65,11 +65,11 @@ final class DeleteCommand extends TableJobCommand {
             if (dryRun || count == 0) {
                 summary.count("deleted", count);
                 printResult(terminal, Long.toString(count));
-                terminal.note(Display.rows(count) + " would be deleted. Nothing was changed.");
+                terminal.note(Words.rows(count) + " would be deleted. Nothing was changed.");
                 return 0;
             }
 
-            if (!check.confirm("Delete " + Display.rows(count) + " from " + table.uri() + "?")) {
+            if (!check.confirm("Delete " + Words.rows(count) + " from " + table.uri() + "?")) {
                 terminal.problem("Nothing was deleted. --yes deletes without asking.");
                 return ExitCode.FAILED;
             }
@@ -79,11 +79,11 @@ final class DeleteCommand extends TableJobCommand {
         try {
             deleted = listener.run(job).deleted();
         } catch (CancellationException e) {
-            terminal.problem("Deleted up to " + Display.rows(listener.rows()) + ".");
+            terminal.problem("Deleted up to " + Words.rows(listener.rows()) + ".");
             throw e;
         }
         summary.count("deleted", deleted);
-        terminal.note("Deleted " + Display.rows(deleted) + ".");
+        terminal.note("Deleted " + Words.rows(deleted) + ".");
         return 0;
     }
 }

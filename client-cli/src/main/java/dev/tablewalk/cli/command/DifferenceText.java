@@ -2,10 +2,9 @@ package dev.tablewalk.cli.command;
 
 import dev.tablewalk.cli.terminal.Summary;
 import dev.tablewalk.cli.terminal.TextWidth;
-import dev.tablewalk.internal.text.Text;
+import dev.tablewalk.cli.terminal.Words;
 import dev.tablewalk.model.Entity;
 import dev.tablewalk.transfer.RowDifference;
-import dev.tablewalk.transfer.internal.io.Display;
 import java.util.Objects;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -29,12 +28,12 @@ final class DifferenceText {
                                         + value(difference.target().orElseThrow(), name))
                         .collect(Collectors.joining("; "));
         };
-        return Text.forTerminal(difference.key() + " " + what);
+        return Words.printable(difference.key() + " " + what);
     }
 
     /** What an update makes of a row. */
     static String change(Entity before, Entity after) {
-        return Text.forTerminal(before.key() + " "
+        return Words.printable(before.key() + " "
                 + Stream.concat(before.names().stream(), after.names().stream())
                         .distinct()
                         .filter(name -> !Objects.deepEquals(
@@ -45,7 +44,7 @@ final class DifferenceText {
 
     private static String value(Entity row, String name) {
         return row.find(name)
-                .map(value -> Display.type(value) + " " + TextWidth.fit(Display.value(value), VALUE_WIDTH))
+                .map(value -> Words.type(value) + " " + TextWidth.fit(Words.value(value), VALUE_WIDTH))
                 .orElse("absent");
     }
 

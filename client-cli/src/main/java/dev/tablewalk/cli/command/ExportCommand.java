@@ -8,9 +8,9 @@ import dev.tablewalk.cli.option.RowOptions;
 import dev.tablewalk.cli.option.ThroughputOptions;
 import dev.tablewalk.cli.terminal.Summary;
 import dev.tablewalk.cli.terminal.Terminal;
+import dev.tablewalk.cli.terminal.Words;
 import dev.tablewalk.transfer.ExportJob;
 import dev.tablewalk.transfer.FileFormat;
-import dev.tablewalk.transfer.internal.io.Display;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -104,7 +104,7 @@ final class ExportCommand extends TableJobCommand {
         terminal.note(
                 result.alreadyComplete()
                         ? checkpoint.nothingToDo()
-                        : "Exported " + Display.rows(result.rows()) + (toPipe() ? "" : " to " + file) + ".");
+                        : "Exported " + Words.rows(result.rows()) + (toPipe() ? "" : " to " + file) + ".");
         tellSince(result.runningSince(), terminal, summary);
         return 0;
     }

@@ -8,9 +8,9 @@ import dev.tablewalk.cli.option.TemplateOptions;
 import dev.tablewalk.cli.option.ThroughputOptions;
 import dev.tablewalk.cli.terminal.Summary;
 import dev.tablewalk.cli.terminal.Terminal;
+import dev.tablewalk.cli.terminal.Words;
 import dev.tablewalk.transfer.ImportJob;
 import dev.tablewalk.transfer.ImportMode;
-import dev.tablewalk.transfer.internal.io.Display;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -130,7 +130,7 @@ final class ImportCommand extends TableJobCommand {
         tellSince(result.runningSince(), terminal, summary);
         if (result.alreadyComplete()) {
             summary.count("rejectedBefore", result.rejectedBefore());
-            terminal.problem("That run rejected " + Display.rows(result.rejectedBefore()) + ".");
+            terminal.problem("That run rejected " + Words.rows(result.rejectedBefore()) + ".");
         } else {
             terminal.problem("The rejects are in " + result.rejectsFile()
                     + result.exampleReject().map(reject -> ". One is " + reject).orElse("."));
@@ -142,10 +142,11 @@ final class ImportCommand extends TableJobCommand {
     private String totals(ImportJob.Result result) {
         if (result.alreadyComplete()) return checkpoint.nothingToDo();
         if (!dryRun) {
-            return Display.importTotals(result.read(), result.written(), result.skipped(), result.rejected()) + ".";
+            return "Read " + Words.rows(result.read()) + ": " + Words.count(result.written()) + " written, "
+                    + Words.count(result.skipped()) + " skipped, " + Words.count(result.rejected()) + " rejected.";
         }
-        return "Read " + Display.rows(result.read()) + ": " + Display.count(result.written()) + " good, "
-                + (result.skipped() == 0 ? "" : Display.count(result.skipped()) + " skipped, ")
-                + Display.count(result.rejected()) + " rejected. Nothing was written.";
+        return "Read " + Words.rows(result.read()) + ": " + Words.count(result.written()) + " good, "
+                + (result.skipped() == 0 ? "" : Words.count(result.skipped()) + " skipped, ")
+                + Words.count(result.rejected()) + " rejected. Nothing was written.";
     }
 }

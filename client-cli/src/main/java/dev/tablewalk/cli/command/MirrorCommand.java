@@ -6,10 +6,10 @@ import dev.tablewalk.cli.option.RowOptions;
 import dev.tablewalk.cli.option.ThroughputOptions;
 import dev.tablewalk.cli.terminal.Summary;
 import dev.tablewalk.cli.terminal.Terminal;
+import dev.tablewalk.cli.terminal.Words;
 import dev.tablewalk.transfer.SyncJob;
 import dev.tablewalk.transfer.TransferException;
 import dev.tablewalk.transfer.TransferReason;
-import dev.tablewalk.transfer.internal.io.Display;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import org.jspecify.annotations.Nullable;
@@ -72,14 +72,14 @@ abstract class MirrorCommand extends JobCommand {
                 .count("kept", result.kept())
                 .count("passes", result.passes());
         terminal.flush();
-        terminal.note(prefix + (dryRun ? "Nothing was written. It would add " : "Added ") + Display.rows(result.added())
-                + (dryRun ? ", change " : ", changed ") + Display.count(result.changed())
-                + (dryRun ? " and delete " : " and deleted ") + Display.count(result.deleted())
+        terminal.note(prefix + (dryRun ? "Nothing was written. It would add " : "Added ") + Words.rows(result.added())
+                + (dryRun ? ", change " : ", changed ") + Words.count(result.changed())
+                + (dryRun ? " and delete " : " and deleted ") + Words.count(result.deleted())
                 + (result.passes() > 1 ? ", in " + result.passes() + " passes" : "") + ". Equal: "
-                + Display.rows(result.equal()) + ".");
+                + Words.rows(result.equal()) + ".");
         if (result.kept() > 0 && !delete) {
-            terminal.note(prefix + "Kept " + Display.rows(result.kept())
-                    + " that only the target has; --delete removes them.");
+            terminal.note(
+                    prefix + "Kept " + Words.rows(result.kept()) + " that only the target has; --delete removes them.");
         }
         return 0;
     }

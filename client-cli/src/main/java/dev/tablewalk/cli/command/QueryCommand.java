@@ -3,8 +3,8 @@ package dev.tablewalk.cli.command;
 import dev.tablewalk.Query;
 import dev.tablewalk.Table;
 import dev.tablewalk.cli.option.RowOptions;
+import dev.tablewalk.cli.terminal.TableLimits;
 import dev.tablewalk.cli.terminal.Terminal;
-import dev.tablewalk.internal.limits.ServiceLimits;
 import dev.tablewalk.model.Entity;
 import dev.tablewalk.model.Page;
 import java.io.IOException;
@@ -64,7 +64,7 @@ final class QueryCommand extends TableCommand {
         return Stream.generate(() -> {
                     List<Entity> group = new ArrayList<>();
                     for (long bytes = 0;
-                            bytes < GROUP_BYTES && group.size() < ServiceLimits.MAX_PAGE_ROWS && rows.hasNext(); ) {
+                            bytes < GROUP_BYTES && group.size() < TableLimits.MAX_PAGE_ROWS && rows.hasNext(); ) {
                         group.add(rows.next());
                         bytes += group.get(group.size() - 1).size();
                     }

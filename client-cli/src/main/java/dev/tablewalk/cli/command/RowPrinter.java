@@ -4,14 +4,13 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.tablewalk.EntityJson;
+import dev.tablewalk.cli.terminal.TableLimits;
 import dev.tablewalk.cli.terminal.Terminal;
 import dev.tablewalk.cli.terminal.TextTable;
 import dev.tablewalk.cli.terminal.VerticalRows;
-import dev.tablewalk.internal.limits.ServiceLimits;
-import dev.tablewalk.internal.text.Text;
+import dev.tablewalk.cli.terminal.Words;
 import dev.tablewalk.model.Entity;
-import dev.tablewalk.transfer.internal.csv.CsvPrinter;
-import dev.tablewalk.transfer.internal.csv.CsvStyle;
+import dev.tablewalk.transfer.CsvPrinter;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Iterator;
@@ -74,12 +73,12 @@ final class RowPrinter {
         terminal.beginWork();
         boolean uncut = wide || !cuts;
         UnaryOperator<String> shown =
-                layout == Layout.CSV && terminal.outIsTerminal() ? Text::forTerminal : UnaryOperator.identity();
+                layout == Layout.CSV && terminal.outIsTerminal() ? Words::printable : UnaryOperator.identity();
         Set<String> unseen = new LinkedHashSet<>(select);
-        unseen.removeAll(ServiceLimits.SYSTEM_PROPERTIES);
+        unseen.removeAll(TableLimits.SYSTEM_PROPERTIES);
         boolean any = false;
         try (CsvPrinter csv = layout == Layout.CSV
-                ? new CsvPrinter(select, new CsvStyle(rawCells, !plain), line -> terminal.println(shown.apply(line)))
+                ? new CsvPrinter(select, plain, rawCells, line -> terminal.println(shown.apply(line)))
                 : null) {
             Consumer<List<Entity>> out = switch (layout) {
                 case TABLE -> new TextTable(terminal, select, uncut)::print;

@@ -6,7 +6,7 @@ import dev.tablewalk.cli.option.AccountOptions;
 import dev.tablewalk.cli.option.TargetOptions;
 import dev.tablewalk.cli.terminal.Summary;
 import dev.tablewalk.cli.terminal.Terminal;
-import dev.tablewalk.internal.text.Text;
+import dev.tablewalk.cli.terminal.Words;
 import dev.tablewalk.transfer.SyncJob;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -86,7 +86,7 @@ final class SyncCommand extends MirrorCommand {
         if (repeat && isDryRun()) {
             throw new IllegalArgumentException("A dry run cannot repeat, since each pass would find the same");
         }
-        String prefix = allTables ? Text.forTerminal(source.name()) + ": " : "";
+        String prefix = allTables ? Words.printable(source.name()) + ": " : "";
         nameSides(source.uri(), target.uri(), summary);
         return mirror(SyncJob.of(source, target).repeat(untilEqual), source, prefix, terminal, summary);
     }

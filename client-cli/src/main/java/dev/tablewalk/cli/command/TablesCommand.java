@@ -1,7 +1,7 @@
 package dev.tablewalk.cli.command;
 
 import dev.tablewalk.cli.terminal.Terminal;
-import dev.tablewalk.internal.text.Text;
+import dev.tablewalk.cli.terminal.Words;
 import picocli.CommandLine.Command;
 
 @Command(
@@ -19,7 +19,7 @@ final class TablesCommand extends AccountCommand {
     static void list(Iterable<String> names, Terminal terminal) {
         boolean escape = terminal.outIsTerminal();
         for (String name : names) {
-            terminal.println(escape ? Text.forTerminal(name) : name);
+            terminal.println(escape ? Words.printable(name) : name);
             terminal.flush();
         }
     }

@@ -9,9 +9,9 @@ import dev.tablewalk.cli.option.RowOptions;
 import dev.tablewalk.cli.option.ThroughputOptions;
 import dev.tablewalk.cli.terminal.Summary;
 import dev.tablewalk.cli.terminal.Terminal;
+import dev.tablewalk.cli.terminal.Words;
 import dev.tablewalk.transfer.RowSelection;
 import dev.tablewalk.transfer.UpdateJob;
-import dev.tablewalk.transfer.internal.io.Display;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -108,7 +108,7 @@ final class UpdateCommand extends TableJobCommand {
                     }));
             terminal.flush();
             if (dryRun || preview.changed() == 0) return report(preview, true, terminal, summary);
-            if (!check.confirm("Change " + Display.rows(preview.changed()) + " in " + table.uri() + "?")) {
+            if (!check.confirm("Change " + Words.rows(preview.changed()) + " in " + table.uri() + "?")) {
                 terminal.problem("Nothing was changed. --yes updates without asking.");
                 return ExitCode.FAILED;
             }
@@ -148,10 +148,10 @@ final class UpdateCommand extends TableJobCommand {
                 .count("failedBefore", result.failedBefore());
         String totals = result.alreadyComplete()
                 ? checkpoint.nothingToDo()
-                : "Read " + Display.rows(result.read()) + ": " + Display.count(result.changed())
+                : "Read " + Words.rows(result.read()) + ": " + Words.count(result.changed())
                         + (preview ? " would change, " : " changed, ")
-                        + Display.count(result.unchanged()) + " unchanged, " + Display.count(result.gone()) + " gone, "
-                        + Display.count(result.failed())
+                        + Words.count(result.unchanged()) + " unchanged, " + Words.count(result.gone()) + " gone, "
+                        + Words.count(result.failed())
                         + " failed." + (preview ? " Nothing was written." : "");
         if (result.failed() + result.failedBefore() == 0) {
             terminal.note(totals);
@@ -161,7 +161,7 @@ final class UpdateCommand extends TableJobCommand {
         terminal.problem(totals
                 + (result.failedBefore() == 0
                         ? ""
-                        : " Earlier runs left " + Display.rows(result.failedBefore())
+                        : " Earlier runs left " + Words.rows(result.failedBefore())
                                 + " that failed; --dry-run lists them."));
         tellSince(result.runningSince(), terminal, summary);
         return ExitCode.REJECTED;

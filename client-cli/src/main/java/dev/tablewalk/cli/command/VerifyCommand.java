@@ -9,11 +9,10 @@ import dev.tablewalk.cli.option.TargetOptions;
 import dev.tablewalk.cli.option.ThroughputOptions;
 import dev.tablewalk.cli.terminal.Summary;
 import dev.tablewalk.cli.terminal.Terminal;
+import dev.tablewalk.cli.terminal.Words;
 import dev.tablewalk.http.Dialect;
-import dev.tablewalk.internal.text.Text;
 import dev.tablewalk.transfer.Backup;
 import dev.tablewalk.transfer.VerifyJob;
-import dev.tablewalk.transfer.internal.io.Display;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -194,7 +193,7 @@ final class VerifyCommand extends JobCommand {
         summary.count(inSource ? "tablesOnlyInSource" : "tablesOnlyInTarget", 1);
         print(
                 terminal,
-                () -> Text.forTerminal(table + ": " + text),
+                () -> Words.printable(table + ": " + text),
                 () -> new Summary()
                         .put("table", table)
                         .put("kind", inSource ? "tableOnlyInSource" : "tableOnlyInTarget")
@@ -204,7 +203,7 @@ final class VerifyCommand extends JobCommand {
     }
 
     private int compare(VerifyJob sides, String table, Terminal terminal, Summary summary) {
-        String prefix = allTables ? Text.forTerminal(table) + ": " : "";
+        String prefix = allTables ? Words.printable(table) + ": " : "";
         VerifyJob job = sides.readOptions(file.readOptions())
                 .ignore(ignored)
                 .onDifference(difference -> print(
@@ -214,12 +213,12 @@ final class VerifyCommand extends JobCommand {
         VerifyJob.Result result = CommandListener.run(throughput.apply(job), terminal, "verify");
         terminal.flush();
         summary.count("equal", result.equal()).count("different", result.different());
-        String equal = "Equal: " + Display.rows(result.equal()) + ".";
+        String equal = "Equal: " + Words.rows(result.equal()) + ".";
         if (result.different() == 0) {
             terminal.note(prefix + equal);
             return 0;
         }
-        terminal.problem(prefix + "Different: " + Display.rows(result.different()) + ". " + equal);
+        terminal.problem(prefix + "Different: " + Words.rows(result.different()) + ". " + equal);
         return ExitCode.DIFFERENT;
     }
 

@@ -2,7 +2,7 @@ package dev.tablewalk.cli.inspect;
 
 import dev.tablewalk.cli.terminal.Terminal;
 import dev.tablewalk.cli.terminal.TextWidth;
-import dev.tablewalk.internal.text.Text;
+import dev.tablewalk.cli.terminal.Words;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -34,7 +34,7 @@ record Finding(String title, String evidence, String remedy, String verb, List<S
     }
 
     void print(String table, Terminal terminal) {
-        terminal.println("\n" + Text.forTerminal(title));
+        terminal.println("\n" + Words.printable(title));
         wrap(evidence, terminal);
         wrap("Remedy: " + remedy, terminal);
         if (!verb.isEmpty() && !verb.equals("copy")) {
@@ -60,7 +60,7 @@ record Finding(String title, String evidence, String remedy, String verb, List<S
 
     private static void printCommand(Stream<String> words, Terminal terminal) {
         terminal.println(
-                Text.forTerminal("    tablewalk " + words.map(Finding::forShell).collect(Collectors.joining(" "))));
+                Words.printable("    tablewalk " + words.map(Finding::forShell).collect(Collectors.joining(" "))));
     }
 
     private static String forShell(String word) {
@@ -69,7 +69,7 @@ record Finding(String title, String evidence, String remedy, String verb, List<S
 
     private static void wrap(String text, Terminal terminal) {
         String line = " ";
-        for (String word : Text.forTerminal(text).split(" ", -1)) {
+        for (String word : Words.printable(text).split(" ", -1)) {
             if (!line.isBlank() && TextWidth.of(line) + TextWidth.of(word) >= WIDTH) {
                 terminal.println(line);
                 line = " ";

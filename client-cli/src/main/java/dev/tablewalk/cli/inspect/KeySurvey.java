@@ -1,6 +1,6 @@
 package dev.tablewalk.cli.inspect;
 
-import dev.tablewalk.transfer.internal.io.Display;
+import dev.tablewalk.cli.terminal.Words;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -67,7 +67,7 @@ final class KeySurvey {
                 .limit(1)
                 .map(ends -> new Finding(
                         "Unpadded numbers in the " + name,
-                        Display.quote(ends.get(0).key) + " and " + Display.quote(ends.get(1).key)
+                        Words.quote(ends.get(0).key) + " and " + Words.quote(ends.get(1).key)
                                 + " hold numbers of different lengths. Keys sort as text, so 10 comes before 2 and ranges return the wrong rows.",
                         "Rewrite the keys with Keys.padded(" + width + "), or never query them by range."))
                 .map(finding -> hasHex || mostDigits > width

@@ -1,8 +1,8 @@
 package dev.tablewalk.cli.inspect;
 
 import dev.tablewalk.cli.terminal.TextWidth;
+import dev.tablewalk.cli.terminal.Words;
 import dev.tablewalk.model.Entity;
-import dev.tablewalk.transfer.internal.io.Display;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -72,8 +72,7 @@ final class PartitionSurvey {
     }
 
     String summary() {
-        return Display.rows(rows) + " in " + Display.count(partitions)
-                + (partitions == 1 ? " partition" : " partitions");
+        return Words.rows(rows) + " in " + Words.count(partitions) + (partitions == 1 ? " partition" : " partitions");
     }
 
     List<String> chart() {
@@ -89,10 +88,10 @@ final class PartitionSurvey {
             String bar = "█".repeat((int) Math.max(1, size.rows * BAR / most));
             lines.add(String.format(
                     Locale.ROOT,
-                    "  %s  %s %" + Display.count(most).length() + "s %5.1f%%",
+                    "  %s  %s %" + Words.count(most).length() + "s %5.1f%%",
                     TextWidth.pad(label(size), labels),
                     TextWidth.pad(bar, BAR),
-                    Display.count(size.rows),
+                    Words.count(size.rows),
                     100.0 * size.rows / rows));
         }
         return lines;
@@ -119,7 +118,7 @@ final class PartitionSurvey {
                             String.format(
                                     Locale.ROOT,
                                     "%s holds %.0f%% of the rows, %,.0f times the mean of the others.",
-                                    Display.quote(top.partition),
+                                    Words.quote(top.partition),
                                     100.0 * top.rows / rows,
                                     top.rows / others),
                             "Add a second part to the partition key, such as a month or a hash bucket, so that big tenants are split.")
@@ -133,7 +132,7 @@ final class PartitionSurvey {
         if (partitions > 1 && rows > 2 * RECENT && busiest.getValue() * 2 > RECENT) {
             findings.add(new Finding(
                             "Likely hot partition",
-                            Display.quote(busiest.getKey()) + " took " + Display.count(busiest.getValue())
+                            Words.quote(busiest.getKey()) + " took " + Words.count(busiest.getValue())
                                     + " of the 1,000 latest writes. A bulk load looks the same.",
                             spread)
                     .rekeying("PartitionKey", BUCKETS));

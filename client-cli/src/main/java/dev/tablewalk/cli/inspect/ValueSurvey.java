@@ -1,8 +1,8 @@
 package dev.tablewalk.cli.inspect;
 
-import dev.tablewalk.internal.limits.ServiceLimits;
+import dev.tablewalk.cli.terminal.TableLimits;
+import dev.tablewalk.cli.terminal.Words;
 import dev.tablewalk.model.Entity;
-import dev.tablewalk.transfer.internal.io.Display;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -35,16 +35,16 @@ final class ValueSurvey {
         Set<String> near = new HashSet<>();
         row.forEach((name, value) -> {
             if (types.size() < MAX_NAMES || types.containsKey(name)) {
-                count(types.computeIfAbsent(name, unused -> new TreeMap<>()), Display.type(value), row);
+                count(types.computeIfAbsent(name, unused -> new TreeMap<>()), Words.type(value), row);
             }
             int bytes = value instanceof String text
                     ? 2 * text.length()
                     : value instanceof byte[] binary ? binary.length : 0;
-            if (bytes > NEAR * ServiceLimits.MAX_VALUE_BYTES) near.add("64 KiB for a value");
+            if (bytes > NEAR * TableLimits.MAX_VALUE_BYTES) near.add("64 KiB for a value");
         });
-        if (row.size() > NEAR * ServiceLimits.MAX_ENTITY_BYTES) near.add("1 MiB for a row");
-        if (row.names().size() > NEAR * ServiceLimits.MAX_PROPERTIES) near.add("252 properties");
-        if (Math.max(row.partitionKey().length(), row.rowKey().length()) > NEAR * ServiceLimits.SAFE_KEY_LENGTH) {
+        if (row.size() > NEAR * TableLimits.MAX_ENTITY_BYTES) near.add("1 MiB for a row");
+        if (row.names().size() > NEAR * TableLimits.MAX_PROPERTIES) near.add("252 properties");
+        if (Math.max(row.partitionKey().length(), row.rowKey().length()) > NEAR * TableLimits.SAFE_KEY_LENGTH) {
             near.add("512 characters for a key");
         }
         near.forEach(limit -> count(nearLimits, limit, row));
@@ -88,6 +88,6 @@ final class ValueSurvey {
     }
 
     private static String describe(Tally tally) {
-        return Display.rows(tally.count) + ", like " + tally.example;
+        return Words.rows(tally.count) + ", like " + tally.example;
     }
 }

@@ -2,7 +2,6 @@ package dev.tablewalk.cli.option;
 
 import dev.tablewalk.TableService;
 import dev.tablewalk.cli.terminal.Terminal;
-import dev.tablewalk.internal.text.TableUrls;
 import java.net.URI;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
@@ -39,7 +38,7 @@ public final class AccountChoice {
         try (TableService second = account.connectTarget(null, terminal)) {
             URI one = AccountOptions.addressOf(first);
             URI other = AccountOptions.addressOf(second);
-            if (TableUrls.same(one, other)) return first;
+            if (AccountOptions.areSame(first, second)) return first;
             throw new IllegalArgumentException(
                     "The environment names two accounts, and nothing was changed in either. Give --account source for "
                             + one + " (" + AccountOptions.VARIABLE + "), or --account target for " + other + " ("

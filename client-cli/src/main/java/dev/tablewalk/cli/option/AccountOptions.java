@@ -5,11 +5,10 @@ import static java.util.Objects.requireNonNullElse;
 import dev.tablewalk.TableService;
 import dev.tablewalk.cli.terminal.Terminal;
 import dev.tablewalk.cli.terminal.WaitNotices;
+import dev.tablewalk.cli.terminal.Words;
 import dev.tablewalk.http.Credential;
 import dev.tablewalk.http.RetryPolicy;
 import dev.tablewalk.http.TokenProvider;
-import dev.tablewalk.internal.auth.ConnectionString;
-import dev.tablewalk.internal.concurrent.Platform;
 import java.net.URI;
 import java.time.Duration;
 import java.time.Instant;
@@ -75,6 +74,10 @@ public final class AccountOptions {
         return connectionString != null;
     }
 
+    public static boolean areSame(TableService one, TableService other) {
+        return one.table("any").isSameAs(other.table("any"));
+    }
+
     public static URI addressOf(TableService service) {
         return service.table("any").uri().resolve(".");
     }
@@ -99,7 +102,7 @@ public final class AccountOptions {
                 .retryPolicy(RetryPolicy.defaults()
                         .withMaxAttempts(Integer.MAX_VALUE)
                         .withDeadline(maxWait))
-                .listener(new WaitNotices(terminal, Platform.SYSTEM, maxWait));
+                .listener(new WaitNotices(terminal, maxWait));
         String command =
                 requireNonNullElse(tokenCommand, terminal.environment().getOrDefault(TOKEN_COMMAND_VARIABLE, ""));
         String token =
@@ -112,12 +115,13 @@ public final class AccountOptions {
         } else if (!token.isEmpty()) {
             TokenProvider.Token fixed = new TokenProvider.Token(token, Instant.parse("9999-01-01T00:00:00Z"));
             builder.credential(Credential.bearer((scope, tenant) -> fixed));
-        } else if (ConnectionString.parse(text).credential() == null) {
-            throw new IllegalArgumentException(
-                    "There is no credential: the connection string needs AccountKey or SharedAccessSignature, or else set "
-                            + TOKEN_VARIABLE);
         }
         builder.connectionString(text);
-        return (unsorted ? builder.unsortedResults() : builder).build();
+        try {
+            return (unsorted ? builder.unsortedResults() : builder).build();
+        } catch (IllegalArgumentException e) {
+            throw new IllegalArgumentException(
+                    Words.ofFailure(e).replace("the builder needs credential(...)", "set " + TOKEN_VARIABLE), e);
+        }
     }
 }

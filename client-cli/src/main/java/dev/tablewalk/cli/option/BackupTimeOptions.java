@@ -1,10 +1,13 @@
 package dev.tablewalk.cli.option;
 
-import dev.tablewalk.internal.text.Times;
 import dev.tablewalk.transfer.Backup;
 import java.nio.file.Path;
 import java.time.DateTimeException;
 import java.time.Instant;
+import java.time.LocalDateTime;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
+import java.time.temporal.TemporalAccessor;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Option;
@@ -32,7 +35,12 @@ public final class BackupTimeOptions {
         public Instant convert(String given) {
             String text = given.strip();
             try {
-                return Times.parse(text.length() == "2024-02-29".length() ? text + "T23:59:59.999Z" : text);
+                String iso = text.length() == "2024-02-29".length()
+                        ? text + "T23:59:59.999Z"
+                        : text.replace(' ', 'T').replaceFirst("(T.*[+-]\\d\\d)(\\d\\d)$", "$1:$2");
+                TemporalAccessor time =
+                        DateTimeFormatter.ISO_DATE_TIME.parseBest(iso, Instant::from, LocalDateTime::from);
+                return time instanceof LocalDateTime local ? local.toInstant(ZoneOffset.UTC) : (Instant) time;
             } catch (DateTimeException e) {
                 throw new CommandLine.TypeConversionException(
                         "'" + text + "' is not a time like 2024-02-29 or 2024-02-29T13:05:00Z");

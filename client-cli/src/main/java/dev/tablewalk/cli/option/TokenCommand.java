@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.tablewalk.http.TokenProvider;
-import dev.tablewalk.internal.concurrent.Platform;
 import java.io.File;
 import java.io.IOException;
 import java.time.Duration;
@@ -58,7 +57,9 @@ public final class TokenCommand implements TokenProvider {
             process.getOutputStream().close();
             FutureTask<byte[]> output =
                     new FutureTask<>(() -> process.getInputStream().readNBytes(MAX_OUTPUT_BYTES));
-            Platform.SYSTEM.shared().execute(output);
+            Thread reader = new Thread(output, "tablewalk-token");
+            reader.setDaemon(true);
+            reader.start();
             byte[] printed = output.get(TIMEOUT.toSeconds(), TimeUnit.SECONDS);
             if (printed.length == MAX_OUTPUT_BYTES) throw new Failure("printed far more than a token");
             if (!process.waitFor(TIMEOUT.toSeconds(), TimeUnit.SECONDS)) throw new TimeoutException();

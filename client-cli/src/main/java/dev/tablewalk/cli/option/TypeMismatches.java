@@ -1,12 +1,12 @@
 package dev.tablewalk.cli.option;
 
 import dev.tablewalk.Query;
+import dev.tablewalk.cli.terminal.TableLimits;
 import dev.tablewalk.cli.terminal.Terminal;
-import dev.tablewalk.internal.limits.ServiceLimits;
+import dev.tablewalk.cli.terminal.Words;
 import dev.tablewalk.model.EdmType;
 import dev.tablewalk.model.Entity;
 import dev.tablewalk.model.Filter;
-import dev.tablewalk.transfer.internal.io.Display;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -27,7 +27,7 @@ final class TypeMismatches {
     TypeMismatches(Filter filter, Terminal terminal) {
         this.terminal = terminal;
         filter.mapComparisons(comparison -> {
-            if (!ServiceLimits.SYSTEM_PROPERTIES.contains(comparison.property())) {
+            if (!TableLimits.SYSTEM_PROPERTIES.contains(comparison.property())) {
                 List<Object> known = literals.computeIfAbsent(comparison.property(), name -> new ArrayList<>());
                 if (known.stream().noneMatch(other -> compare(other, comparison.value()))) {
                     known.add(comparison.value());
@@ -41,7 +41,7 @@ final class TypeMismatches {
     void sample(Query<Entity> unfiltered) {
         if (literals.isEmpty()) return;
         String[] names =
-                literals.keySet().stream().limit(ServiceLimits.MAX_PROPERTIES).toArray(String[]::new);
+                literals.keySet().stream().limit(TableLimits.MAX_PROPERTIES).toArray(String[]::new);
         unfiltered.select(names).limit(SAMPLE_ROWS).pages().iterator().next().forEach(this::check);
     }
 
@@ -54,7 +54,7 @@ final class TypeMismatches {
                 return;
             }
             terminal.note("Note: the types differ. The filter compares " + name + " with an "
-                    + Display.type(compared.get(0)) + ", but row " + row.key() + " holds an " + Display.type(stored)
+                    + Words.type(compared.get(0)) + ", but row " + row.key() + " holds an " + Words.type(stored)
                     + ", and a value of another type meets no comparison. Write the literal as in " + example(stored)
                     + ".");
         });

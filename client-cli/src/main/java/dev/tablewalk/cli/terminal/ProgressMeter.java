@@ -1,9 +1,8 @@
 package dev.tablewalk.cli.terminal;
 
-import dev.tablewalk.internal.concurrent.Platform;
-import dev.tablewalk.transfer.internal.io.Display;
 import java.util.Locale;
 import java.util.OptionalDouble;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 
 /** Progress on standard error: a bar that is redrawn and wipes itself, or plain lines for a log. Thread-safe. */
@@ -52,7 +51,8 @@ public final class ProgressMeter implements AutoCloseable {
                     : " ".repeat((int) (millis / REDRAW_MILLIS % (BAR_WIDTH - 2))) + "<=>";
             terminal.showStatus(task + " [" + TextWidth.pad(bar, BAR_WIDTH) + "] " + figures(millis));
         }
-        Platform.SYSTEM.schedule(TimeUnit.MILLISECONDS.toNanos(plain ? LINE_MILLIS : REDRAW_MILLIS), this::draw);
+        CompletableFuture.delayedExecutor(plain ? LINE_MILLIS : REDRAW_MILLIS, TimeUnit.MILLISECONDS)
+                .execute(this::draw);
     }
 
     private long millis() {
@@ -64,7 +64,7 @@ public final class ProgressMeter implements AutoCloseable {
         boolean estimates = done > firstDone && done < 1 && millis >= FIRST_ESTIMATE_MILLIS;
         return (done < 0 ? "" : Math.round(done * 100) + "% ") + clock(millis)
                 + (estimates ? " ETA " + clock((long) (millis * (1 - done) / (done - firstDone))) : "")
-                + " " + Display.rows(rows) + ", " + Display.count((rows - firstRows) * 1000 / Math.max(1, millis))
+                + " " + Words.rows(rows) + ", " + Words.count((rows - firstRows) * 1000 / Math.max(1, millis))
                 + "/s";
     }
 

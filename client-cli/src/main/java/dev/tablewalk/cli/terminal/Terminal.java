@@ -2,7 +2,6 @@ package dev.tablewalk.cli.terminal;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.tablewalk.internal.text.Text;
 import java.io.BufferedReader;
 import java.io.BufferedWriter;
 import java.io.FileDescriptor;
@@ -270,7 +269,7 @@ public final class Terminal {
     /** The same for a line that must be seen even when notes are off. */
     public synchronized void problem(String line) {
         clearStatus();
-        err.println(Text.forTerminal(masked(line)));
+        err.println(Words.printable(masked(line)));
     }
 
     /** A mistyped command line may hold a secret. */
@@ -284,7 +283,7 @@ public final class Terminal {
 
     public boolean confirm(String question) throws IOException {
         windDownOnStop(false);
-        err.print(Text.forTerminal(question) + " [y/N] ");
+        err.print(Words.printable(question) + " [y/N] ");
         err.flush();
         if (answers == null) answers = new BufferedReader(new InputStreamReader(in, UTF_8));
         String answer = answers.readLine();

@@ -1,9 +1,6 @@
 package dev.tablewalk.cli.terminal;
 
-import dev.tablewalk.internal.limits.ServiceLimits;
-import dev.tablewalk.internal.text.Text;
 import dev.tablewalk.model.Entity;
-import dev.tablewalk.transfer.internal.io.Display;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -33,7 +30,7 @@ public final class TextTable {
         this.terminal = terminal;
         this.wide = wide;
         lineWidth = wide ? Integer.MAX_VALUE : terminal.width();
-        List<String> first = selected.isEmpty() ? ServiceLimits.SYSTEM_PROPERTIES : List.of("PartitionKey", "RowKey");
+        List<String> first = selected.isEmpty() ? TableLimits.SYSTEM_PROPERTIES : List.of("PartitionKey", "RowKey");
         Stream.concat(first.stream(), selected.stream()).forEach(name -> widths.put(name, TextWidth.of(name)));
     }
 
@@ -42,7 +39,7 @@ public final class TextTable {
         Map<String, Integer> before = Map.copyOf(widths);
         List<Map<String, String>> lines = rows.stream().map(this::cells).toList();
         lines.forEach(line -> line.forEach((name, cell) ->
-                widths.merge(name, Math.max(TextWidth.of(Text.forTerminal(name)), TextWidth.of(cell)), Math::max)));
+                widths.merge(name, Math.max(TextWidth.of(Words.printable(name)), TextWidth.of(cell)), Math::max)));
         int cap = widestThatFits();
         if (vertical == null && cap < MIN_WIDTH) {
             if (started) terminal.println("");
@@ -55,7 +52,7 @@ public final class TextTable {
         }
         if (!started || !widths.equals(before)) {
             if (started) terminal.println("");
-            line(Text::forTerminal, cap);
+            line(Words::printable, cap);
             line(name -> "-".repeat(Math.min(cap, widths.getOrDefault(name, 0))), cap);
             started = true;
         }
@@ -78,12 +75,12 @@ public final class TextTable {
 
     private Map<String, String> cells(Entity row) {
         Map<String, String> cells = new LinkedHashMap<>(
-                Map.of("PartitionKey", Text.forTerminal(row.partitionKey()), "RowKey", Text.forTerminal(row.rowKey())));
+                Map.of("PartitionKey", Words.printable(row.partitionKey()), "RowKey", Words.printable(row.rowKey())));
         if (widths.containsKey("Timestamp")) {
-            row.timestamp().ifPresent(time -> cells.put("Timestamp", Display.value(time)));
+            row.timestamp().ifPresent(time -> cells.put("Timestamp", Words.value(time)));
         }
         row.forEach((name, value) ->
-                cells.put(name, TextWidth.fit(Display.value(value), wide ? Integer.MAX_VALUE : MAX_WIDTH)));
+                cells.put(name, TextWidth.fit(Words.value(value), wide ? Integer.MAX_VALUE : MAX_WIDTH)));
         return cells;
     }
 

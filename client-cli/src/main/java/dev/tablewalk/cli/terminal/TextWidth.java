@@ -1,6 +1,5 @@
 package dev.tablewalk.cli.terminal;
 
-import dev.tablewalk.internal.text.Text;
 import org.jline.utils.WCWidth;
 
 /** Text measured in terminal columns, of which a CJK character or an emoji takes two. */
@@ -17,7 +16,7 @@ public final class TextWidth {
 
     /** Visible, and cut to a width with an ellipsis. */
     public static String fit(String text, int maxWidth) {
-        String visible = Text.forTerminal(text);
+        String visible = Words.printable(text);
         if (of(visible) <= maxWidth) return visible;
         int end = 0;
         for (int used = 0;

@@ -1,7 +1,6 @@
 package dev.tablewalk.cli.terminal;
 
 import dev.tablewalk.model.Entity;
-import dev.tablewalk.transfer.internal.io.Display;
 import java.util.LinkedHashMap;
 import java.util.Map;
 
@@ -32,7 +31,7 @@ public final class VerticalRows {
         if (started) terminal.println("");
         started = true;
         values.forEach((name, value) -> terminal.println(TextWidth.pad(TextWidth.fit(name, width / 3), names) + "  "
-                + TextWidth.pad(Display.type(value).substring("Edm.".length()), TYPE_WIDTH) + "  "
-                + TextWidth.fit(Display.value(value), width - names - TYPE_WIDTH - 4)));
+                + TextWidth.pad(Words.type(value).substring("Edm.".length()), TYPE_WIDTH) + "  "
+                + TextWidth.fit(Words.value(value), width - names - TYPE_WIDTH - 4)));
     }
 }

@@ -1,8 +1,8 @@
 package dev.tablewalk.cli.terminal;
 
 import dev.tablewalk.http.RequestListener;
-import dev.tablewalk.internal.concurrent.Platform;
 import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 
 /** Tells standard error when one account has stopped answering, now and then while that lasts, and when it is over. Thread-safe. */
@@ -16,7 +16,6 @@ public final class WaitNotices implements RequestListener {
     private static final long REPEAT_NANOS = TimeUnit.SECONDS.toNanos(15);
 
     private final Terminal terminal;
-    private final Platform platform;
     private final Duration maxWait;
     private long lastSuccess;
     private boolean failing;
@@ -29,36 +28,35 @@ public final class WaitNotices implements RequestListener {
     /** When an attempt last ended, or the first one after a pause began. */
     private long silentSince;
 
-    public WaitNotices(Terminal terminal, Platform platform, Duration maxWait) {
+    public WaitNotices(Terminal terminal, Duration maxWait) {
         this.terminal = terminal;
-        this.platform = platform;
         this.maxWait = maxWait;
-        lastSuccess = platform.nanoTime();
+        lastSuccess = System.nanoTime();
     }
 
     @Override
     public synchronized void onAttemptStart(String operation, String table) {
-        if (inFlight++ == 0) silentSince = platform.nanoTime();
+        if (inFlight++ == 0) silentSince = System.nanoTime();
         setTimer();
     }
 
     private void setTimer() {
         if (timerSet) return;
         timerSet = true;
-        platform.schedule(TimeUnit.SECONDS.toNanos(1), this::onTimer);
+        CompletableFuture.delayedExecutor(1, TimeUnit.SECONDS).execute(this::onTimer);
     }
 
     private synchronized void onTimer() {
         timerSet = false;
         if (inFlight == 0) return;
-        long now = platform.nanoTime();
+        long now = System.nanoTime();
         if (now - silentSince >= SILENCE_NANOS) onTrouble("no reply", silentSince, now);
         setTimer();
     }
 
     @Override
     public synchronized void onAttempt(Attempt attempt) {
-        long now = platform.nanoTime();
+        long now = System.nanoTime();
         inFlight--;
         silentSince = now;
         if (attempt.errorCode().isEmpty()) {

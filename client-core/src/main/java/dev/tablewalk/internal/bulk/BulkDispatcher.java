@@ -8,11 +8,9 @@ import dev.tablewalk.internal.concurrent.OpenWriters;
 import dev.tablewalk.internal.concurrent.Platform;
 import dev.tablewalk.internal.concurrent.RateLimiter;
 import dev.tablewalk.internal.concurrent.Tasks;
-import dev.tablewalk.internal.text.TableUrls;
 import dev.tablewalk.internal.transport.JobControl;
 import dev.tablewalk.internal.transport.TableApi;
 import dev.tablewalk.internal.wire.ErrorCodes;
-import dev.tablewalk.internal.wire.TableName;
 import dev.tablewalk.internal.write.RowFaults;
 import dev.tablewalk.internal.write.WriteGroup;
 import dev.tablewalk.internal.write.WriteRun;
@@ -100,7 +98,7 @@ public final class BulkDispatcher implements AutoCloseable, OpenWriters.Writer {
         this.settings = settings;
         job = new JobControl(tableApi, waiting -> lock.run(() -> report(Optional.of(waiting))));
         api = tableApi.inJob(job);
-        rate = new RateLimiter(platform, (double) settings.rowsPerSecond());
+        rate = new RateLimiter(platform, (double) settings.job().maxRowsPerSecond());
         failures = new FailureLog();
         pool = platform.pool("tablewalk-bulk", settings.parallelism());
         buffer = new WriteBuffer(
@@ -117,7 +115,7 @@ public final class BulkDispatcher implements AutoCloseable, OpenWriters.Writer {
     }
 
     public boolean writesTo(TableApi other, String name) {
-        return TableUrls.same(uri(), other.uri(name)) && TableName.same(table, name, api.dialect());
+        return api.isSameTable(table, other, name);
     }
 
     /** Takes a planned write. Without a handler of its own, a failure goes to the writer's. */
@@ -126,7 +124,7 @@ public final class BulkDispatcher implements AutoCloseable, OpenWriters.Writer {
     }
 
     public void write(WriteGroup group, Write asked, @Nullable Consumer<TableException> onFailure, Runnable onEnd) {
-        Consumer<WriteFailure> shared = settings.callbacks().onFailure();
+        Consumer<WriteFailure> shared = settings.onFailure();
         write(BulkWrite.of(
                 api,
                 table,
@@ -298,14 +296,14 @@ public final class BulkDispatcher implements AutoCloseable, OpenWriters.Writer {
             long delay = Math.max(settings.maxDelay().toNanos() / 4, 1_000_000);
             api.platform()
                     .schedule(
-                            settings.callbacks().cancelled() == null ? delay : Math.min(delay, CANCEL_POLL_NANOS),
+                            settings.job().cancellation() == null ? delay : Math.min(delay, CANCEL_POLL_NANOS),
                             () -> lock.run(this::onTimer));
         }
     }
 
     private void onTimer() {
         timerSet = false;
-        BooleanSupplier cancelled = settings.callbacks().cancelled();
+        BooleanSupplier cancelled = settings.job().cancellation();
         boolean stuck = inFlight > 0 && api.platform().nanoTime() - lastMoved > STUCK_NANOS;
         try {
             if (stuck && cancelled != null && cancelled.getAsBoolean()) {
@@ -357,7 +355,7 @@ public final class BulkDispatcher implements AutoCloseable, OpenWriters.Writer {
 
     private void report(Optional<Waiting> waiting) {
         try {
-            settings.callbacks().onProgress().accept(new BulkProgress(written, failed, open, waiting));
+            settings.onProgress().accept(new BulkProgress(written, failed, open, waiting));
         } catch (Throwable e) {
             giveUp("its progress listener threw " + e, e);
         }

@@ -6,10 +6,6 @@ import java.time.Duration;
 public final class Arguments {
     private Arguments() {}
 
-    public static int parallelism(int requests) {
-        return inRange("parallelism", requests, 1, 1024);
-    }
-
     public static Duration timeout(Duration timeout) {
         if (timeout.compareTo(Duration.ofMillis(1)) < 0 || timeout.compareTo(Duration.ofDays(1)) > 0) {
             throw new IllegalArgumentException("A timeout must be from a millisecond to a day, not " + timeout);

@@ -1,7 +1,6 @@
 package dev.tablewalk.internal.query;
 
 import dev.tablewalk.internal.split.KeyBounds;
-import dev.tablewalk.internal.wire.AdvisedException;
 import dev.tablewalk.internal.wire.ErrorCodes;
 import dev.tablewalk.model.Entity;
 import dev.tablewalk.model.EntityKey;
@@ -30,10 +29,10 @@ public final class KeyOrder {
     }
 
     private static TableException outOfOrder(String what) {
-        return new AdvisedException(
-                "The endpoint returned row " + what + ", so it does not sort by key",
-                "build the TableService with unsortedResults()",
-                "",
-                new TableException.Details(200, ErrorCodes.OUT_OF_ORDER));
+        return new TableException(
+                "The endpoint returned row " + what
+                        + ", so it does not sort by key; build the TableService with unsortedResults()",
+                new TableException.Details(200, ErrorCodes.OUT_OF_ORDER),
+                null);
     }
 }

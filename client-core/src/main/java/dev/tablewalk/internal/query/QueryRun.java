@@ -8,6 +8,8 @@ import dev.tablewalk.model.Cursor;
 import dev.tablewalk.model.Entity;
 import dev.tablewalk.model.InvalidCursorException;
 import dev.tablewalk.model.Page;
+import dev.tablewalk.model.Waiting;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.Iterator;
@@ -16,6 +18,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Spliterator;
 import java.util.Spliterators;
+import java.util.concurrent.CancellationException;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -36,6 +39,9 @@ public final class QueryRun<T> implements AutoCloseable {
 
     private final QuerySpec spec;
     private final LoopRequests requests;
+    private final CancelWatch watch;
+    private final long started;
+    private long pages;
     private final long limit;
     private final Function<Entity, @Nullable T> mapper;
     private RowSource source;
@@ -78,7 +84,12 @@ public final class QueryRun<T> implements AutoCloseable {
             consumed = cursor.consumed();
         }
         source = sources.apply(spec, start);
-        requests = new LoopRequests(spec.api(), becomesJob, source::onWaiting);
+        watch = new CancelWatch(spec.api().platform(), spec.job());
+        started = spec.api().platform().nanoTime();
+        requests = new LoopRequests(spec.pacedApi(), becomesJob, waiting -> {
+            source.onWaiting(waiting);
+            report(Optional.of(waiting));
+        });
         position = consumed < limit ? start : null;
     }
 
@@ -107,7 +118,13 @@ public final class QueryRun<T> implements AutoCloseable {
     }
 
     public Iterator<T> rows() {
-        return new FlatteningIterator<>(this::next);
+        Iterator<T> rows = new FlatteningIterator<>(this::next);
+        if (spec.job().cancellation() == null) return rows;
+        // A slow reader may take long over one page, so the condition is asked before each row.
+        return new FlatteningIterator<>(() -> {
+            if (position != null || rows.hasNext()) watch.throwIfCancelled();
+            return rows.hasNext() ? List.of(rows.next()) : null;
+        });
     }
 
     /** Closing the stream closes this run. */
@@ -192,8 +209,23 @@ public final class QueryRun<T> implements AutoCloseable {
     }
 
     private RowSource.Slice fetch(long rows) {
-        if (unmapped == null) unmapped = requests.step(api -> source.next(api, rows));
-        return unmapped;
+        try {
+            if (unmapped == null) unmapped = watch.during(() -> requests.step(api -> source.next(api, rows)));
+            return unmapped;
+        } catch (CancellationException e) {
+            close();
+            throw e;
+        }
+    }
+
+    /** Requests that wait out trouble call this from threads of their own. */
+    private synchronized void report(Optional<Waiting> waiting) {
+        if (waiting.isEmpty()) pages++;
+        Duration elapsed = Duration.ofNanos(spec.api().platform().nanoTime() - started);
+        spec.paging()
+                .onProgress()
+                .accept(new ReadProgress(
+                        consumed, pages, position == null ? 0 : 1, elapsed, waiting, Optional.empty()));
     }
 
     private List<T> accept(Mapped<T> mapped, Pager.@Nullable Position next) {
@@ -203,6 +235,7 @@ public final class QueryRun<T> implements AutoCloseable {
         position = consumed < limit ? next : null;
         unmapped = null;
         if (position == null) close();
+        report(Optional.empty());
         return mapped.rows;
     }
 

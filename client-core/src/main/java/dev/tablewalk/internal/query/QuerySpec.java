@@ -1,10 +1,12 @@
 package dev.tablewalk.internal.query;
 
+import dev.tablewalk.internal.concurrent.RateLimiter;
 import dev.tablewalk.internal.split.KeyBounds;
 import dev.tablewalk.internal.text.Text;
 import dev.tablewalk.internal.transport.TableApi;
 import dev.tablewalk.keys.KeyRange;
 import dev.tablewalk.keys.Keys;
+import dev.tablewalk.spi.JobSettings;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.List;
@@ -35,6 +37,16 @@ public record QuerySpec(
 
     public QuerySpec with(TableApi changed) {
         return new QuerySpec(changed, selection, merge, paging);
+    }
+
+    public JobSettings job() {
+        return paging.job();
+    }
+
+    /** The operations for one run, whose pages keep to the job's cap. */
+    public TableApi pacedApi() {
+        long cap = job().maxRowsPerSecond();
+        return cap == RateLimiter.UNLIMITED ? api : api.cappedBy(new RateLimiter(api.platform(), (double) cap));
     }
 
     public QuerySpec keysOnly() {

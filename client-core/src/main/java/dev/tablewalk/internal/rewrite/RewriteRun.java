@@ -2,9 +2,10 @@ package dev.tablewalk.internal.rewrite;
 
 import dev.tablewalk.internal.bulk.BulkDispatcher;
 import dev.tablewalk.internal.bulk.BulkSettings;
+import dev.tablewalk.internal.query.QuerySpec;
+import dev.tablewalk.internal.query.ReadProgress;
 import dev.tablewalk.internal.scan.OpenCheckpoint;
 import dev.tablewalk.internal.scan.PositionLog;
-import dev.tablewalk.internal.scan.ScanProgress;
 import dev.tablewalk.internal.scan.ScanPurpose;
 import dev.tablewalk.internal.scan.ScanRun;
 import dev.tablewalk.internal.scan.ScanSettings;
@@ -67,7 +68,7 @@ public final class RewriteRun implements PositionLog {
     private @Nullable ScanState withheld;
 
     /** Kept so that the scan's listener also hears when the writes are waiting. */
-    private ScanProgress latest;
+    private ReadProgress latest;
 
     private RewriteRun(TableApi api, RewriteSpec job, OpenCheckpoint checkpoint, @Nullable BulkDispatcher given) {
         this.job = job;
@@ -76,21 +77,25 @@ public final class RewriteRun implements PositionLog {
         journal = new WriteJournal(checkpoint);
         // A job that is resumed was checked when it began, and may since have removed what showed it to be sound.
         boolean begins = !checkpoint.resumes() && !checkpoint.start().unread().isEmpty();
-        gate = new SlipGate(job.query(), job.scan(), begins ? job.columns() : new ColumnCheck(Set.of()));
-        latest = new ScanProgress(0, 0, 0, Duration.ZERO, Optional.empty(), checkpoint.runningSince());
+        gate = new SlipGate(job.query(), begins ? job.columns() : new ColumnCheck(Set.of()));
+        latest = new ReadProgress(0, 0, 0, Duration.ZERO, Optional.empty(), checkpoint.runningSince());
         ownsWriter = given == null;
         out = given != null
                 ? given
                 : new BulkDispatcher(
                         api,
                         job.query().selection().table(),
-                        BulkSettings.DEFAULTS
-                                .withParallelism(job.scan().parallelism())
-                                .withRowsPerSecond(job.scan().rowsPerSecond())
-                                .withMaxBufferedBytes(BUFFER_BYTES)
-                                .withMaxDelay(MAX_DELAY)
-                                .withProgress(progress -> progress.waiting().ifPresent(this::reportWaiting))
-                                .withCancellation(job.scan().cancelled()));
+                        new BulkSettings(
+                                job.query()
+                                        .job()
+                                        .withParallelism(
+                                                job.query().job().parallelismOr(ScanSettings.USUAL_PARALLELISM))
+                                        .withMaxBufferedBytes(Math.min(
+                                                BUFFER_BYTES,
+                                                job.query().paging().maxBufferedBytes())),
+                                MAX_DELAY,
+                                null,
+                                progress -> progress.waiting().ifPresent(this::reportWaiting)));
     }
 
     /** Runs the job through a writer of its own, whose requests go through {@code api}. */
@@ -108,7 +113,7 @@ public final class RewriteRun implements PositionLog {
                     run.planner.failed.get(),
                     checkpoint.runningSince());
         } catch (BulkWriteException e) {
-            if (!job.scan().cancelled().getAsBoolean()) throw e;
+            if (!job.query().job().isCancelled()) throw e;
             CancellationException cancelled = new CancellationException("The scan was cancelled");
             cancelled.addSuppressed(e);
             throw cancelled;
@@ -142,9 +147,14 @@ public final class RewriteRun implements PositionLog {
     private long scan() {
         ScanSettings settings = job.scan()
                 .withCheckpoints(job.scan().checkpoints().withStep(out::flush))
-                .withConcurrentConsumer()
-                .withProgress(this::report);
-        long rows = ScanRun.<Entity>run(gate.begin(), settings, this, job.test(), page -> write(gate.pass(page)));
+                .withConcurrentConsumer();
+        QuerySpec query = gate.begin();
+        long rows = ScanRun.<Entity>run(
+                query.with(query.paging().withProgress(this::report)),
+                settings,
+                this,
+                job.test(),
+                page -> write(gate.pass(page)));
         if (!gate.isOpen()) write(gate.end());
         return rows;
     }
@@ -196,13 +206,13 @@ public final class RewriteRun implements PositionLog {
         planner.fail(key, cause);
     }
 
-    private synchronized void report(ScanProgress progress) {
+    private synchronized void report(ReadProgress progress) {
         latest = progress;
-        job.scan().onProgress().accept(progress);
+        job.query().paging().onProgress().accept(progress);
     }
 
     private synchronized void reportWaiting(Waiting waiting) {
-        report(new ScanProgress(
+        report(new ReadProgress(
                 latest.rows(),
                 latest.pages(),
                 latest.ranges(),

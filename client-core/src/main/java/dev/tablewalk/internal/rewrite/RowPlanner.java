@@ -1,6 +1,7 @@
 package dev.tablewalk.internal.rewrite;
 
 import dev.tablewalk.internal.limits.ServiceLimits;
+import dev.tablewalk.internal.query.Paging;
 import dev.tablewalk.internal.query.QueryRun;
 import dev.tablewalk.internal.query.QuerySpec;
 import dev.tablewalk.internal.query.RowSource;
@@ -59,8 +60,10 @@ final class RowPlanner {
         Selection point =
                 selection.partitions(KeyRange.equalTo(row.partitionKey())).rows(KeyRange.equalTo(row.rowKey()));
         boolean fits = point.conditions().rawComparisons() + 2 <= ServiceLimits.MAX_COMPARISONS;
-        QuerySpec search =
-                fits ? job.query().with(point).with(job.query().paging().withPageSize(1)) : job.query();
+        Paging quiet = job.query().paging().withProgress(progress -> {});
+        QuerySpec search = fits
+                ? job.query().with(point).with(quiet.withPageSize(1))
+                : job.query().with(quiet);
         try (Stream<Entity> rows = QueryRun.<Entity>loop(search, job.test(), RowSource::withCursors).stream()) {
             return rows.anyMatch(found -> found.key().equals(row.key())) ? row : null;
         }

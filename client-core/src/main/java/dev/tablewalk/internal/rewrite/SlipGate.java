@@ -5,7 +5,6 @@ import dev.tablewalk.internal.limits.ServiceLimits;
 import dev.tablewalk.internal.query.Paging;
 import dev.tablewalk.internal.query.QuerySpec;
 import dev.tablewalk.internal.query.Selection;
-import dev.tablewalk.internal.scan.CheckpointPlan;
 import dev.tablewalk.internal.scan.ScanPurpose;
 import dev.tablewalk.internal.scan.ScanRun;
 import dev.tablewalk.internal.scan.ScanSettings;
@@ -48,24 +47,27 @@ final class SlipGate {
     }
 
     private final QuerySpec query;
-    private final ScanSettings settings;
+
+    /** For its own reads, which are no progress of the job. */
+    private final Paging paging;
+
     private final ColumnCheck columns;
     private final ReentrantLock lock = new ReentrantLock();
     private List<Entity> held = new ArrayList<>();
     private long heldBytes;
     private volatile boolean open;
 
-    SlipGate(QuerySpec query, ScanSettings job, ColumnCheck columns) {
+    SlipGate(QuerySpec query, ColumnCheck columns) {
         this.query = query;
         this.columns = columns;
-        settings = job.withCheckpoints(CheckpointPlan.NONE).withProgress(progress -> {
-            if (progress.waiting().isPresent()) job.onProgress().accept(progress);
+        paging = query.paging().withProgress(progress -> {
+            if (progress.waiting().isPresent()) query.paging().onProgress().accept(progress);
         });
     }
 
     /** Takes the sample, and returns the query that the job must scan. */
     QuerySpec begin() {
-        if (!columns.isSatisfied() || columns.addsUnseenColumns()) sample(unfiltered(query.selection()));
+        if (!columns.isSatisfied() || columns.addsUnseenColumns()) sample(query.with(unfiltered(query.selection())));
         open = columns.isSatisfied();
         return open ? query : query.with(watching(query.selection()));
     }
@@ -89,15 +91,17 @@ final class SlipGate {
     }
 
     /** Whole rows, since their other names tell what was meant. */
-    private void sample(Selection rows) {
+    private void sample(QuerySpec rows) {
         int size = columns.addsUnseenColumns() ? SAMPLE_ROWS_FOR_SPELLING : SAMPLE_ROWS;
-        Paging paging = query.paging().withPageSize(size).withMaxBufferedBytes(SAMPLE_BYTES);
-        scan(query.with(rows).with(paging), settings.withParallelism(1), () -> true);
+        scan(
+                rows.with(paging.withPageSize(size)
+                        .withJob(job -> job.withParallelism(1).withMaxBufferedBytes(SAMPLE_BYTES))),
+                () -> true);
     }
 
-    private void scan(QuerySpec rows, ScanSettings how, BooleanSupplier enough) {
+    private void scan(QuerySpec rows, BooleanSupplier enough) {
         try {
-            ScanRun.<Entity>run(rows, how, ScanPurpose.READ, row -> row, page -> {
+            ScanRun.<Entity>run(rows, ScanSettings.DEFAULTS, ScanPurpose.READ, row -> row, page -> {
                 page.forEach(columns::observe);
                 if (enough.getAsBoolean()) throw new Enough();
             });
@@ -146,12 +150,8 @@ final class SlipGate {
 
     /** Looks through the whole table, until the missing columns turn up. */
     private void search() {
-        QuerySpec table = new QuerySpec(query.api(), everything(), null, query.paging());
-        if (!columns.hasSeenRows())
-            scan(
-                    table.with(query.paging().withPageSize(SAMPLE_ROWS).withMaxBufferedBytes(SAMPLE_BYTES)),
-                    settings.withParallelism(1),
-                    () -> true);
+        QuerySpec table = new QuerySpec(query.api(), everything(), null, paging);
+        if (!columns.hasSeenRows()) sample(table);
         if (columns.isSatisfied() || !columns.hasSeenRows()) return;
         Selection witnesses = columns.witnessFilter()
                 .map(filter -> everything().where(filter, filter))
@@ -159,7 +159,7 @@ final class SlipGate {
         Set<String> names = columns.openColumns();
         if (names.size() <= ServiceLimits.MAX_PROPERTIES && names.stream().allMatch(Text::isIdentifier))
             witnesses = witnesses.columns(Selection.select(names));
-        scan(table.with(witnesses), settings, columns::isSatisfied);
+        scan(table.with(witnesses), columns::isSatisfied);
         columns.requireSatisfied();
     }
 }

@@ -16,7 +16,6 @@ import java.util.Arrays;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.IdentityHashMap;
 import java.util.Iterator;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -209,7 +208,7 @@ final class WriteJournal {
     private void save() {
         requireIntact();
         if (closed) throw new IllegalStateException("The job has ended");
-        Map<Entry, Receipt> attempts = new IdentityHashMap<>();
+        Map<Entry, Receipt> attempts = new HashMap<>();
         ScanState at;
         byte[] list;
         synchronized (this) {

@@ -2,6 +2,7 @@ package dev.tablewalk.internal.scan;
 
 import dev.tablewalk.internal.query.PageSizer;
 import dev.tablewalk.internal.query.Pager;
+import dev.tablewalk.internal.query.ReadProgress;
 import dev.tablewalk.internal.query.Selection;
 import dev.tablewalk.internal.split.GallopSplitter;
 import dev.tablewalk.internal.split.RangeSplitter;
@@ -116,8 +117,8 @@ final class AnyOrderScheduler extends RangeScheduler {
         return rows;
     }
 
-    ScanProgress progress(Duration elapsed, Optional<Waiting> waiting, Optional<Instant> runningSince) {
-        return new ScanProgress(rows, pages(), unfinished(), elapsed, waiting, runningSince);
+    ReadProgress progress(Duration elapsed, Optional<Waiting> waiting, Optional<Instant> runningSince) {
+        return new ReadProgress(rows, pages(), unfinished(), elapsed, waiting, runningSince);
     }
 
     /** What a checkpoint stores. */

@@ -15,8 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param whenComplete what a job that is not harmless to repeat does with a finished checkpoint
  */
 public record CheckpointPlan(@Nullable Store store, Duration interval, Runnable beforeSave, WhenComplete whenComplete) {
-    public static final CheckpointPlan NONE =
-            new CheckpointPlan(null, Duration.ofSeconds(10), () -> {}, WhenComplete.REFUSE);
+    static final CheckpointPlan NONE = new CheckpointPlan(null, Duration.ofSeconds(10), () -> {}, WhenComplete.REFUSE);
 
     public enum WhenComplete {
         REFUSE,

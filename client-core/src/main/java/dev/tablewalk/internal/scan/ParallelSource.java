@@ -3,7 +3,6 @@ package dev.tablewalk.internal.scan;
 import static java.util.Objects.requireNonNull;
 
 import dev.tablewalk.internal.concurrent.ActionLock;
-import dev.tablewalk.internal.concurrent.RateLimiter;
 import dev.tablewalk.internal.concurrent.Tasks;
 import dev.tablewalk.internal.query.Pager;
 import dev.tablewalk.internal.query.Paging;
@@ -48,14 +47,15 @@ public final class ParallelSource implements RowSource {
     private ParallelSource(QuerySpec spec, Pager.Position start) {
         Paging paging = spec.paging();
         pageSize = paging.pageSize();
-        scheduler = new KeyOrderScheduler(spec.selection(), start, paging.parallelism(), paging.maxBufferedBytes());
-        pool = spec.api().platform().pool("tablewalk-loop", paging.parallelism());
+        scheduler =
+                new KeyOrderScheduler(spec.selection(), start, paging.job().parallelism(), paging.maxBufferedBytes());
+        pool = spec.api().platform().pool("tablewalk-loop", paging.job().parallelism());
     }
 
     /** A source for rows that need no cursor: a parallel one where the query asks for that and allows it. */
     public static RowSource open(QuerySpec spec, Pager.Position start) {
         boolean splits = ScanRange.Mode.of(spec.selection(), spec.api().sorted()) == ScanRange.Mode.SPLIT;
-        return spec.paging().parallelism() > 1 && splits && spec.merge() == null
+        return spec.job().parallelism() > 1 && splits && spec.merge() == null
                 ? new ParallelSource(spec, start)
                 : RowSource.withCursors(spec, start);
     }
@@ -65,9 +65,7 @@ public final class ParallelSource implements RowSource {
         lock.lock();
         try {
 
-            if (reader == null) {
-                reader = new RangeReader(api, new RateLimiter(api.platform(), (double) RateLimiter.UNLIMITED));
-            }
+            if (reader == null) reader = new RangeReader(api);
             rowsToAsk = (int) Math.min(pageSize, wanted);
             failure = null;
             scheduler.demand(wanted);

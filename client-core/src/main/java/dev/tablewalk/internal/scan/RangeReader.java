@@ -1,6 +1,5 @@
 package dev.tablewalk.internal.scan;
 
-import dev.tablewalk.internal.concurrent.RateLimiter;
 import dev.tablewalk.internal.query.PageSizer;
 import dev.tablewalk.internal.query.Selection;
 import dev.tablewalk.internal.split.KeyBounds;
@@ -10,7 +9,7 @@ import dev.tablewalk.model.Entity;
 import java.util.List;
 
 /** Makes the requests for a scheduler's tasks. Thread-safe. */
-record RangeReader(TableApi api, RateLimiter rate) {
+record RangeReader(TableApi api) {
     RangeReader {
         api = api.sparingOneCore();
     }
@@ -19,7 +18,7 @@ record RangeReader(TableApi api, RateLimiter rate) {
     record Rows(List<Entity> rows, long weight) {}
 
     Rows read(ScanRange range, int pageSize) {
-        rate.awaitStart(range.sizer().rows(pageSize));
+
         PageSizer.Fetched fetched = range.sizer()
                 .fetch(api.readingPartition(range.partition()), range.query(), range.position(), pageSize, next -> {});
         return new Rows(range.accept(fetched.page()), fetched.weight());
@@ -27,7 +26,7 @@ record RangeReader(TableApi api, RateLimiter rate) {
 
     /** The first keys that the range has left, whether or not their rows meet the filter. */
     PiecePlanner.Probe probe(ScanRange range) {
-        rate.awaitStart(PiecePlanner.PROBE_KEYS);
+
         Selection keys = range.toProbe();
         return PieceProber.probe(
                 api.readingPartition(range.partition()), keys.table(), new KeyBounds(keys.partitions(), keys.rows()));

@@ -1,6 +1,7 @@
 package dev.tablewalk.internal.scan;
 
 import dev.tablewalk.internal.text.Envelope;
+import dev.tablewalk.spi.Checkpoints;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
@@ -14,8 +15,8 @@ import org.jspecify.annotations.Nullable;
 @SuppressWarnings("ArrayRecordComponent") // Never compared.
 public record SavedScan(
         ScanState position, long job, @Nullable Instant started, byte[] journal) {
-    private static final int VERSION = 2;
-    private static final String PREFIX = "tablewalk-checkpoint:";
+    private static final int VERSION = Checkpoints.VERSION;
+    private static final String PREFIX = Checkpoints.PREFIX;
 
     public boolean isComplete() {
         return position.unread().isEmpty();

@@ -2,9 +2,9 @@ package dev.tablewalk.internal.scan;
 
 import dev.tablewalk.internal.concurrent.ActionLock;
 import dev.tablewalk.internal.concurrent.Platform;
-import dev.tablewalk.internal.concurrent.RateLimiter;
 import dev.tablewalk.internal.concurrent.Tasks;
 import dev.tablewalk.internal.concurrent.ThrottleControl;
+import dev.tablewalk.internal.query.Paging;
 import dev.tablewalk.internal.query.QueryRun;
 import dev.tablewalk.internal.query.QuerySpec;
 import dev.tablewalk.internal.split.PiecePlanner;
@@ -45,26 +45,27 @@ public final class ScanRun<T> {
 
     private final ScanSettings settings;
     private final PositionLog log;
+    private final Paging paging;
     private final Function<Entity, @Nullable T> mapper;
     private final Consumer<? super List<T>> consumer;
     private final Platform platform;
     private final RangeReader reader;
     private final ThrottleControl throttle;
 
-    private final int pageSize;
     private final long started;
     private final ExecutorService pool;
 
     /** Held from a page's delivery to its range's advance, so a save sees the two together or neither. */
     private final ReadWriteLock delivery = new ReentrantReadWriteLock(true);
 
-    /** Guards the scheduler and the three fields after it. */
+    /** Guards the scheduler and the four fields after it. */
     private final ActionLock lock = new ActionLock();
 
     private final AnyOrderScheduler scheduler;
     private final Condition idle = lock.newCondition();
     private final Set<Thread> fetching = new HashSet<>();
     private int running;
+    private boolean pollSet;
 
     private volatile @Nullable Throwable failure;
 
@@ -79,21 +80,23 @@ public final class ScanRun<T> {
             Consumer<? super List<T>> consumer) {
         this.settings = settings;
         this.log = log;
+        paging = query.paging();
+        int parallelism = query.job().parallelismOr(ScanSettings.USUAL_PARALLELISM);
         this.mapper = query.selection().check().<T>before(mapper);
         this.consumer = consumer;
         platform = query.api().platform();
         started = platform.nanoTime();
         JobControl job = new JobControl(query.api(), waiting -> lock.run(() -> report(Optional.of(waiting))));
         throttle = job.throttle();
-        reader = new RangeReader(query.api().inJob(job), new RateLimiter(platform, (double) settings.rowsPerSecond()));
-        pageSize = (int) Math.min(query.paging().pageSize(), settings.rowsPerSecond());
+        reader = new RangeReader(query.pacedApi().inJob(job));
+
         scheduler = new AnyOrderScheduler(
                 query.selection(),
                 query.api().sorted(),
                 log.start(),
-                settings.parallelism(),
+                parallelism,
                 query.paging().maxBufferedBytes());
-        pool = platform.pool("tablewalk-scan", settings.parallelism());
+        pool = platform.pool("tablewalk-scan", parallelism);
     }
 
     /** Delivers every page, and returns the number of rows, those before the checkpoint included. */
@@ -153,7 +156,7 @@ public final class ScanRun<T> {
         long lastSave = platform.nanoTime();
         while (true) {
             try {
-                if (failure == null && settings.cancelled().getAsBoolean()) {
+                if (failure == null && paging.job().isCancelled()) {
                     stop(new CancellationException("The scan was cancelled"));
                 }
                 if (awaitIdle()) return interrupted;
@@ -177,12 +180,23 @@ public final class ScanRun<T> {
         }
     }
 
+    @SuppressWarnings("WaitNotInLoop") // The caller has the loop.
     private boolean awaitIdle() throws InterruptedException {
         lock.lock();
         try {
             dispatch();
-            long left = TimeUnit.MILLISECONDS.toNanos(POLL_MILLIS);
-            while (running > 0 && left > 0) left = idle.awaitNanos(left);
+            long poll = TimeUnit.MILLISECONDS.toNanos(POLL_MILLIS);
+            // The wait ends by the platform's clock too, so that cancelling is as prompt when that clock is simulated.
+            if (paging.job().cancellation() != null && !pollSet) {
+                pollSet = true;
+                platform.schedule(
+                        poll,
+                        () -> lock.run(() -> {
+                            pollSet = false;
+                            idle.signal();
+                        }));
+            }
+            if (running > 0) idle.awaitNanos(poll);
             return running == 0;
         } finally {
             lock.unlock();
@@ -205,7 +219,7 @@ public final class ScanRun<T> {
             if (task.cuts() > 0) {
                 fetch(() -> reader.probe(range)).ifPresent(probe -> divide(task, probe));
             } else {
-                fetch(() -> reader.read(range, pageSize)).ifPresent(page -> deliver(range, page.rows()));
+                fetch(() -> reader.read(range, paging.pageSize())).ifPresent(page -> deliver(range, page.rows()));
             }
         } catch (Throwable e) {
             stop(e);
@@ -260,7 +274,7 @@ public final class ScanRun<T> {
     }
 
     private void report(Optional<Waiting> waiting) {
-        settings.onProgress()
+        paging.onProgress()
                 .accept(scheduler.progress(
                         Duration.ofNanos(platform.nanoTime() - started), waiting, log.runningSince()));
     }

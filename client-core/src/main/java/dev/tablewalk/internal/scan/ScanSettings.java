@@ -1,41 +1,15 @@
 package dev.tablewalk.internal.scan;
 
-import dev.tablewalk.internal.concurrent.RateLimiter;
-import java.util.function.BooleanSupplier;
-import java.util.function.Consumer;
-
-/** How a scan runs. Immutable. The public {@code Scan} describes each setting. */
-public record ScanSettings(
-        int parallelism,
-        long rowsPerSecond,
-        boolean concurrent,
-        CheckpointPlan checkpoints,
-        Consumer<ScanProgress> onProgress,
-        BooleanSupplier cancelled) {
-    public static final ScanSettings DEFAULTS =
-            new ScanSettings(16, RateLimiter.UNLIMITED, false, CheckpointPlan.NONE, progress -> {}, () -> false);
-
-    public ScanSettings withParallelism(int requests) {
-        return new ScanSettings(requests, rowsPerSecond, concurrent, checkpoints, onProgress, cancelled);
-    }
-
-    public ScanSettings withRowsPerSecond(long rows) {
-        return new ScanSettings(parallelism, rows, concurrent, checkpoints, onProgress, cancelled);
-    }
+/** What a scan is told beyond its query's settings. Immutable. The public {@code Scan} describes each. */
+public record ScanSettings(boolean concurrent, CheckpointPlan checkpoints) {
+    public static final ScanSettings DEFAULTS = new ScanSettings(false, CheckpointPlan.NONE);
+    public static final int USUAL_PARALLELISM = 16;
 
     public ScanSettings withConcurrentConsumer() {
-        return new ScanSettings(parallelism, rowsPerSecond, true, checkpoints, onProgress, cancelled);
+        return new ScanSettings(true, checkpoints);
     }
 
     public ScanSettings withCheckpoints(CheckpointPlan plan) {
-        return new ScanSettings(parallelism, rowsPerSecond, concurrent, plan, onProgress, cancelled);
-    }
-
-    public ScanSettings withProgress(Consumer<ScanProgress> listener) {
-        return new ScanSettings(parallelism, rowsPerSecond, concurrent, checkpoints, listener, cancelled);
-    }
-
-    public ScanSettings withCancellation(BooleanSupplier condition) {
-        return new ScanSettings(parallelism, rowsPerSecond, concurrent, checkpoints, onProgress, condition);
+        return new ScanSettings(concurrent, plan);
     }
 }

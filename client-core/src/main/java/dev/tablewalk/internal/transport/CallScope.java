@@ -1,5 +1,6 @@
 package dev.tablewalk.internal.transport;
 
+import dev.tablewalk.internal.concurrent.RateLimiter;
 import java.util.OptionalLong;
 import java.util.concurrent.Semaphore;
 import org.jspecify.annotations.Nullable;
@@ -13,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param callEnd the end of the whole call, where its requests may run on other threads
  * @param parsing limits how many pages are parsed at once, or null for no limit
  * @param stopsAtDoubt whether a write ends with the first attempt that may have been applied
+ * @param cap spaces out the pages of queries, or null if the caller set no rate
  */
 public record CallScope(
         @Nullable JobControl job,
@@ -20,43 +22,44 @@ public record CallScope(
         @Nullable CallTimeout timeout,
         OptionalLong callEnd,
         @Nullable Semaphore parsing,
-        boolean stopsAtDoubt) {
-    public static final CallScope SINGLE = new CallScope(null, "", null, OptionalLong.empty(), null, false);
+        boolean stopsAtDoubt,
+        @Nullable RateLimiter cap) {
+    public static final CallScope SINGLE = new CallScope(null, "", null, OptionalLong.empty(), null, false, null);
 
     CallScope withJob(JobControl changed) {
-        return new CallScope(changed, partition, timeout, callEnd, parsing, stopsAtDoubt);
+        return new CallScope(changed, partition, timeout, callEnd, parsing, stopsAtDoubt, cap);
     }
 
     CallScope withPartition(String key) {
-        return new CallScope(job, key, timeout, callEnd, parsing, stopsAtDoubt);
+        return new CallScope(job, key, timeout, callEnd, parsing, stopsAtDoubt, cap);
     }
 
     CallScope withParsing(Semaphore turns) {
-        return new CallScope(job, partition, timeout, callEnd, turns, stopsAtDoubt);
+        return new CallScope(job, partition, timeout, callEnd, turns, stopsAtDoubt, cap);
     }
 
     CallScope withTimeout(CallTimeout changed) {
-        return new CallScope(job, partition, changed, callEnd, parsing, stopsAtDoubt);
+        return new CallScope(job, partition, changed, callEnd, parsing, stopsAtDoubt, cap);
     }
 
     CallScope beginningAt(long now) {
         return timeout == null || callEnd.isPresent()
                 ? this
-                : new CallScope(job, partition, timeout, OptionalLong.of(timeout.deadline(now)), parsing, stopsAtDoubt);
+                : new CallScope(
+                        job, partition, timeout, OptionalLong.of(timeout.deadline(now)), parsing, stopsAtDoubt, cap);
     }
 
-    /** The end of the whole call, or a time that never comes. */
+    /** The end of the whole call that a request which begins now is part of, or a time that never comes. A job is no one call, but each of a job's separate calls is. */
     long end(long now) {
-        return bound(now + Long.MAX_VALUE / 2, now);
-    }
-
-    /** The earlier of this time and the end of the whole call. A job is no one call, unless it was begun as one. */
-    long bound(long deadline, long now) {
-        long end = callEnd.orElse(timeout == null || job != null ? deadline : timeout.deadline(now));
-        return end - deadline < 0 ? end : deadline;
+        boolean isCall = job == null || job.isOfSeparateCalls();
+        return callEnd.orElse(timeout != null && isCall ? timeout.deadline(now) : now + Long.MAX_VALUE / 2);
     }
 
     CallScope stoppingAtDoubt() {
-        return new CallScope(job, partition, timeout, callEnd, parsing, true);
+        return new CallScope(job, partition, timeout, callEnd, parsing, true, cap);
+    }
+
+    CallScope withCap(RateLimiter rate) {
+        return new CallScope(job, partition, timeout, callEnd, parsing, stopsAtDoubt, rate);
     }
 }

@@ -4,7 +4,6 @@ import dev.tablewalk.http.Credential;
 import dev.tablewalk.internal.auth.Secrets;
 import dev.tablewalk.internal.text.Text;
 import dev.tablewalk.internal.text.Times;
-import dev.tablewalk.internal.wire.AdvisedException;
 import dev.tablewalk.internal.wire.ErrorCodes;
 import dev.tablewalk.model.AuthenticationException;
 import dev.tablewalk.model.EntityExistsException;
@@ -54,9 +53,7 @@ final class ExceptionFactory {
                 failure.status, failure.code, attempt.requestId(), attempt.number, key, index);
         boolean tooLarge = failure.code.equals(ErrorCodes.REPLY_TOO_LARGE);
         String facts = problem + (tooLarge ? "; " + SMALLER_REPLIES : "") + ending;
-        TableException last = tooLarge
-                ? new AdvisedException(subject + " failed: " + problem, SMALLER_REPLIES, ending, details)
-                : typed(operation, subject + " failed: " + facts, details, failure.getCause());
+        TableException last = typed(operation, subject + " failed: " + facts, details, failure.getCause());
         if (!doubtful) return last;
         return new OutcomeUnknownException(
                 subject + " may or may not have been applied: an attempt got no clear answer."

@@ -56,7 +56,7 @@ final class HttpAttempt {
         if (timeoutNanos <= 0) throw AttemptFailure.local(0, ErrorCodes.TIMED_OUT, "no time was left to send it", null);
         Call call = connections.http().newCall(request());
         call.timeout().timeout(timeoutNanos, TimeUnit.NANOSECONDS);
-        InterruptWatch.add(call);
+        transport.connections().interrupts().add(call);
         try (Response response = call.execute()) {
             ReplyStream received = new ReplyStream(response, transport.maxReplyBytes());
             reply = received;
@@ -82,7 +82,7 @@ final class HttpAttempt {
             Thread.currentThread().interrupt();
             throw interrupted();
         } finally {
-            InterruptWatch.remove(call);
+            transport.connections().interrupts().remove(call);
         }
     }
 

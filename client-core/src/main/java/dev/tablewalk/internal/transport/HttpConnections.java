@@ -18,6 +18,7 @@ public final class HttpConnections implements AutoCloseable {
     private static final Duration HTTP2_PING = Duration.ofSeconds(10);
 
     private final OkHttpClient http;
+    private final InterruptWatch interrupts = new InterruptWatch();
     private final boolean owned;
     private volatile boolean closed;
 
@@ -52,6 +53,10 @@ public final class HttpConnections implements AutoCloseable {
         OkHttpClient.Builder builder =
                 new OkHttpClient.Builder().connectionPool(new ConnectionPool(256, tls ? 60 : 4, TimeUnit.SECONDS));
         return tls ? builder : builder.connectionSpecs(List.of(ConnectionSpec.CLEARTEXT));
+    }
+
+    InterruptWatch interrupts() {
+        return interrupts;
     }
 
     OkHttpClient http() {

@@ -14,34 +14,30 @@ import okhttp3.Call;
  */
 final class InterruptWatch {
     private static final long PERIOD_MILLIS = 50;
-    private static final Map<Call, Thread> CALLS = new ConcurrentHashMap<>();
-    private static final AtomicBoolean RUNNING = new AtomicBoolean();
+    private final Map<Call, Thread> calls = new ConcurrentHashMap<>();
+    private final AtomicBoolean running = new AtomicBoolean();
 
-    private InterruptWatch() {}
-
-    static void add(Call call) {
-        CALLS.put(call, Thread.currentThread());
-        if (!RUNNING.getAndSet(true)) {
-            Platform.threads("tablewalk-interrupt-watch")
-                    .newThread(InterruptWatch::run)
-                    .start();
+    void add(Call call) {
+        calls.put(call, Thread.currentThread());
+        if (!running.getAndSet(true)) {
+            Platform.threads("tablewalk-interrupt-watch").newThread(this::run).start();
         }
     }
 
-    static void remove(Call call) {
-        CALLS.remove(call);
+    void remove(Call call) {
+        calls.remove(call);
     }
 
-    private static void run() {
+    private void run() {
         do {
-            for (int idle = 0; idle < 40; idle = CALLS.isEmpty() ? idle + 1 : 0) {
+            for (int idle = 0; idle < 40; idle = calls.isEmpty() ? idle + 1 : 0) {
                 LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(PERIOD_MILLIS));
-                CALLS.forEach((call, thread) -> {
+                calls.forEach((call, thread) -> {
                     if (thread.isInterrupted()) call.cancel();
                 });
             }
-            RUNNING.set(false);
+            running.set(false);
             // A call added just now saw the flag still set, and counts on this thread.
-        } while (!CALLS.isEmpty() && !RUNNING.getAndSet(true));
+        } while (!calls.isEmpty() && !running.getAndSet(true));
     }
 }

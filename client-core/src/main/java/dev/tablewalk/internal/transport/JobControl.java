@@ -61,6 +61,10 @@ public final class JobControl {
         return job;
     }
 
+    synchronized boolean isOfSeparateCalls() {
+        return requests >= 0;
+    }
+
     synchronized void onRequestStart() {
         if (requests >= 0 && requests++ == 0) onIdle();
     }

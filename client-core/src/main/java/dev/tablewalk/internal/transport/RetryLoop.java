@@ -21,6 +21,8 @@ final class RetryLoop {
     /** For a single call. A job's deadline moves with its progress. */
     private final long ownDeadline;
 
+    private final long callEnd;
+
     private RetryState state;
 
     /** The attempt under way, or else the last one. */
@@ -35,6 +37,7 @@ final class RetryLoop {
                 ? transport.scope().partition()
                 : operation.keys().get(0).partitionKey();
         ownDeadline = platform.nanoTime() + transport.patience().toNanos();
+        callEnd = transport.scope().end(platform.nanoTime());
         state = RetryState.first(transport.retry(), transport.patience());
     }
 
@@ -78,7 +81,7 @@ final class RetryLoop {
 
     private long nanosLeft() {
         long now = platform.nanoTime();
-        return transport.scope().bound(job == null ? ownDeadline : job.deadline(), now) - now;
+        return Math.min(callEnd - now, (job == null ? ownDeadline : job.deadline()) - now);
     }
 
     /** Waits for the job's pace and for a token. */
@@ -87,9 +90,7 @@ final class RetryLoop {
             if (job != null) {
                 // Only the end of a whole call cuts the wait short. A job's own deadline moves while its requests
                 // queue.
-                job.throttle()
-                        .awaitTurn(
-                                partition, operation.rows(), transport.scope().end(platform.nanoTime()));
+                job.throttle().awaitTurn(partition, operation.rows(), callEnd);
             }
             SigningTicket ticket = awaitTicket();
             latest = new HttpAttempt(platform, operation, state.attempt(), ticket);

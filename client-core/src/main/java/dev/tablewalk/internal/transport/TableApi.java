@@ -6,9 +6,11 @@ import static java.util.Objects.requireNonNullElse;
 import dev.tablewalk.http.Credential;
 import dev.tablewalk.http.Dialect;
 import dev.tablewalk.internal.concurrent.Platform;
+import dev.tablewalk.internal.concurrent.RateLimiter;
 import dev.tablewalk.internal.concurrent.StaleRetry;
 import dev.tablewalk.internal.concurrent.ThrottleControl;
 import dev.tablewalk.internal.limits.ServiceLimits;
+import dev.tablewalk.internal.text.TableUrls;
 import dev.tablewalk.internal.text.Text;
 import dev.tablewalk.internal.wire.BatchPart;
 import dev.tablewalk.internal.wire.BatchReply;
@@ -55,6 +57,10 @@ public record TableApi(Transport transport, Dialect dialect, boolean sorted) {
         return URI.create(transport.endpoint() + TableName.inPath(table));
     }
 
+    public boolean isSameTable(String table, TableApi other, String otherTable) {
+        return TableUrls.same(uri(table), other.uri(otherTable)) && TableName.same(table, otherTable, dialect);
+    }
+
     /** Runs the action again whenever it loses a race for a row, until the retry policy's deadline. */
     public <T> T retryWhileStale(Supplier<T> action) {
         return asOneCall(
@@ -90,6 +96,11 @@ public record TableApi(Transport transport, Dialect dialect, boolean sorted) {
     /** The same operations as part of a job, with its deadline and its pace. */
     public TableApi inJob(JobControl job) {
         return with(transport.scope().withJob(job));
+    }
+
+    /** The same operations, with each page counted as full against this rate. */
+    public TableApi cappedBy(RateLimiter rate) {
+        return with(transport.scope().withCap(rate));
     }
 
     /** The pacing of the job that these operations are part of. */
@@ -191,6 +202,8 @@ public record TableApi(Transport transport, Dialect dialect, boolean sorted) {
 
     /** {@code onHeaders} hears of the next token before the body is read, once for each attempt that gets so far. */
     public WeighedPage query(PageRequest request, Consumer<@Nullable ContinuationToken> onHeaders) {
+        RateLimiter cap = transport.scope().cap();
+        if (cap != null) cap.awaitStart(request.top());
         return transport.execute(
                 Operation.get("query", request.table(), request.target()).costing(request.top()), reply -> {
                     String partition = reply.headers.get("x-ms-continuation-NextPartitionKey");

@@ -1,8 +1,8 @@
 package dev.tablewalk.mapper.internal.convert;
 
-import dev.tablewalk.internal.text.Times;
 import dev.tablewalk.mapper.Converter;
 import dev.tablewalk.model.EdmType;
+import dev.tablewalk.spi.Texts;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.time.Duration;
@@ -53,8 +53,8 @@ final class DeclaredForms {
     static @Nullable Function<Object, BigDecimal> rank(Class<?> type) {
         DateType date = DateType.of(type);
         if (date != null) {
-            return value -> seconds(
-                    Duration.between(Instant.EPOCH, Times.cut(date.toInstant().apply(value))));
+            return value -> seconds(Duration.between(
+                    Instant.EPOCH, Texts.cutTime(date.toInstant().apply(value))));
         }
         if (type == Duration.class) return value -> seconds(TimeSpans.ofTicks(TimeSpans.ticks((Duration) value)));
         if (type.isEnum()) return value -> BigDecimal.valueOf(numberOf(value));
@@ -78,7 +78,7 @@ final class DeclaredForms {
         return StoredForm.<Object, String>of(
                 String.class,
                 value -> date.toInstant().apply(value).toString(),
-                text -> date.ofInstant().apply(Times.parse(text)),
+                text -> date.ofInstant().apply(Texts.parseTime(text)),
                 false,
                 false);
     }

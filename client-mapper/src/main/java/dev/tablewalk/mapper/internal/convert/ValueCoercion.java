@@ -1,6 +1,6 @@
 package dev.tablewalk.mapper.internal.convert;
 
-import dev.tablewalk.internal.text.Text;
+import dev.tablewalk.spi.Texts;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.Optional;
@@ -50,7 +50,7 @@ public final class ValueCoercion {
                 field + " has the type " + type.getSimpleName() + ", but was given "
                         + (value == null
                                 ? "null"
-                                : "the " + value.getClass().getSimpleName() + " " + Text.quote(value)),
+                                : "the " + value.getClass().getSimpleName() + " " + Texts.quote(value)),
                 cause);
     }
 }

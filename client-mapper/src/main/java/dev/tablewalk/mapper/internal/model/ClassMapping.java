@@ -2,8 +2,6 @@ package dev.tablewalk.mapper.internal.model;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.tablewalk.internal.limits.ServiceLimits;
-import dev.tablewalk.internal.text.Text;
 import dev.tablewalk.keys.Keys;
 import dev.tablewalk.mapper.KeyFormat;
 import dev.tablewalk.mapper.internal.convert.TypeRules;
@@ -11,7 +9,9 @@ import dev.tablewalk.mapper.internal.reflect.MappingProblems;
 import dev.tablewalk.model.Entity;
 import dev.tablewalk.model.EntityDataException;
 import dev.tablewalk.model.EntityKey;
+import dev.tablewalk.spi.Limits;
 import dev.tablewalk.spi.Stamps;
+import dev.tablewalk.spi.Texts;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -64,7 +64,7 @@ public final class ClassMapping {
         }
         copyParts.forEach((name, parts) -> {
             if (!name.matches("\\w+")) {
-                problems.add(owner, "the name of a copy must be letters and digits, not " + Text.quote(name));
+                problems.add(owner, "the name of a copy must be letters and digits, not " + Texts.quote(name));
             }
             copies.put(
                     name,
@@ -138,7 +138,7 @@ public final class ClassMapping {
         Map<String, String> users =
                 new HashMap<>(Map.of(CopyRows.PROPERTY, "the list of copies", Stamps.PROPERTY, "the list of stamps"));
         if (kind != null) {
-            problems.check(owner, () -> ServiceLimits.checkPropertyName(kind.property()));
+            problems.check(owner, () -> Limits.checkPropertyName(kind.property()));
             users.put(kind.property(), "the kind");
         }
         for (ColumnMapping column : fields.columns()) {
@@ -154,8 +154,8 @@ public final class ClassMapping {
         Set<String> names = Set.copyOf(users.keySet());
         fields.columns().forEach(column -> column.standAmong(names));
         int count = users.size() - (copies.isEmpty() ? 1 : 0) - (stamped ? 0 : 1);
-        if (count > ServiceLimits.MAX_PROPERTIES) {
-            problems.add(owner, "it has " + count + " properties, over the limit of " + ServiceLimits.MAX_PROPERTIES);
+        if (count > Limits.MAX_PROPERTIES) {
+            problems.add(owner, "it has " + count + " properties, over the limit of " + Limits.MAX_PROPERTIES);
         }
     }
 
@@ -252,7 +252,7 @@ public final class ClassMapping {
         String row = rowKey.encode(rowKey.valuesOf(object));
         if (CopyRows.isCopy(row)) {
             throw new IllegalArgumentException(
-                    "The row key " + Text.quote(row) + " starts like those of copies, which are reserved");
+                    "The row key " + Texts.quote(row) + " starts like those of copies, which are reserved");
         }
         Entity.Builder builder = mode.apply(Entity.builder(partitionKey.encode(partitionKey.valuesOf(object)), row));
         if (kind != null) builder.set(kind.property(), kind.value());

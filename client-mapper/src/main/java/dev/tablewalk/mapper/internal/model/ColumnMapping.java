@@ -2,8 +2,6 @@ package dev.tablewalk.mapper.internal.model;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.tablewalk.internal.limits.ServiceLimits;
-import dev.tablewalk.internal.text.Text;
 import dev.tablewalk.mapper.Converter;
 import dev.tablewalk.mapper.internal.convert.FieldForms;
 import dev.tablewalk.mapper.internal.convert.JsonConverter;
@@ -14,6 +12,8 @@ import dev.tablewalk.mapper.internal.reflect.JavaTypes;
 import dev.tablewalk.model.EdmType;
 import dev.tablewalk.model.Entity;
 import dev.tablewalk.model.EntityDataException;
+import dev.tablewalk.spi.Limits;
+import dev.tablewalk.spi.Texts;
 import java.time.Instant;
 import java.util.Collection;
 import java.util.List;
@@ -62,7 +62,7 @@ public final class ColumnMapping {
                     "@Large is for a field that is stored as text or bytes alone, under one name");
         }
         slot = storage.large() ? new LargeSlot(storedName, storedType == String.class) : new PropertySlot(names);
-        slot.names().forEach(ServiceLimits::checkPropertyName);
+        slot.names().forEach(Limits::checkPropertyName);
         Function<Converter<Object, Object>, Object> fallback = storage.storedDefault();
         storedDefault = fallback == null ? null : checkedDefault(fallback, converter);
     }
@@ -160,8 +160,8 @@ public final class ColumnMapping {
         } catch (RuntimeException e) {
             throw bad(
                     row,
-                    "holds the " + form.type() + " " + Text.quote(widened),
-                    ": " + Text.printable(String.valueOf(e.getMessage()), 300),
+                    "holds the " + form.type() + " " + Texts.quote(widened),
+                    ": " + Texts.printable(String.valueOf(e.getMessage()), 300),
                     e);
         }
     }

@@ -2,7 +2,6 @@ package dev.tablewalk.mapper.internal.model;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.tablewalk.internal.text.Text;
 import dev.tablewalk.keys.CompositeCodec;
 import dev.tablewalk.keys.KeyCodec;
 import dev.tablewalk.keys.KeyRange;
@@ -15,6 +14,7 @@ import dev.tablewalk.mapper.internal.convert.ValueCoercion;
 import dev.tablewalk.mapper.internal.convert.ValueRecord;
 import dev.tablewalk.mapper.internal.reflect.JavaTypes;
 import dev.tablewalk.mapper.internal.reflect.MappingProblems;
+import dev.tablewalk.spi.Texts;
 import java.lang.reflect.Type;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -115,7 +115,7 @@ public final class KeyLayout {
         List<?> parts = codec.decode(key);
         if (constants.isEmpty()) return parts;
         if (!parts.subList(0, constants.size()).equals(constants)) {
-            throw new IllegalArgumentException("The key " + Text.quote(key) + " lacks the prefix " + constants);
+            throw new IllegalArgumentException("The key " + Texts.quote(key) + " lacks the prefix " + constants);
         }
         return parts.subList(constants.size(), parts.size());
     }
@@ -174,7 +174,7 @@ public final class KeyLayout {
 
     private IllegalArgumentException wrongCount(List<? extends @Nullable Object> values) {
         return new IllegalArgumentException(
-                "The key " + this + " needs " + fields.size() + " values, but got " + Text.quote(values));
+                "The key " + this + " needs " + fields.size() + " values, but got " + Texts.quote(values));
     }
 
     /** Whether the same values give the same key. */

@@ -2,10 +2,10 @@ package dev.tablewalk.mapper.internal.model;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.tablewalk.internal.limits.ServiceLimits;
-import dev.tablewalk.internal.text.Text;
 import dev.tablewalk.model.Entity;
 import dev.tablewalk.model.EntityDataException;
+import dev.tablewalk.spi.Limits;
+import dev.tablewalk.spi.Texts;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.util.Arrays;
@@ -22,7 +22,7 @@ final class LargeSlot implements ValueSlot {
     /** A little under the service's limit, at which one failure has been reported. */
     private static final int PIECE_BYTES = 64_000;
 
-    private static final int MOST_PIECES = pieces(ServiceLimits.MAX_ENTITY_BYTES);
+    private static final int MOST_PIECES = pieces(Limits.MAX_ENTITY_BYTES);
 
     private final String name;
     private final boolean text;
@@ -50,7 +50,7 @@ final class LargeSlot implements ValueSlot {
         if (main == null && row.has(names.get(1))) throw damaged(row, name, "is absent, although its pieces are there");
         // A plain value is from before the field became large.
         if (!(main instanceof Integer length)) return main;
-        if (length < 0 || length > ServiceLimits.MAX_ENTITY_BYTES) {
+        if (length < 0 || length > Limits.MAX_ENTITY_BYTES) {
             throw damaged(row, name, "counts " + length + " bytes");
         }
         ByteBuffer whole = ByteBuffer.allocate(length);
@@ -79,8 +79,8 @@ final class LargeSlot implements ValueSlot {
 
     @Override
     public void put(Entity.Builder row, Object stored) {
-        byte[] bytes = text ? Text.requireWellFormed((String) stored).getBytes(UTF_8) : (byte[]) stored;
-        if (bytes.length > ServiceLimits.MAX_ENTITY_BYTES) {
+        byte[] bytes = text ? Texts.requireWellFormed((String) stored).getBytes(UTF_8) : (byte[]) stored;
+        if (bytes.length > Limits.MAX_ENTITY_BYTES) {
             throw new IllegalArgumentException("The large value " + name + " has " + bytes.length
                     + " bytes, and a whole row holds 1 MiB; keep it in a blob");
         }

@@ -3,12 +3,12 @@ package dev.tablewalk.mapper.internal.model;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.tablewalk.internal.text.Text;
 import dev.tablewalk.mapper.internal.reflect.JavaTypes;
 import dev.tablewalk.mapper.internal.reflect.MappingProblems;
 import dev.tablewalk.mapper.internal.reflect.ObjectFactory;
 import dev.tablewalk.model.Entity;
 import dev.tablewalk.model.EntityDataException;
+import dev.tablewalk.spi.Texts;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -200,7 +200,7 @@ public final class ObjectMapping {
                     source.row.key(),
                     "",
                     "Cannot read row " + source.row.key() + ": making a " + owner + " threw "
-                            + Text.printable(e.toString(), 300),
+                            + Texts.printable(e.toString(), 300),
                     e);
         }
     }

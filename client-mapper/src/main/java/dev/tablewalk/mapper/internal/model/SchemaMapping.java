@@ -2,7 +2,6 @@ package dev.tablewalk.mapper.internal.model;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.tablewalk.internal.text.Text;
 import dev.tablewalk.mapper.Kinds;
 import dev.tablewalk.mapper.Naming;
 import dev.tablewalk.mapper.Stamped;
@@ -10,6 +9,7 @@ import dev.tablewalk.mapper.internal.convert.TypeRules;
 import dev.tablewalk.mapper.internal.reflect.MappingProblems;
 import dev.tablewalk.model.Entity;
 import dev.tablewalk.model.EntityDataException;
+import dev.tablewalk.spi.Texts;
 import java.lang.reflect.Modifier;
 import java.util.HashSet;
 import java.util.List;
@@ -70,7 +70,7 @@ public final class SchemaMapping<T> {
                 problems.add(
                         where,
                         "another class is of the kind "
-                                + Text.quote(mapping.kind().value()) + " too");
+                                + Texts.quote(mapping.kind().value()) + " too");
             } else if (first.kind() != null
                     && !first.kind().property().equals(mapping.kind().property())) {
                 problems.add(where, "its kind is not kept in " + first.kind().property() + ", as the others' is");
@@ -137,7 +137,7 @@ public final class SchemaMapping<T> {
                 row.key(),
                 property,
                 "Row " + row.key() + " is no " + type.getSimpleName() + ": its " + property + " is "
-                        + row.find(property).map(Text::quote).orElse("absent") + ", not one of "
+                        + row.find(property).map(Texts::quote).orElse("absent") + ", not one of "
                         + mappings.stream()
                                 .map(mapping -> requireNonNull(mapping.kind()).value())
                                 .toList(),
@@ -155,7 +155,7 @@ public final class SchemaMapping<T> {
                 .toList();
         if (layouts.isEmpty()) {
             throw new IllegalArgumentException(
-                    type.getSimpleName() + " has no copy named " + Text.quote(copy) + "; it has "
+                    type.getSimpleName() + " has no copy named " + Texts.quote(copy) + "; it has "
                             + mappings.stream()
                                     .flatMap(mapping -> mapping.copies.keySet().stream())
                                     .distinct()

@@ -1,6 +1,5 @@
 package dev.tablewalk.mapper.internal.query;
 
-import dev.tablewalk.internal.limits.ServiceLimits;
 import dev.tablewalk.mapper.internal.convert.FieldForms;
 import dev.tablewalk.mapper.internal.convert.StoredForm;
 import dev.tablewalk.mapper.internal.model.ColumnMapping;
@@ -8,6 +7,7 @@ import dev.tablewalk.model.EdmType;
 import dev.tablewalk.model.Entity;
 import dev.tablewalk.model.EntityDataException;
 import dev.tablewalk.model.Filter;
+import dev.tablewalk.spi.Limits;
 import dev.tablewalk.spi.RowTest;
 import java.math.BigDecimal;
 import java.time.Instant;
@@ -61,8 +61,8 @@ record ColumnComparison(ColumnMapping column, Filter.Operator operator, Object v
         Filter comparison = Filter.compare(column.storedName(), sent, time);
         if (hasLiteral(comparison)) return comparison;
         // It lies before or after every date that the service stores.
-        return Translation.holds(sent, time.isBefore(ServiceLimits.FIRST_DATE) ? 1 : -1)
-                ? Filter.ge(column.storedName(), ServiceLimits.FIRST_DATE)
+        return Translation.holds(sent, time.isBefore(Limits.FIRST_DATE) ? 1 : -1)
+                ? Filter.ge(column.storedName(), Limits.FIRST_DATE)
                 : Translation.NO_ROW;
     }
 
@@ -121,7 +121,7 @@ record ColumnComparison(ColumnMapping column, Filter.Operator operator, Object v
     private Filter candidates(String name, StoredForm form) {
         Filter anyOfItsType = switch (form.type()) {
             case STRING -> Filter.ge(name, "");
-            case DATE_TIME -> Filter.ge(name, ServiceLimits.FIRST_DATE);
+            case DATE_TIME -> Filter.ge(name, Limits.FIRST_DATE);
             default -> Translation.ANY_ROW;
         };
         // A date that is cut on reading is stored as itself or a little later.

@@ -1,9 +1,9 @@
 package dev.tablewalk.mapper.internal.query;
 
-import dev.tablewalk.internal.limits.ServiceLimits;
-import dev.tablewalk.internal.text.Text;
 import dev.tablewalk.mapper.internal.model.ClassMapping;
 import dev.tablewalk.mapper.internal.model.ColumnMapping;
+import dev.tablewalk.spi.Limits;
+import dev.tablewalk.spi.Texts;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
@@ -28,7 +28,7 @@ public final class FieldNames {
     public static List<String> select(List<String> names, Class<?> type, List<ClassMapping> mappings) {
         Set<String> stored = new LinkedHashSet<>();
         for (String name : names) {
-            boolean known = ServiceLimits.SYSTEM_PROPERTIES.contains(name);
+            boolean known = Limits.SYSTEM_PROPERTIES.contains(name);
             for (ClassMapping mapping : mappings) {
                 known |= mapping.attributes().stream()
                         .anyMatch(attribute -> attribute.name().equals(name));
@@ -60,7 +60,7 @@ public final class FieldNames {
                         .flatMap(s -> s))
                 .distinct()
                 .toList();
-        return new IllegalArgumentException(type.getSimpleName() + " has no stored field " + Text.quote(name)
+        return new IllegalArgumentException(type.getSimpleName() + " has no stored field " + Texts.quote(name)
                 + "; it has " + known + ". For a property that the class does not map, use Filter.raw");
     }
 }

@@ -2,11 +2,11 @@ package dev.tablewalk.mapper.internal.query;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.tablewalk.internal.limits.ServiceLimits;
 import dev.tablewalk.mapper.internal.model.AttributeSpec;
 import dev.tablewalk.mapper.internal.model.ClassMapping;
 import dev.tablewalk.mapper.internal.model.SchemaSpec;
 import dev.tablewalk.model.Filter;
+import dev.tablewalk.spi.Limits;
 import dev.tablewalk.spi.RowTest;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -148,7 +148,7 @@ record FilterTranslator(Class<?> type, List<ClassMapping> mappings, boolean onCo
     private static Optional<Translation> translate(Filter.Comparison comparison, ClassMapping mapping) {
         String name = comparison.property();
         Filter.Operator operator = comparison.operator();
-        if (ServiceLimits.SYSTEM_PROPERTIES.contains(name)
+        if (Limits.SYSTEM_PROPERTIES.contains(name)
                 || (mapping.kind() != null && mapping.kind().property().equals(name))) {
             return Optional.of(Translation.exact(comparison));
         }

@@ -1,7 +1,7 @@
 package dev.tablewalk.mapper.internal.write;
 
-import dev.tablewalk.internal.text.Times;
 import dev.tablewalk.spi.Stamps;
+import dev.tablewalk.spi.Texts;
 import java.time.DateTimeException;
 import java.time.Instant;
 import java.util.Optional;
@@ -19,7 +19,7 @@ final class Etags {
         Matcher time = FORM.matcher(etag);
         try {
             return time.matches() && !etag.equals(Stamps.STALE_ETAG)
-                    ? Optional.of(Times.parse(time.group(1).replace("%3A", ":")))
+                    ? Optional.of(Texts.parseTime(time.group(1).replace("%3A", ":")))
                     : Optional.empty();
         } catch (DateTimeException e) {
             return Optional.empty();

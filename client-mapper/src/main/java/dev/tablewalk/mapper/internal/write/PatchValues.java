@@ -1,10 +1,10 @@
 package dev.tablewalk.mapper.internal.write;
 
-import dev.tablewalk.internal.text.Text;
 import dev.tablewalk.mapper.internal.model.ClassMapping;
 import dev.tablewalk.mapper.internal.model.ColumnMapping;
 import dev.tablewalk.model.Entity;
 import dev.tablewalk.model.EntityKey;
+import dev.tablewalk.spi.Texts;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
@@ -24,7 +24,7 @@ record PatchValues(Set<ColumnMapping> columns, Entity values, List<ColumnMapping
             List<ColumnMapping> columns = mapping.fields().columnsOf(change.path());
             if (columns.isEmpty()) {
                 throw new IllegalArgumentException(mapping.type().getSimpleName() + " has no stored field "
-                        + Text.quote(change.path()) + " that a patch can change; keys and ETags cannot be");
+                        + Texts.quote(change.path()) + " that a patch can change; keys and ETags cannot be");
             }
             if (change.value() == null
                     && columns.get(0).path().equals(change.path())

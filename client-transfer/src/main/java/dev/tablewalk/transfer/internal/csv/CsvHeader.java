@@ -1,12 +1,14 @@
 package dev.tablewalk.transfer.internal.csv;
 
-import dev.tablewalk.internal.limits.ServiceLimits;
 import dev.tablewalk.model.EdmType;
-import dev.tablewalk.transfer.TransferReason;
+import dev.tablewalk.spi.Limits;
+import dev.tablewalk.transfer.internal.cells.CellParser;
+import dev.tablewalk.transfer.internal.cells.CellSettings;
 import dev.tablewalk.transfer.internal.io.Bookkeeping;
 import dev.tablewalk.transfer.internal.io.ColumnNames;
 import dev.tablewalk.transfer.internal.io.Display;
 import dev.tablewalk.transfer.internal.io.Notices;
+import dev.tablewalk.transfer.internal.io.Reason;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -61,7 +63,7 @@ final class CsvHeader {
             }
         }
         partners.forEach((index, name) -> {
-            boolean ofOwn = ServiceLimits.SYSTEM_PROPERTIES.stream()
+            boolean ofOwn = Limits.SYSTEM_PROPERTIES.stream()
                     .anyMatch(own -> CsvRecords.plain(own).equals(CsvRecords.plain(name)));
             if (!ofOwn || find(name).isPresent()) typed(name).typeIndex = index;
         });
@@ -72,7 +74,7 @@ final class CsvHeader {
             column.type = CellParser.type(type);
             if (column.typeIndex >= 0) {
                 notices.tell(
-                        TransferReason.INPUT_IGNORED,
+                        Reason.INPUT_IGNORED,
                         "the type given for " + name + " holds only until its column " + name + "@type names one");
             }
         });
@@ -97,7 +99,7 @@ final class CsvHeader {
         boolean named = names.renames().containsKey(title)
                 || names.ignored().contains(title)
                 || names.forKeys().contains(title);
-        Optional<String> own = ServiceLimits.SYSTEM_PROPERTIES.stream()
+        Optional<String> own = Limits.SYSTEM_PROPERTIES.stream()
                 .filter(exact ->
                         exact.equals(title) || (!named && !all.contains(exact) && standsFor(title, exact, all)))
                 .findFirst();

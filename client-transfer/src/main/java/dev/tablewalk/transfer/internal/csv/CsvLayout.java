@@ -1,11 +1,12 @@
 package dev.tablewalk.transfer.internal.csv;
 
-import dev.tablewalk.internal.limits.ServiceLimits;
-import dev.tablewalk.internal.text.Text;
 import dev.tablewalk.model.Entity;
-import dev.tablewalk.transfer.TransferReason;
+import dev.tablewalk.spi.Limits;
+import dev.tablewalk.spi.Texts;
+import dev.tablewalk.transfer.internal.format.CsvStyle;
 import dev.tablewalk.transfer.internal.io.Display;
 import dev.tablewalk.transfer.internal.io.JobProblem;
+import dev.tablewalk.transfer.internal.io.Reason;
 import java.util.Collection;
 import java.util.List;
 import java.util.StringJoiner;
@@ -25,12 +26,12 @@ public final class CsvLayout {
     public CsvLayout(Collection<String> columns, CsvStyle style) {
         this.columns = columns.stream()
                 .distinct()
-                .filter(name -> !ServiceLimits.SYSTEM_PROPERTIES.contains(name))
+                .filter(name -> !Limits.SYSTEM_PROPERTIES.contains(name))
                 .toList();
         this.style = style;
         if (this.columns.size() > MAX_PROPERTIES) {
             throw new JobProblem(
-                    TransferReason.BAD_ROW,
+                    Reason.BAD_ROW,
                     "The rows have " + Display.count(this.columns.size()) + " different properties, and CSV takes "
                             + Display.count(MAX_PROPERTIES) + "; use JSON Lines");
         }
@@ -47,7 +48,7 @@ public final class CsvLayout {
 
     public String header() {
         return Stream.concat(
-                        ServiceLimits.SYSTEM_PROPERTIES.stream(),
+                        Limits.SYSTEM_PROPERTIES.stream(),
                         columns.stream()
                                 .flatMap(name -> style.typeColumns() ? Stream.of(name, name + TYPE) : Stream.of(name)))
                 .map(name -> cell(name, style.rawCells()))
@@ -82,9 +83,9 @@ public final class CsvLayout {
     }
 
     private static void requireWholePairs(String text, String name, Entity row) {
-        if (Text.hasLoneSurrogate(text)) {
+        if (Texts.hasLoneSurrogate(text)) {
             throw new JobProblem(
-                    TransferReason.BAD_ROW,
+                    Reason.BAD_ROW,
                     name + " of row " + row.key()
                             + " holds half a surrogate pair, which CSV cannot carry; use JSON Lines");
         }

@@ -1,8 +1,8 @@
 package dev.tablewalk.transfer.internal.csv;
 
-import dev.tablewalk.transfer.TransferReason;
 import dev.tablewalk.transfer.internal.io.Display;
 import dev.tablewalk.transfer.internal.io.JobProblem;
+import dev.tablewalk.transfer.internal.io.Reason;
 import dev.tablewalk.transfer.internal.io.TextFile;
 import java.io.BufferedReader;
 import java.io.FilterReader;
@@ -65,8 +65,8 @@ final class CsvRecords {
             if (header == null || skipped > MAX_LINES_ABOVE_HEADER) {
                 throw new JobProblem(
                         keyColumns.contains("RowKey") || keyColumns.contains("PartitionKey")
-                                ? TransferReason.NO_KEYS
-                                : TransferReason.BAD_FILE,
+                                ? Reason.NO_KEYS
+                                : Reason.BAD_FILE,
                         file.name() + " has no header line with the columns " + String.join(" and ", keyColumns)
                                 + ", parted by commas, semicolons or tabs");
             }
@@ -129,7 +129,7 @@ final class CsvRecords {
                 if (!records.hasNext()) return null;
             } catch (UncheckedIOException e) {
                 throw new JobProblem(
-                        mayHaveEscapes() ? TransferReason.BACKSLASH_ESCAPES : TransferReason.BAD_FILE,
+                        mayHaveEscapes() ? Reason.BACKSLASH_ESCAPES : Reason.BAD_FILE,
                         file.name() + ", line " + line
                                 + ": a quoted cell is not closed, or text follows its closing quote",
                         e);
@@ -192,7 +192,7 @@ final class CsvRecords {
             if (!quoted && (c == '\n' || (c == '\r' && returnsEndLines))) cells = 0;
             if (!quoted && c == delimiter && ++cells >= MAX_CELLS) {
                 throw new JobProblem(
-                        TransferReason.BAD_FILE,
+                        Reason.BAD_FILE,
                         file.name() + ", line " + line + ": it has over " + Display.count(MAX_CELLS)
                                 + " cells, and a row holds at most 252 properties");
             }

@@ -3,8 +3,9 @@ package dev.tablewalk.transfer.internal.csv;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tablewalk.model.Entity;
-import dev.tablewalk.transfer.TransferReason;
+import dev.tablewalk.transfer.internal.format.CsvStyle;
 import dev.tablewalk.transfer.internal.io.JobProblem;
+import dev.tablewalk.transfer.internal.io.Reason;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
@@ -96,7 +97,6 @@ public final class StagedCsvRows {
     }
 
     private JobProblem damaged() {
-        return new JobProblem(
-                TransferReason.BAD_FILE, name + " is damaged; remove it and any checkpoint, and export again");
+        return new JobProblem(Reason.BAD_FILE, name + " is damaged; remove it and any checkpoint, and export again");
     }
 }

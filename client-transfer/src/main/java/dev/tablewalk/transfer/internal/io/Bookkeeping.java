@@ -1,6 +1,5 @@
 package dev.tablewalk.transfer.internal.io;
 
-import dev.tablewalk.transfer.TransferReason;
 import java.util.Map;
 
 /** Tells the columns that other tools add to a row from the row's data, and says what became of each that might be either. */
@@ -26,11 +25,11 @@ public record Bookkeeping(Notices notices) {
 
     public void ignored(String name, String takenFor) {
         notices.tell(
-                TransferReason.BOOKKEEPING_IGNORED,
+                Reason.BOOKKEEPING_IGNORED,
                 "the column " + name + " is taken for the service's " + takenFor + " and ignored");
     }
 
     public void kept(String name, String why) {
-        notices.tell(TransferReason.BOOKKEEPING_KEPT, "the column " + name + " is imported as data, since " + why);
+        notices.tell(Reason.BOOKKEEPING_KEPT, "the column " + name + " is imported as data, since " + why);
     }
 }

@@ -1,7 +1,6 @@
 package dev.tablewalk.transfer.internal.io;
 
-import dev.tablewalk.internal.limits.ServiceLimits;
-import dev.tablewalk.transfer.TransferReason;
+import dev.tablewalk.spi.Limits;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -26,9 +25,9 @@ public record ColumnNames(List<String> forKeys, Map<String, String> renames, Set
     /** Throws unless a property may have this name. */
     public static void requireLegal(String name) {
         try {
-            ServiceLimits.checkPropertyName(name);
+            Limits.checkPropertyName(name);
         } catch (IllegalArgumentException e) {
-            throw new JobProblem(TransferReason.BAD_NAME, String.valueOf(e.getMessage()), e);
+            throw new JobProblem(Reason.BAD_NAME, String.valueOf(e.getMessage()), e);
         }
     }
 }

@@ -3,8 +3,8 @@ package dev.tablewalk.transfer.internal.io;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.tablewalk.internal.text.Text;
 import dev.tablewalk.model.EdmType;
+import dev.tablewalk.spi.Texts;
 import java.io.UncheckedIOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.NoSuchFileException;
@@ -41,7 +41,7 @@ public final class Display {
 
     /** A cell or a key within a message: quoted, shortened, and harmless to a terminal. */
     public static String quote(String cell) {
-        String text = Text.forTerminal(cell);
+        String text = Texts.forTerminal(cell);
         boolean fits = text.codePointCount(0, text.length()) <= MAX_QUOTED;
         return "\"" + (fits ? text : text.substring(0, text.offsetByCodePoints(0, MAX_QUOTED - 1)) + "…") + "\"";
     }

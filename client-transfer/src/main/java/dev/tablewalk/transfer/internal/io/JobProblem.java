@@ -4,7 +4,6 @@ import dev.tablewalk.model.BulkWriteException;
 import dev.tablewalk.model.InvalidCheckpointException;
 import dev.tablewalk.spi.FileGuard;
 import dev.tablewalk.spi.SlipException;
-import dev.tablewalk.transfer.TransferReason;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import org.jspecify.annotations.Nullable;
@@ -13,13 +12,13 @@ import org.jspecify.annotations.Nullable;
 public final class JobProblem extends IllegalArgumentException {
     private static final long serialVersionUID = 1L;
 
-    private final TransferReason reason;
+    private final Reason reason;
 
-    public JobProblem(TransferReason reason, String message) {
+    public JobProblem(Reason reason, String message) {
         this(reason, message, null);
     }
 
-    public JobProblem(TransferReason reason, String message, @Nullable Throwable cause) {
+    public JobProblem(Reason reason, String message, @Nullable Throwable cause) {
         super(message, cause);
         this.reason = reason;
     }
@@ -28,7 +27,7 @@ public final class JobProblem extends IllegalArgumentException {
     public static JobProblem ofRow(RuntimeException e) {
         return e instanceof JobProblem problem
                 ? problem
-                : new JobProblem(TransferReason.BAD_ROW, String.valueOf(e.getMessage()), e);
+                : new JobProblem(Reason.BAD_ROW, String.valueOf(e.getMessage()), e);
     }
 
     /** The problem that an exception stands for, or null if it is the service's or the caller's own. */
@@ -36,19 +35,18 @@ public final class JobProblem extends IllegalArgumentException {
         if (e instanceof JobProblem problem) return problem;
         // A bulk writer attaches what its failure handler threw.
         if (e instanceof BulkWriteException && e.getSuppressed().length > 0) return behind(e.getSuppressed()[0]);
-        if (e instanceof SlipException slip) return new JobProblem(TransferReason.DOUBTFUL_COLUMN, slip.problem());
-        if (e instanceof FileGuard.Busy)
-            return new JobProblem(TransferReason.IN_USE, String.valueOf(e.getMessage()), e);
+        if (e instanceof SlipException slip) return new JobProblem(Reason.DOUBTFUL_COLUMN, slip.problem());
+        if (e instanceof FileGuard.Busy) return new JobProblem(Reason.IN_USE, String.valueOf(e.getMessage()), e);
         if (e instanceof InvalidCheckpointException) {
-            return new JobProblem(TransferReason.BAD_CHECKPOINT, String.valueOf(e.getMessage()), e);
+            return new JobProblem(Reason.BAD_CHECKPOINT, String.valueOf(e.getMessage()), e);
         }
         if (e instanceof UncheckedIOException) {
-            return new JobProblem(TransferReason.IO_FAILED, Display.ofFailure(e), e.getCause());
+            return new JobProblem(Reason.IO_FAILED, Display.ofFailure(e), e.getCause());
         }
-        return e instanceof IOException ? new JobProblem(TransferReason.IO_FAILED, Display.ofFailure(e), e) : null;
+        return e instanceof IOException ? new JobProblem(Reason.IO_FAILED, Display.ofFailure(e), e) : null;
     }
 
-    public TransferReason reason() {
+    public Reason reason() {
         return reason;
     }
 }

@@ -1,6 +1,5 @@
 package dev.tablewalk.transfer.internal.io;
 
-import dev.tablewalk.transfer.TransferReason;
 import java.util.HashSet;
 import java.util.Set;
 import java.util.function.BiConsumer;
@@ -11,19 +10,19 @@ public final class Notices {
     /** A file with a new name in each row must not fill the screen or the memory. */
     private static final int MOST = 200;
 
-    private final BiConsumer<TransferReason, String> listener;
+    private final BiConsumer<Reason, String> listener;
     private final Set<String> told = new HashSet<>();
 
-    public Notices(BiConsumer<TransferReason, String> listener) {
+    public Notices(BiConsumer<Reason, String> listener) {
         this.listener = listener;
     }
 
-    public void tell(TransferReason reason, String message) {
+    public void tell(Reason reason, String message) {
         tell(reason, message, () -> message);
     }
 
     /** Only the first message on each subject is told. */
-    public synchronized void tell(TransferReason reason, String subject, Supplier<String> message) {
+    public synchronized void tell(Reason reason, String subject, Supplier<String> message) {
         if (told.size() < MOST && told.add(reason + subject)) listener.accept(reason, message.get());
     }
 }

@@ -1,6 +1,6 @@
 package dev.tablewalk.transfer.internal.io;
 
-import dev.tablewalk.internal.limits.ServiceLimits;
+import dev.tablewalk.spi.Limits;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 
@@ -12,6 +12,6 @@ public interface RowReader {
 
     /** Checks a key from a file. The core's own check would advise a Java codec, which is no help with a file. */
     static String requireLegalKey(String key) {
-        return ServiceLimits.checkKey(key, "");
+        return Limits.checkKey(key, "");
     }
 }

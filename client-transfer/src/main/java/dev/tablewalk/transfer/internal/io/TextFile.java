@@ -3,7 +3,6 @@ package dev.tablewalk.transfer.internal.io;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.tablewalk.transfer.TransferReason;
 import java.io.BufferedInputStream;
 import java.io.BufferedReader;
 import java.io.Closeable;
@@ -70,13 +69,13 @@ public final class TextFile implements Closeable {
         modified = Files.getLastModifiedTime(path);
         size = Files.size(path);
         if (!Files.isRegularFile(path)) {
-            throw new JobProblem(TransferReason.BAD_FILE, name + " is not a plain file, and it has to be read twice");
+            throw new JobProblem(Reason.BAD_FILE, name + " is not a plain file, and it has to be read twice");
         }
         try {
             charset = charset(given);
             Survey survey = check(charset);
             if (survey.shiftsToKanji && given == null) {
-                throw new JobProblem(TransferReason.AMBIGUOUS_ENCODING, name + " looks like ISO-2022-JP");
+                throw new JobProblem(Reason.AMBIGUOUS_ENCODING, name + " looks like ISO-2022-JP");
             }
             checksum = survey.checksum;
             file = new FileInputStream(path.toFile());
@@ -85,7 +84,7 @@ public final class TextFile implements Closeable {
             throw e;
         } catch (IOException e) {
             throw new JobProblem(
-                    TransferReason.BAD_FILE,
+                    Reason.BAD_FILE,
                     name + " cannot be read to its end; is it a damaged or unfinished gzip file? "
                             + requireNonNullElse(e.getMessage(), ""),
                     e);
@@ -117,8 +116,7 @@ public final class TextFile implements Closeable {
         if (Files.exists(path)
                 && (Files.size(path) != size || !Files.getLastModifiedTime(path).equals(modified))) {
             throw new JobProblem(
-                    TransferReason.BAD_FILE,
-                    name + " changed while it was being read; is another program still writing it?");
+                    Reason.BAD_FILE, name + " changed while it was being read; is another program still writing it?");
         }
     }
 
@@ -170,7 +168,7 @@ public final class TextFile implements Closeable {
             start = HexFormat.of().formatHex(in.readNBytes(4));
         }
         if (start.equals("504b0304") || start.equals("d0cf11e0")) {
-            throw new JobProblem(TransferReason.BAD_FILE, name + " is a workbook or an archive; save it as CSV");
+            throw new JobProblem(Reason.BAD_FILE, name + " is a workbook or an archive; save it as CSV");
         }
         // Both formats start with ASCII, so these zeros show UTF-16 that has no mark.
         if (start.matches("..00..00")) return StandardCharsets.UTF_16LE;
@@ -183,8 +181,7 @@ public final class TextFile implements Closeable {
             plainlyUtf8 = false;
         }
         if (plainlyUtf8) {
-            throw new JobProblem(
-                    TransferReason.NEEDLESS_ENCODING, name + " is valid UTF-8, which " + given + " would garble");
+            throw new JobProblem(Reason.NEEDLESS_ENCODING, name + " is valid UTF-8, which " + given + " would garble");
         }
         return given;
     }
@@ -226,7 +223,7 @@ public final class TextFile implements Closeable {
                 }
                 if (result.isError()) {
                     throw new JobProblem(
-                            TransferReason.WRONG_ENCODING, name + ", line " + line + ": the text is not " + charset);
+                            Reason.WRONG_ENCODING, name + ", line " + line + ": the text is not " + charset);
                 }
             }
         }
@@ -240,7 +237,7 @@ public final class TextFile implements Closeable {
 
     public JobProblem tooLong(long line) {
         return new JobProblem(
-                TransferReason.BAD_FILE,
+                Reason.BAD_FILE,
                 name + ", line " + line + ": the row is over " + Display.count(MAX_RECORD_CHARS)
                         + " characters, more than a table can hold; is a quote unclosed?");
     }

@@ -5,10 +5,9 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.tablewalk.Checkpoint;
 import dev.tablewalk.Scan;
-import dev.tablewalk.internal.scan.SavedScan;
 import dev.tablewalk.spi.FileGuard;
-import dev.tablewalk.transfer.TransferReason;
 import dev.tablewalk.transfer.internal.io.JobProblem;
+import dev.tablewalk.transfer.internal.io.Reason;
 import java.io.Closeable;
 import java.io.IOException;
 import java.net.URLDecoder;
@@ -35,31 +34,31 @@ public final class JobCheckpoint implements Closeable {
     private static final String DONE = "done";
 
     /** A state's fields by their stored names. One that is absent reads as zero or false. */
-    static final class Fields {
+    public static final class Fields {
         private final SortedMap<String, String> values = new TreeMap<>();
 
-        long number(String name) {
+        public long number(String name) {
             return Long.parseLong(values.getOrDefault(name, "0"));
         }
 
-        boolean flag(String name) {
+        public boolean flag(String name) {
             return number(name) != 0;
         }
 
         @Nullable
-        String text(String name) {
+        public String text(String name) {
             return values.get(name);
         }
 
-        Fields number(String name, long value) {
+        public Fields number(String name, long value) {
             return text(name, Long.toString(value));
         }
 
-        Fields flag(String name, boolean value) {
+        public Fields flag(String name, boolean value) {
             return text(name, value ? "1" : null);
         }
 
-        Fields text(String name, @Nullable String value) {
+        public Fields text(String name, @Nullable String value) {
             if (value != null) values.put(name, value);
             return this;
         }
@@ -73,12 +72,12 @@ public final class JobCheckpoint implements Closeable {
     private final @Nullable FileGuard lock;
 
     /** For a job that must not be repeated by mistake. */
-    JobCheckpoint(JobContext context, String identity) throws IOException {
+    public JobCheckpoint(JobContext context, String identity) throws IOException {
         this(context, identity, saved -> false);
     }
 
     /** {@code replaces} says whether a saved state may be dropped, since the job is harmless to start afresh. */
-    JobCheckpoint(JobContext context, String identity, Predicate<Fields> replaces) throws IOException {
+    public JobCheckpoint(JobContext context, String identity, Predicate<Fields> replaces) throws IOException {
         Resuming resuming = context.resuming();
         this.identity = identity;
         path = resuming.path();
@@ -94,14 +93,13 @@ public final class JobCheckpoint implements Closeable {
             started = Instant.ofEpochMilli(knowsItsStart() ? loaded.number(STARTED) : System.currentTimeMillis());
             if (isComplete() && !skips) {
                 throw new JobProblem(
-                        TransferReason.ALREADY_COMPLETE,
+                        Reason.ALREADY_COMPLETE,
                         "The checkpoint " + path + " says that this job is complete"
                                 + (knowsItsStart() ? "; it began at " + started : "") + ". Nothing was done.");
             }
             runningSince()
                     .ifPresent(time -> context.notice(
-                            TransferReason.RESUMED,
-                            "this job resumes from " + path + ", and has been running since " + time));
+                            Reason.RESUMED, "this job resumes from " + path + ", and has been running since " + time));
         } catch (RuntimeException e) {
             close();
             throw e;
@@ -109,28 +107,23 @@ public final class JobCheckpoint implements Closeable {
     }
 
     /** When the job's first run began. */
-    Instant started() {
+    public Instant started() {
         return started;
     }
 
     /** The same, if this run resumes an earlier one. */
-    Optional<Instant> runningSince() {
+    public Optional<Instant> runningSince() {
         return knowsItsStart() && !isComplete() ? Optional.of(started) : Optional.empty();
     }
 
     /** Whether the job is to be skipped. */
-    boolean isComplete() {
+    public boolean isComplete() {
         return loaded.flag(DONE);
     }
 
     /** False before the first save, and for what version 1.0.0 saved, which says less about the job's results. */
-    boolean knowsItsStart() {
+    public boolean knowsItsStart() {
         return loaded.text(STARTED) != null;
-    }
-
-    /** The rows that a scan had delivered when it saved this place. */
-    static long rowsAt(String place) {
-        return SavedScan.decode(place).position().rows();
     }
 
     @Override
@@ -138,12 +131,12 @@ public final class JobCheckpoint implements Closeable {
         if (lock != null) lock.close();
     }
 
-    boolean isKept() {
+    public boolean isKept() {
         return path != null;
     }
 
     /** No fields before the first save. */
-    Fields load() {
+    public Fields load() {
         return loaded;
     }
 
@@ -160,7 +153,7 @@ public final class JobCheckpoint implements Closeable {
         return fields;
     }
 
-    void save(Fields fields) {
+    public void save(Fields fields) {
         if (path == null) return;
         Checkpoint.file(path)
                 .save(sealed(
@@ -178,14 +171,14 @@ public final class JobCheckpoint implements Closeable {
         return text + ":" + DigestUtils.sha256Hex(text).substring(0, 16);
     }
 
-    JobProblem refused(String why) {
+    public JobProblem refused(String why) {
         return new JobProblem(
-                TransferReason.BAD_CHECKPOINT,
+                Reason.BAD_CHECKPOINT,
                 "The checkpoint " + path + " " + why + ". It was left as it is; remove it to start afresh");
     }
 
     /** Makes a scan start from a saved place and hand over each new one, so that it is saved together with the job's state. A scan that had ended just before the job was stopped reads nothing. */
-    <T> Scan<T> resuming(Scan<T> scan, @Nullable String saved, Consumer<String> save) {
+    public <T> Scan<T> resuming(Scan<T> scan, @Nullable String saved, Consumer<String> save) {
         if (path == null) return scan;
         return scan.skipIfComplete().checkpoint(new Checkpoint() {
             @Override

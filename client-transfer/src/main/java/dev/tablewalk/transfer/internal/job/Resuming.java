@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  * @param path null if it keeps none
  */
 public record Resuming(@Nullable Path path, boolean rerun, boolean skipIfComplete) {
-    static final Resuming NEVER = new Resuming(null, false, false);
+    public static final Resuming NEVER = new Resuming(null, false, false);
 
     public Resuming {
         if (rerun && skipIfComplete) {
@@ -24,5 +24,14 @@ public record Resuming(@Nullable Path path, boolean rerun, boolean skipIfComplet
 
     public Resuming skipping() {
         return new Resuming(path, rerun, true);
+    }
+
+    public void requireApartFrom(Path other, String role) {
+        if (path != null
+                && path.toAbsolutePath()
+                        .normalize()
+                        .equals(other.toAbsolutePath().normalize())) {
+            throw new IllegalArgumentException("The checkpoint must be another file than the " + role);
+        }
     }
 }

@@ -2,14 +2,14 @@ package dev.tablewalk.transfer.internal.job;
 
 import dev.tablewalk.Query;
 import dev.tablewalk.Table;
-import dev.tablewalk.internal.text.Text;
 import dev.tablewalk.keys.KeyRange;
 import dev.tablewalk.keys.Keys;
 import dev.tablewalk.model.Entity;
 import dev.tablewalk.model.Filter;
 import dev.tablewalk.spi.RowDecoder;
-import dev.tablewalk.transfer.TransferReason;
+import dev.tablewalk.spi.Texts;
 import dev.tablewalk.transfer.internal.io.JobProblem;
+import dev.tablewalk.transfer.internal.io.Reason;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.Period;
@@ -67,7 +67,7 @@ public record RowBounds(
      * @param text for a job's checkpoint
      */
     public record Conditions(Filter filter, Filter unparsed, String text) {
-        Conditions and(Conditions other) {
+        public Conditions and(Conditions other) {
             Filter both = unparsed.and(other.unparsed);
             return new Conditions(filter.and(other.filter), both, both.toOData());
         }
@@ -111,7 +111,7 @@ public record RowBounds(
 
     public RowBounds withAge(Filter.Operator operator, TemporalAmount age) {
         boolean sound = age instanceof Period period
-                ? !period.isNegative() && period.toTotalMonths() * 31 + period.getDays() <= MAX_AGE_DAYS
+                ? !period.isNegative() && period.toTotalMonths() * 31 + period.get(ChronoUnit.DAYS) <= MAX_AGE_DAYS
                 : !Duration.from(age).isNegative() && Duration.from(age).toDays() <= MAX_AGE_DAYS;
         if (!sound) {
             throw new IllegalArgumentException("An age must be from zero to " + MAX_AGE_DAYS + " days, not " + age);
@@ -123,7 +123,7 @@ public record RowBounds(
     }
 
     /** The same with its ages turned into conditions on the Timestamp. */
-    RowBounds startingAt(Instant start) {
+    public RowBounds startingAt(Instant start) {
         RowBounds fixed = new RowBounds(conditions, keys, Map.of(), onRejected);
         for (Map.Entry<Filter.Operator, TemporalAmount> age : ages.entrySet()) {
             Filter filter = Filter.compare("Timestamp", age.getKey(), cutoff(start, age.getValue()));
@@ -137,11 +137,11 @@ public record RowBounds(
     }
 
     /** For a destructive job. An empty prefix takes every row, and an empty key is seldom meant. */
-    void requireNoEmptyBound() {
+    public void requireNoEmptyBound() {
         for (Bound bound : Bound.values()) {
             if (!"".equals(keys.get(bound))) continue;
             throw new JobProblem(
-                    TransferReason.EMPTY_BOUND,
+                    Reason.EMPTY_BOUND,
                     "The job was given an empty text for \"" + bound.words + "\". Is a variable unset? "
                             + (bound == Bound.PARTITION
                                     ? "For the partition whose key is empty, give the filter PartitionKey eq ''"
@@ -150,17 +150,17 @@ public record RowBounds(
     }
 
     /** In words, for a job that begins at this time. */
-    String describe(Instant start) {
+    public String describe(Instant start) {
         StringJoiner text = new StringJoiner(", ", "the rows where ", "").setEmptyValue("every row");
-        new TreeMap<>(keys).forEach((bound, key) -> text.add(bound.words + " " + Text.quote(key)));
-        if (conditions != null) text.add(Text.printable(conditions.text, 500));
+        new TreeMap<>(keys).forEach((bound, key) -> text.add(bound.words + " " + Texts.quote(key)));
+        if (conditions != null) text.add(Texts.printable(conditions.text, 500));
         ages.forEach((operator, age) ->
                 text.add("the last write was " + (operator == Filter.Operator.LT ? "before " : "at or after ")
                         + cutoff(start, age).truncatedTo(ChronoUnit.SECONDS)));
         return text.toString();
     }
 
-    RowBounds keysAlone() {
+    public RowBounds keysAlone() {
         return new RowBounds(null, keys, Map.of(), onRejected);
     }
 
@@ -168,7 +168,7 @@ public record RowBounds(
         return conditions == null && keys.isEmpty() && ages.isEmpty();
     }
 
-    Predicate<Entity> keyTest() {
+    public Predicate<Entity> keyTest() {
         KeyRange partitions = partitions();
         KeyRange rows = rowKeys();
         return row -> partitions.contains(row.partitionKey()) && rows.contains(row.rowKey());

@@ -17,7 +17,7 @@ import java.util.stream.Collectors;
  * The keys of a few rows that a job has written, kept in its checkpoint. A resumed job looks for them, since a table that was
  * dropped or emptied meanwhile lacks the rows that the checkpoint counts as done. Thread-safe.
  */
-final class TargetWitnesses {
+public final class TargetWitnesses {
     private static final String FIELD = "witnesses";
     /** Keys forbid both of these, so they can part them. */
     private static final String BETWEEN_KEYS = "/";
@@ -28,7 +28,7 @@ final class TargetWitnesses {
     private final Deque<EntityKey> keys = new ArrayDeque<>();
     private long offered;
 
-    TargetWitnesses(JobCheckpoint.Fields saved) {
+    public TargetWitnesses(JobCheckpoint.Fields saved) {
         for (String row : requireNonNullElse(saved.text(FIELD), "").split(BETWEEN_ROWS, -1)) {
             String[] parts = row.split(BETWEEN_KEYS, -1);
             if (parts.length == 2) keys.add(new EntityKey(parts[0], parts[1]));
@@ -36,13 +36,13 @@ final class TargetWitnesses {
     }
 
     /** It keeps the first, second, fourth and so on, so that they lie all over the table. */
-    synchronized void offer(Entity row) {
+    public synchronized void offer(Entity row) {
         if (Long.bitCount(++offered) == 1) keys.addLast(row.key());
         if (keys.size() > MOST) keys.removeFirst();
     }
 
     /** All the rows offered so far must have been dealt with. */
-    synchronized JobCheckpoint.Fields addTo(JobCheckpoint.Fields fields) {
+    public synchronized JobCheckpoint.Fields addTo(JobCheckpoint.Fields fields) {
         return fields.text(
                 FIELD,
                 keys.stream()
@@ -51,7 +51,7 @@ final class TargetWitnesses {
     }
 
     /** Throws if the checkpoint counts rows as written, and the table shows none of them. Others may have deleted some. */
-    static void require(JobContext context, JobCheckpoint checkpoint, Table target, long written) {
+    public static void require(JobContext context, JobCheckpoint checkpoint, Table target, long written) {
         if (written == 0 || (checkpoint.load().flag("done") && !checkpoint.knowsItsStart())) return;
         Collection<EntityKey> keys = new TargetWitnesses(checkpoint.load()).keys;
         Table table = context.patient(target);

@@ -1,19 +1,19 @@
 package dev.tablewalk.transfer.internal.json;
 
-import dev.tablewalk.internal.limits.ServiceLimits;
 import dev.tablewalk.model.EdmType;
 import dev.tablewalk.model.Entity;
-import dev.tablewalk.transfer.TransferReason;
-import dev.tablewalk.transfer.internal.csv.CellParser;
-import dev.tablewalk.transfer.internal.csv.CellSettings;
+import dev.tablewalk.spi.Limits;
+import dev.tablewalk.transfer.internal.cells.CellParser;
+import dev.tablewalk.transfer.internal.cells.CellSettings;
+import dev.tablewalk.transfer.internal.cells.LostValues;
 import dev.tablewalk.transfer.internal.io.Bookkeeping;
 import dev.tablewalk.transfer.internal.io.ColumnNames;
 import dev.tablewalk.transfer.internal.io.Display;
 import dev.tablewalk.transfer.internal.io.FileRecord;
 import dev.tablewalk.transfer.internal.io.JobProblem;
-import dev.tablewalk.transfer.internal.io.LostValues;
 import dev.tablewalk.transfer.internal.io.Notices;
 import dev.tablewalk.transfer.internal.io.ParsedRow;
+import dev.tablewalk.transfer.internal.io.Reason;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -66,7 +66,7 @@ final class JsonColumns {
         for (Map.Entry<String, Object> member : members.entrySet()) {
             String name = member.getKey();
             if (name.contains("@odata.") || name.startsWith("odata.")) continue;
-            boolean own = ServiceLimits.SYSTEM_PROPERTIES.contains(name);
+            boolean own = Limits.SYSTEM_PROPERTIES.contains(name);
             if (!own && member.getValue() instanceof String text && settings.isNull(text)) continue;
             if (names.ignored().contains(name) && !names.forKeys().contains(name)) {
                 columns.put(name, "");
@@ -165,7 +165,7 @@ final class JsonColumns {
                 && value instanceof String text
                 && (TIME.matcher(text).matches() || CellParser.infer(text) instanceof UUID)) {
             notices.tell(
-                    TransferReason.TYPE_NOT_NAMED,
+                    Reason.TYPE_NOT_NAMED,
                     name,
                     () -> "the column " + name + " has no type in the file, so " + Display.quote(text)
                             + " is imported as a String");

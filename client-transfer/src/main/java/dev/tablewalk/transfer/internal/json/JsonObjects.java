@@ -8,10 +8,10 @@ import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.StreamReadFeature;
 import com.fasterxml.jackson.core.json.JsonReadFeature;
-import dev.tablewalk.transfer.TransferReason;
 import dev.tablewalk.transfer.internal.io.Display;
 import dev.tablewalk.transfer.internal.io.JobProblem;
 import dev.tablewalk.transfer.internal.io.Notices;
+import dev.tablewalk.transfer.internal.io.Reason;
 import dev.tablewalk.transfer.internal.io.TextFile;
 import java.io.BufferedReader;
 import java.io.IOException;
@@ -80,7 +80,7 @@ final class JsonObjects {
         if (!skipToObject()) {
             if (hasMarker) {
                 notices.tell(
-                        TransferReason.FIRST_PAGE_ONLY,
+                        Reason.FIRST_PAGE_ONLY,
                         file.name() + " ends with a marker for a next page, so it holds only part of its table");
             }
             return null;
@@ -115,7 +115,7 @@ final class JsonObjects {
         list = rows.name;
         if (!USUAL_LISTS.contains(list))
             notices.tell(
-                    TransferReason.INPUT_IGNORED,
+                    Reason.INPUT_IGNORED,
                     "the rows are taken from the list " + Display.quote(list) + "; what is around it is ignored");
         inArray = true;
         inReply = true;
@@ -214,6 +214,6 @@ final class JsonObjects {
     }
 
     private JobProblem broken(String problem) {
-        return new JobProblem(TransferReason.BAD_FILE, file.name() + ", line " + line + ": " + problem);
+        return new JobProblem(Reason.BAD_FILE, file.name() + ", line " + line + ": " + problem);
     }
 }

@@ -1,13 +1,12 @@
 package dev.tablewalk.transfer.internal.json;
 
 import dev.tablewalk.model.EdmType;
-import dev.tablewalk.transfer.ReadOptions;
-import dev.tablewalk.transfer.TransferReason;
-import dev.tablewalk.transfer.internal.csv.CellParser;
-import dev.tablewalk.transfer.internal.csv.CellSettings;
+import dev.tablewalk.transfer.internal.cells.CellParser;
+import dev.tablewalk.transfer.internal.cells.CellSettings;
 import dev.tablewalk.transfer.internal.io.FileRecord;
 import dev.tablewalk.transfer.internal.io.JobProblem;
 import dev.tablewalk.transfer.internal.io.Notices;
+import dev.tablewalk.transfer.internal.io.Reason;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.ZoneOffset;
@@ -34,9 +33,9 @@ final class JsonValues {
     JsonValues(Notices notices) {
         parser = new CellParser(
                 CellSettings.DEFAULTS
-                        .withDecimalMark(ReadOptions.DecimalMark.POINT)
+                        .withDecimalMark(CellSettings.DecimalMark.POINT)
                         .withZone(ZoneOffset.UTC)
-                        .withBinaryFormat(ReadOptions.BinaryFormat.BASE64),
+                        .withBinaryFormat(CellSettings.BinaryFormat.BASE64),
                 false,
                 notices);
     }
@@ -60,7 +59,7 @@ final class JsonValues {
         if (json instanceof List<?> numbers) {
             byte[] bytes = bytes(numbers);
             if (powerShell || (annotation != null && type(annotation) == EdmType.BINARY)) return bytes;
-            throw new JobProblem(TransferReason.LIST_OF_NUMBERS, String.valueOf(nested().getMessage()));
+            throw new JobProblem(Reason.LIST_OF_NUMBERS, String.valueOf(nested().getMessage()));
         }
         if (powerShell && json instanceof String text) {
             Matcher time = POWERSHELL_TIME.matcher(text);

@@ -1,9 +1,8 @@
 package dev.tablewalk.transfer.internal.reshape;
 
 import dev.tablewalk.model.EdmType;
-import dev.tablewalk.transfer.ReadOptions;
-import dev.tablewalk.transfer.internal.csv.CellParser;
-import dev.tablewalk.transfer.internal.csv.CellSettings;
+import dev.tablewalk.transfer.internal.cells.CellParser;
+import dev.tablewalk.transfer.internal.cells.CellSettings;
 import dev.tablewalk.transfer.internal.io.Display;
 import dev.tablewalk.transfer.internal.io.Notices;
 import java.time.ZoneOffset;
@@ -53,13 +52,13 @@ final class ColumnEvidence {
 
     ColumnEvidence(CellSettings settings) {
         Notices silent = new Notices((reason, message) -> {});
-        for (ReadOptions.DecimalMark mark : ReadOptions.DecimalMark.values()) {
+        for (CellSettings.DecimalMark mark : CellSettings.DecimalMark.values()) {
             CellParser parser = new CellParser(settings.withDecimalMark(mark), false, silent);
             boolean possible = settings.decimalMark() == null || settings.decimalMark() == mark;
             numbers.add(
                     possible ? new Reading(parser, EdmType.INT32, EdmType.INT64, EdmType.DOUBLE) : new Reading(parser));
         }
-        for (ReadOptions.DateOrder order : ReadOptions.DateOrder.values()) {
+        for (CellSettings.DateOrder order : CellSettings.DateOrder.values()) {
             CellParser parser = new CellParser(settings.withDateOrder(order).withZone(ZoneOffset.UTC), false, silent);
             times.add(
                     settings.dateOrder() == null || settings.dateOrder() == order

@@ -1,17 +1,16 @@
 package dev.tablewalk.transfer.internal.reshape;
 
-import dev.tablewalk.internal.limits.ServiceLimits;
 import dev.tablewalk.model.EdmType;
-import dev.tablewalk.transfer.ReadOptions;
-import dev.tablewalk.transfer.TransferReason;
-import dev.tablewalk.transfer.internal.csv.BinaryCells;
-import dev.tablewalk.transfer.internal.csv.CellParser;
-import dev.tablewalk.transfer.internal.csv.CellSettings;
+import dev.tablewalk.spi.Limits;
+import dev.tablewalk.transfer.internal.cells.BinaryCells;
+import dev.tablewalk.transfer.internal.cells.CellParser;
+import dev.tablewalk.transfer.internal.cells.CellSettings;
 import dev.tablewalk.transfer.internal.io.ColumnNames;
 import dev.tablewalk.transfer.internal.io.Display;
 import dev.tablewalk.transfer.internal.io.FileRecord;
 import dev.tablewalk.transfer.internal.io.JobProblem;
 import dev.tablewalk.transfer.internal.io.Notices;
+import dev.tablewalk.transfer.internal.io.Reason;
 import java.util.Base64;
 import java.util.EnumSet;
 import java.util.HashMap;
@@ -61,7 +60,7 @@ public final class DoubtSurvey {
     }
 
     private boolean isData(String name) {
-        return !ServiceLimits.SYSTEM_PROPERTIES.contains(name)
+        return !Limits.SYSTEM_PROPERTIES.contains(name)
                 && !names.ignored().contains(name)
                 && settings.typeOf(name, names).isEmpty();
     }
@@ -87,13 +86,13 @@ public final class DoubtSurvey {
         mayBeBytes.forEach((name, example) -> {
             if (example.isEmpty()) return;
             throw new JobProblem(
-                    TransferReason.AMBIGUOUS_TYPE,
+                    Reason.AMBIGUOUS_TYPE,
                     "The column " + name + " has " + Display.quote(example)
                             + ", which may be text or bytes in Base64, since the program that wrote the file spells both alike");
         });
         Map<String, UnaryOperator<Object>> typing = new HashMap<>();
         binaries.forEach((name, cells) -> {
-            ReadOptions.BinaryFormat format = cells.settle(name);
+            CellSettings.BinaryFormat format = cells.settle(name);
             typing.put(
                     name,
                     value -> value instanceof FileRecord.BinaryText cell

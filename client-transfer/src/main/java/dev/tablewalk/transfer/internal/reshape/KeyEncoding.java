@@ -1,10 +1,10 @@
 package dev.tablewalk.transfer.internal.reshape;
 
-import dev.tablewalk.internal.text.Text;
 import dev.tablewalk.keys.HashBuckets;
 import dev.tablewalk.keys.KeyCodec;
 import dev.tablewalk.keys.Keys;
 import dev.tablewalk.model.EdmType;
+import dev.tablewalk.spi.Texts;
 import dev.tablewalk.transfer.internal.io.Display;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -66,7 +66,7 @@ record KeyEncoding(EdmType takes, BiFunction<Object, ZoneId, String> encode) {
         if (name.equals("ticks")) return time(Keys.ticks(size));
         if (name.equals("bucket")) {
             HashBuckets buckets = HashBuckets.of(size);
-            return of(EdmType.STRING, String.class, id -> Text.zeroPad(Integer.toString(buckets.bucket(id)), 3));
+            return of(EdmType.STRING, String.class, id -> Texts.zeroPad(Integer.toString(buckets.bucket(id)), 3));
         }
         KeyCodec<Long> padded = Keys.padded(size);
         if (name.equals("pad")) return of(EdmType.INT64, Long.class, padded::encode);
@@ -78,7 +78,7 @@ record KeyEncoding(EdmType takes, BiFunction<Object, ZoneId, String> encode) {
                         throw new IllegalArgumentException(
                                 Display.quote(text) + " has a number of over " + size + " digits");
                     }
-                    return Text.zeroPad(number.group(), size);
+                    return Texts.zeroPad(number.group(), size);
                 }));
     }
 

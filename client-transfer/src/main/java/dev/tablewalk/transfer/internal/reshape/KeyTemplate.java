@@ -1,7 +1,7 @@
 package dev.tablewalk.transfer.internal.reshape;
 
-import dev.tablewalk.internal.limits.ServiceLimits;
 import dev.tablewalk.model.EdmType;
+import dev.tablewalk.spi.Limits;
 import dev.tablewalk.transfer.internal.io.Display;
 import dev.tablewalk.transfer.internal.io.RowReader;
 import java.time.ZoneId;
@@ -30,7 +30,7 @@ public final class KeyTemplate {
     public KeyTemplate(String text) {
         this.text = text;
         try {
-            if (text.length() > 4 * ServiceLimits.MAX_KEY_LENGTH) {
+            if (text.length() > 4 * Limits.MAX_KEY_LENGTH) {
                 throw new IllegalArgumentException("it is far longer than a key can be");
             }
             Matcher piece = PIECE.matcher(text);
@@ -74,7 +74,7 @@ public final class KeyTemplate {
                             ? part.text
                             : encoding.encode().apply(values.get(part.text, encoding.takes()), zone));
         }
-        return ServiceLimits.checkKey(key.toString(), "; the codec text escapes it, as in {name:text}");
+        return Limits.checkKey(key.toString(), "; the codec text escapes it, as in {name:text}");
     }
 
     @Override

@@ -2,18 +2,18 @@ package dev.tablewalk.transfer.internal.reshape;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.tablewalk.internal.limits.ServiceLimits;
-import dev.tablewalk.internal.text.Times;
 import dev.tablewalk.model.EdmType;
 import dev.tablewalk.model.Entity;
-import dev.tablewalk.transfer.TransferReason;
-import dev.tablewalk.transfer.internal.csv.CellParser;
-import dev.tablewalk.transfer.internal.csv.CellSettings;
+import dev.tablewalk.spi.Limits;
+import dev.tablewalk.spi.Texts;
+import dev.tablewalk.transfer.internal.cells.CellParser;
+import dev.tablewalk.transfer.internal.cells.CellSettings;
 import dev.tablewalk.transfer.internal.io.Display;
 import dev.tablewalk.transfer.internal.io.FileRecord;
 import dev.tablewalk.transfer.internal.io.JobProblem;
 import dev.tablewalk.transfer.internal.io.Notices;
 import dev.tablewalk.transfer.internal.io.ParsedRow;
+import dev.tablewalk.transfer.internal.io.Reason;
 import dev.tablewalk.transfer.internal.io.RowReader;
 import java.time.Instant;
 import java.time.ZoneId;
@@ -73,9 +73,9 @@ public final class RowAssembler {
             return entity(values, false);
         } catch (IllegalArgumentException e) {
             throw new JobProblem(
-                    e instanceof JobProblem problem && problem.reason() == TransferReason.ENCRYPTED_ROWS
+                    e instanceof JobProblem problem && problem.reason() == Reason.ENCRYPTED_ROWS
                             ? problem.reason()
-                            : TransferReason.BAD_ROW,
+                            : Reason.BAD_ROW,
                     "Row " + row.key() + " cannot take its new shape: " + e.getMessage(),
                     e);
         }
@@ -88,7 +88,7 @@ public final class RowAssembler {
         for (Map.Entry<String, Object> value : values.entrySet()) {
             column = value.getKey();
             String name = shape.renames().getOrDefault(column, column);
-            if (ServiceLimits.SYSTEM_PROPERTIES.contains(name)) continue;
+            if (Limits.SYSTEM_PROPERTIES.contains(name)) continue;
             if (shape.ignored().contains(column)) continue;
             if (!name.equals(column)
                     && values.containsKey(name)
@@ -101,7 +101,7 @@ public final class RowAssembler {
             Object typed =
                     column.equals("Timestamp") ? inType(EdmType.DATE_TIME, value.getValue()) : typed(value.getValue());
             renamed |= !name.equals(column) && ClientEncryption.covers(column, typed);
-            row.set(name, typed instanceof Instant time ? Times.cut(time) : typed);
+            row.set(name, typed instanceof Instant time ? Texts.cutTime(time) : typed);
         }
         column = "";
         Entity entity = row.build();
@@ -133,7 +133,7 @@ public final class RowAssembler {
         Object value = cell instanceof FileRecord.BinaryText ? typed(cell) : FileRecord.Untyped.unwrap(cell);
         if (!(value instanceof String) && source.equals(key)) {
             throw new JobProblem(
-                    TransferReason.KEY_NOT_TEXT, "the " + key + " is " + Display.value(value) + ", but a key is text");
+                    Reason.KEY_NOT_TEXT, "the " + key + " is " + Display.value(value) + ", but a key is text");
         }
         return RowReader.requireLegalKey(Display.value(value));
     }
@@ -143,7 +143,7 @@ public final class RowAssembler {
         Object value = values.get(name);
         if (value != null) return value;
         if (number != null && name.equals(RowShape.LINE)) return number;
-        if (name.equals(key)) throw new JobProblem(TransferReason.NO_KEYS, "the row has no " + key);
+        if (name.equals(key)) throw new JobProblem(Reason.NO_KEYS, "the row has no " + key);
         throw new IllegalArgumentException(
                 "the " + key + " is made from " + Display.quote(name) + ", which the row does not have");
     }

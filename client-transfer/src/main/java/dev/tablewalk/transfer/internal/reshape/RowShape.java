@@ -1,6 +1,6 @@
 package dev.tablewalk.transfer.internal.reshape;
 
-import dev.tablewalk.internal.limits.ServiceLimits;
+import dev.tablewalk.spi.Limits;
 import dev.tablewalk.transfer.internal.io.ColumnNames;
 import dev.tablewalk.transfer.internal.io.Display;
 import java.util.ArrayList;
@@ -41,7 +41,7 @@ public record RowShape(
     }
 
     public RowShape withRename(String from, String to) {
-        if (!KEYS.contains(to)) ServiceLimits.checkPropertyName(to);
+        if (!KEYS.contains(to)) Limits.checkPropertyName(to);
         if (renames.containsKey(from) || renames.containsValue(to)) {
             throw new IllegalArgumentException("Cannot rename " + Display.quote(from) + " to " + to
                     + ": an earlier rename has one of these names");

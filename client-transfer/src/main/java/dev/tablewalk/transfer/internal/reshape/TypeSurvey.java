@@ -1,15 +1,14 @@
 package dev.tablewalk.transfer.internal.reshape;
 
-import dev.tablewalk.internal.limits.ServiceLimits;
 import dev.tablewalk.model.EdmType;
-import dev.tablewalk.transfer.ReadOptions;
-import dev.tablewalk.transfer.TransferReason;
-import dev.tablewalk.transfer.internal.csv.CellParser;
-import dev.tablewalk.transfer.internal.csv.CellSettings;
+import dev.tablewalk.spi.Limits;
+import dev.tablewalk.transfer.internal.cells.CellParser;
+import dev.tablewalk.transfer.internal.cells.CellSettings;
 import dev.tablewalk.transfer.internal.io.Display;
 import dev.tablewalk.transfer.internal.io.FileRecord;
 import dev.tablewalk.transfer.internal.io.JobProblem;
 import dev.tablewalk.transfer.internal.io.Notices;
+import dev.tablewalk.transfer.internal.io.Reason;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -39,7 +38,7 @@ public final class TypeSurvey {
         record.values().forEach((name, value) -> {
             if (value instanceof FileRecord.Untyped bare
                     && !given.contains(name)
-                    && !ServiceLimits.SYSTEM_PROPERTIES.contains(name)) {
+                    && !Limits.SYSTEM_PROPERTIES.contains(name)) {
                 columns.computeIfAbsent(name, unused -> new ColumnEvidence(settings))
                         .add(bare.value(), record.line(), json);
             }
@@ -67,21 +66,21 @@ public final class TypeSurvey {
                 String twoWays = column.twoNumbers;
                 // Where nothing in the file points to decimal commas, 1.234 has a decimal point.
                 boolean plain = twoWays != null && !twoWays.contains(",") && !semicolons && marks.isEmpty();
-                int mark = choose(column.numbers, plain ? null : twoWays, marks, name, TransferReason.AMBIGUOUS_NUMBER);
+                int mark = choose(column.numbers, plain ? null : twoWays, marks, name, Reason.AMBIGUOUS_NUMBER);
                 type = column.numbers.get(mark).types.get(0);
                 reading = settings.withDecimalMark(
-                        List.of(ReadOptions.DecimalMark.values()).get(mark));
+                        List.of(CellSettings.DecimalMark.values()).get(mark));
             } else if (!ColumnEvidence.possible(column.times).isEmpty()) {
                 type = EdmType.DATE_TIME;
-                reading = settings.withDateOrder(List.of(ReadOptions.DateOrder.values())
-                        .get(choose(column.times, column.twoTimes, orders, name, TransferReason.AMBIGUOUS_DATE)));
+                reading = settings.withDateOrder(List.of(CellSettings.DateOrder.values())
+                        .get(choose(column.times, column.twoTimes, orders, name, Reason.AMBIGUOUS_DATE)));
             }
             typing.put(name, typer(type, new CellParser(reading, false, notices)));
             schema.add(name + "=" + type.toString().substring("Edm.".length())
                     + (column.spoiler == null ? "" : " (" + column.spoiler + ")"));
         });
         notices.tell(
-                TransferReason.TYPES_INFERRED,
+                Reason.TYPES_INFERRED,
                 typing.isEmpty() ? "no column is without a type, so none was inferred" : schema.toString());
         return typing;
     }
@@ -100,7 +99,7 @@ public final class TypeSurvey {
             @Nullable String twoWays,
             Set<Integer> habits,
             String name,
-            TransferReason reason) {
+            Reason reason) {
         if (twoWays == null || ColumnEvidence.possible(readings).size() == 1) {
             return readings.get(0).types.isEmpty() ? 1 : 0;
         }
@@ -108,7 +107,7 @@ public final class TypeSurvey {
         throw new JobProblem(
                 reason,
                 "The column " + name + " has " + Display.quote(twoWays) + ", which may have "
-                        + (reason == TransferReason.AMBIGUOUS_DATE
+                        + (reason == Reason.AMBIGUOUS_DATE
                                 ? "the day or the month first"
                                 : "a decimal mark or a thousands mark")
                         + ", and no other value settles it");

@@ -2,9 +2,9 @@ package dev.tablewalk.transfer.internal.reshape;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.tablewalk.internal.text.Times;
 import dev.tablewalk.model.EdmType;
-import dev.tablewalk.transfer.internal.csv.CellParser;
+import dev.tablewalk.spi.Texts;
+import dev.tablewalk.transfer.internal.cells.CellParser;
 import dev.tablewalk.transfer.internal.io.Display;
 import java.math.BigDecimal;
 import java.time.Instant;
@@ -51,7 +51,7 @@ public final class ValueCast {
         if (value instanceof Double number && !parser.keepsEveryDigit(text, number)) {
             throw refused(type, text, " without losing digits");
         }
-        if (value instanceof Instant time && !Times.cut(time).equals(time)) {
+        if (value instanceof Instant time && !Texts.cutTime(time).equals(time)) {
             throw refused(type, text, " without losing digits");
         }
         return value;

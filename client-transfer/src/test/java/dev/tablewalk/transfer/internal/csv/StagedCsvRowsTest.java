@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tablewalk.model.Entity;
 import dev.tablewalk.transfer.SampleRows;
+import dev.tablewalk.transfer.internal.format.CsvStyle;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;

@@ -1,0 +1,2 @@
+/** The copy job. */
+package dev.tablewalk.transfer.internal.copy;

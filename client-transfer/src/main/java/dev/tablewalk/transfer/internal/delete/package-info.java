@@ -1,0 +1,2 @@
+/** The delete job. */
+package dev.tablewalk.transfer.internal.delete;

@@ -1,0 +1,134 @@
+package dev.tablewalk.transfer.internal.diff;
+
+import dev.tablewalk.EntityJson;
+import dev.tablewalk.Table;
+import dev.tablewalk.model.Entity;
+import dev.tablewalk.transfer.internal.chain.BackupEntry;
+import dev.tablewalk.transfer.internal.chain.BackupFolder;
+import dev.tablewalk.transfer.internal.chain.ChainReader;
+import dev.tablewalk.transfer.internal.files.FileRows;
+import dev.tablewalk.transfer.internal.files.InputFile;
+import dev.tablewalk.transfer.internal.io.JobProblem;
+import dev.tablewalk.transfer.internal.io.ParsedRow;
+import dev.tablewalk.transfer.internal.io.RowReader;
+import dev.tablewalk.transfer.internal.io.SortedRows;
+import dev.tablewalk.transfer.internal.io.TextFile;
+import dev.tablewalk.transfer.internal.job.JobContext;
+import dev.tablewalk.transfer.internal.job.JobEvents;
+import dev.tablewalk.transfer.internal.job.RowBounds;
+import dev.tablewalk.transfer.internal.sort.ExternalSort;
+import java.io.IOException;
+import java.util.function.Predicate;
+import org.apache.commons.io.function.IOConsumer;
+import org.jspecify.annotations.Nullable;
+
+/** One side of a diff. Whatever is not stored in key order goes through an external sort when it is opened. */
+public sealed interface DiffSide {
+    long BUFFERED_CHARS = 12_000_000;
+
+    /** A table gets half of the job's requests and memory, since there are two sides. */
+    SortedRows open(JobContext context, RowBounds rows) throws IOException;
+
+    /** For messages. */
+    String name();
+
+    record OfTable(Table table) implements DiffSide {
+        @Override
+        public String name() {
+            return table.uri().toString();
+        }
+
+        @Override
+        public SortedRows open(JobContext context, RowBounds rows) throws IOException {
+            if (table.isSorted()) return new TableRows(context.paced(rows.query(context.patient(table)), 2));
+            return sorted(sort ->
+                    context.startScan(rows.query(table).map(DiffSide::encode)).forEach(sort::add));
+        }
+    }
+
+    /** A row of a file that cannot be read ends the job. */
+    record OfFile(InputFile file) implements DiffSide {
+        @Override
+        public String name() {
+            return file.name();
+        }
+
+        @Override
+        public SortedRows open(JobContext context, RowBounds rows) throws IOException {
+            Predicate<Entity> chosen = SyncScope.withoutTimes(rows);
+            return sorted(sort -> {
+                try (TextFile text = file.open()) {
+                    FileRows all = new FileRows(context, file, text);
+                    RowReader reader = all.reader();
+                    context.events().onStep(JobEvents.Step.READ_FILE);
+                    long count = 0;
+                    for (ParsedRow row = reader.next(); row != null; row = reader.next()) {
+                        if (row instanceof ParsedRow.Bad bad) {
+                            throw new JobProblem(
+                                    bad.problem().reason(),
+                                    file.name() + ", line " + bad.line() + ": "
+                                            + bad.problem().getMessage());
+                        }
+                        Entity entity = ((ParsedRow.Good) row).entity();
+                        if (chosen.test(entity)) sort.add(encode(entity));
+                        all.rowDone(++count);
+                    }
+                    context.lastRowDone(count);
+                }
+            });
+        }
+    }
+
+    record OfBackup(BackupEntry backup) implements DiffSide {
+        @Override
+        public String name() {
+            return backup.path().toString();
+        }
+
+        @Override
+        public SortedRows open(JobContext context, RowBounds rows) throws IOException {
+            Predicate<Entity> test = rows.keyTest();
+            if (rows.conditions() != null) {
+                test = test.and(
+                        SyncScope.checkable(rows.conditions())
+                                        .orElseThrow(
+                                                () -> new IllegalArgumentException(
+                                                        "Only the service can evaluate this filter, so it cannot choose rows of a backup"))
+                                ::matches);
+            }
+            return new ChainReader(BackupFolder.chainOf(backup)).filter(test);
+        }
+    }
+
+    /** The ETag is kept too, since a sync deletes on that condition. */
+    private static ExternalSort.Row encode(Entity row) {
+        return new ExternalSort.Row(row.key(), row.etag().orElse("") + "\n" + EntityJson.write(row));
+    }
+
+    private static SortedRows sorted(IOConsumer<ExternalSort> fill) throws IOException {
+        ExternalSort sort = new ExternalSort(BUFFERED_CHARS);
+        try {
+            fill.accept(sort);
+            // Only one side's buffer is in memory at a time.
+            sort.spill();
+        } catch (IOException | RuntimeException e) {
+            sort.close();
+            throw e;
+        }
+        return new SortedRows() {
+            @Override
+            public @Nullable Entity next() throws IOException {
+                ExternalSort.Row row = sort.next();
+                if (row == null) return null;
+                int end = row.text().indexOf('\n');
+                Entity entity = EntityJson.read(row.text().substring(end + 1));
+                return end == 0 ? entity : entity.withEtag(row.text().substring(0, end));
+            }
+
+            @Override
+            public void close() throws IOException {
+                sort.close();
+            }
+        };
+    }
+}

@@ -1,0 +1,2 @@
+/** The export job. */
+package dev.tablewalk.transfer.internal.export;

@@ -1,0 +1,2 @@
+/** The import job. */
+package dev.tablewalk.transfer.internal.load;

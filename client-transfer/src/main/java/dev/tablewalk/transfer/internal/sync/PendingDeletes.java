@@ -1,0 +1,42 @@
+package dev.tablewalk.transfer.internal.sync;
+
+import dev.tablewalk.model.Entity;
+import dev.tablewalk.transfer.internal.io.TempFile;
+import java.io.Closeable;
+import java.io.DataInputStream;
+import java.io.IOException;
+import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** The keys and ETags of any number of rows that are to be deleted later. They wait in a temporary file, made for the first. */
+final class PendingDeletes implements Closeable {
+    private @Nullable TempFile file;
+    private long count;
+
+    void add(Entity row) throws IOException {
+        if (file == null) file = new TempFile();
+        for (String text : List.of(row.partitionKey(), row.rowKey(), row.etag().orElseThrow())) {
+            file.output().writeUTF(text);
+        }
+        count++;
+    }
+
+    /** Reads them, once. */
+    void forEach(Consumer<Entity> consumer) throws IOException {
+        if (file == null) return;
+        DataInputStream in = file.input();
+        for (long i = 0; i < count; i++) {
+            consumer.accept(Entity.builder("", "")
+                    .unchecked()
+                    .key(in.readUTF(), in.readUTF())
+                    .etag(in.readUTF())
+                    .build());
+        }
+    }
+
+    @Override
+    public void close() throws IOException {
+        if (file != null) file.close();
+    }
+}

@@ -1,0 +1,2 @@
+/** The update job. */
+package dev.tablewalk.transfer.internal.update;

@@ -1,0 +1,2 @@
+/** The verify job. */
+package dev.tablewalk.transfer.internal.verify;
