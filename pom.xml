@@ -208,10 +208,10 @@
         <version>3.6.1</version>
         <configuration>
           <useModulePath>false</useModulePath>
-          <!-- Most tests keep one core busy, so two JVMs share a module's test classes. -->
-          <forkCount>2</forkCount>
+          <!-- Many tests wait for other processes or for timers, so three JVMs share a module's test classes. -->
+          <forkCount>3</forkCount>
           <!-- A test JVM lives too briefly to gain from the optimising compiler. The simulated clock looks into the JDK's locks. -->
-          <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xms256m --add-opens java.base/java.util.concurrent=ALL-UNNAMED --add-opens java.base/java.util.concurrent.locks=ALL-UNNAMED</argLine>
+          <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xms512m --add-opens java.base/java.util.concurrent=ALL-UNNAMED --add-opens java.base/java.util.concurrent.locks=ALL-UNNAMED</argLine>
           <systemPropertyVariables>
             <tablewalk.root>${maven.multiModuleProjectDirectory}</tablewalk.root>
           </systemPropertyVariables>
@@ -372,8 +372,10 @@
                   <!-- These interfaces of 1.0.0 were package-private. Their nested types are marked public, yet no program could name them. -->
                   <exclude>dev.tablewalk.RowSource</exclude>
                   <exclude>dev.tablewalk.testkit.Condition</exclude>
-                  <!-- New since 1.0.0, and abstract only in name: Filter is sealed, and these elements of annotations have defaults. -->
-                  <exclude>dev.tablewalk.model.Filter#matches(dev.tablewalk.model.Entity)</exclude>
+                  <exclude>dev.tablewalk.spi</exclude>
+                  <!-- The deliberate breaks. CHANGELOG.md has the upgrade step for each. -->
+                  <exclude>dev.tablewalk.mapper.MappedTable#bulk()</exclude>
+                  <!-- New since 1.0.0, and abstract only in name: these elements of annotations have defaults. -->
                   <exclude>dev.tablewalk.mapper.Property#formerly()</exclude>
                   <exclude>dev.tablewalk.mapper.PartitionKey#format()</exclude>
                   <exclude>dev.tablewalk.mapper.PartitionKey#pattern()</exclude>

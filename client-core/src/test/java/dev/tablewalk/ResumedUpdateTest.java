@@ -9,6 +9,7 @@ import dev.tablewalk.model.InvalidCheckpointException;
 import dev.tablewalk.model.OutcomeUnknownException;
 import dev.tablewalk.model.UpdateResult;
 import dev.tablewalk.support.Await;
+import dev.tablewalk.support.Golden;
 import dev.tablewalk.support.Jvm;
 import dev.tablewalk.support.Lifespan;
 import dev.tablewalk.testkit.EmbeddedTableExtension;
@@ -26,7 +27,9 @@ import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.UnaryOperator;
 import okhttp3.Interceptor;
 import okhttp3.OkHttpClient;
@@ -305,5 +308,43 @@ class ResumedUpdateTest {
         return server.requests().stream()
                 .filter(request -> request.status() == 202)
                 .count();
+    }
+
+    /** Each release was stopped after its first page. From 1.2.0 on, the second had been listed and written too. */
+    @Test
+    void theCheckpointsOfEveryReleaseResume() throws Exception {
+        Golden.Writer afterOnePage = path -> {
+            seed(8, 1);
+            AtomicInteger seen = new AtomicInteger();
+            AtomicInteger batches = new AtomicInteger();
+            Table dying = through(chain -> {
+                if (!chain.request().method().equals("GET") && batches.incrementAndGet() == 2) {
+                    Files.writeString(path, saved.get());
+                }
+                return chain.proceed(chain.request());
+            });
+            Scan<Entity> scan = dying.query()
+                    .pageSize(4)
+                    .scan()
+                    .parallelism(1)
+                    .checkpoint(checkpoint(new Lifespan(Integer.MAX_VALUE)));
+            catchThrowable(() -> dying.updateAll(scan.cancelWhen(() -> seen.get() > 0), row -> {
+                seen.incrementAndGet();
+                LockSupport.parkNanos(50_000_000);
+                return TIMES_100.apply(row);
+            }));
+            dying.updateAll(scan, TIMES_100);
+        };
+        for (Path file : Golden.all("unfinished-update.checkpoint", afterOnePage)) {
+            boolean lists = file.getParent().getFileName().toString().compareTo("1.2.0") >= 0;
+            seed(8, 1);
+            for (int i = 0; i < (lists ? 8 : 4); i++) server.put("rows", "p0", "r" + i, Map.of("N", 100L));
+            saved.set(Files.readString(file).strip());
+
+            UpdateResult result = resume(TIMES_100);
+
+            assertThat(values()).hasSize(8).containsOnly(100L);
+            assertThat(List.of(result.changed(), result.failed())).containsExactly(lists ? 0L : 4L, 0L);
+        }
     }
 }

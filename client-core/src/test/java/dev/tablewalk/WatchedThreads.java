@@ -60,10 +60,12 @@ final class WatchedThreads {
             // A thread that cannot be interrupted in its wait clears the flag as soon as it runs.
             if (thread.isInterrupted()) return true;
             if (blocker instanceof Future<?> task) return task.isDone();
-            if (owner == CompletableFuture.class)
+            if (owner == CompletableFuture.class) {
                 return field(blocker.getClass(), "thread").get(blocker) == null;
-            if (blocker instanceof AbstractQueuedSynchronizer)
+            }
+            if (blocker instanceof AbstractQueuedSynchronizer) {
                 return owner == Semaphore.class ? STATE.getInt(blocker) > 0 : STATE.getInt(blocker) == 0;
+            }
             if (!(blocker instanceof AbstractQueuedSynchronizer.ConditionObject)) return false;
             for (Object node = FIRST_WAITER.get(blocker); node != null; node = NEXT_WAITER.get(node)) {
                 if (WAITER.get(node) == thread) return false;

@@ -70,8 +70,9 @@ final class WriteBenchmarks {
             String job = i % 2 == 0 ? one : other;
             for (String command : before) rig.tell(command);
             Result result = rig.run(TABLEWALK, HEAP, job, size, 0, 1);
-            if (result.rows() != size)
+            if (result.rows() != size) {
                 throw new IllegalStateException(job + " wrote " + result.rows() + " rows of " + size);
+            }
             requireNonNull(results.get(job)).add(result);
         }
         return Stream.of(one, other)

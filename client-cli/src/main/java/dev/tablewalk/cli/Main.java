@@ -68,8 +68,9 @@ public final class Main {
         boolean lacksAKey =
                 command.getCommandName().equals("get") && last.hasMatchedPositional(0) && !last.hasMatchedPositional(2);
         boolean helps = last.isUsageHelpRequested() || last.isVersionHelpRequested();
-        if (lacksAKey && helps && !last.originalArgs().contains("--help"))
+        if (lacksAKey && helps && !last.originalArgs().contains("--help")) {
             throw new CommandLine.ParameterException(command, "A key is missing");
+        }
         return new CommandLine.RunLast().execute(parsed);
     }
 

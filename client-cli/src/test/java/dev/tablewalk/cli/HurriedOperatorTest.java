@@ -47,8 +47,9 @@ class HurriedOperatorTest extends CommandTest {
         this.server = server;
         name = "orders";
         connect(server.connectionString());
-        for (int i = 0; i < 4; i++)
+        for (int i = 0; i < 4; i++) {
             server.put(name, "p", "r" + i, Map.of("Status", i < 2 ? "keep" : "old", "Keep", i < 2));
+        }
     }
 
     Object[] words(String line) {

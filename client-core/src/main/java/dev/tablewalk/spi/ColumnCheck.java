@@ -256,7 +256,9 @@ public final class ColumnCheck {
         while (start < shorter && one.regionMatches(true, start, other, start, 1)) start++;
         int end = 0;
         while (start + end < shorter
-                && one.regionMatches(true, one.length() - end - 1, other, other.length() - end - 1, 1)) end++;
+                && one.regionMatches(true, one.length() - end - 1, other, other.length() - end - 1, 1)) {
+            end++;
+        }
         return shorter > 2 && Math.max(one.length(), other.length()) - start - end <= 2 && start + end >= 2;
     }
 

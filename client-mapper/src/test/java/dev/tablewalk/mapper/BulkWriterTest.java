@@ -112,8 +112,9 @@ class BulkWriterTest {
                         .addInterceptor(chain -> {
                             Response reply = chain.proceed(chain.request());
                             if (!table.deleteIfExists("q", "1") || consumed.incrementAndGet() > 1) return reply;
-                            if (how.equals("insertedAgain"))
+                            if (how.equals("insertedAgain")) {
                                 MappedTable.of(table, Job.class).insert(new Job("q", "1", 9));
+                            }
                             return reply.newBuilder().code(504).build();
                         })
                         .build())

@@ -304,8 +304,9 @@ class EveryWriteTest {
                         .count());
         for (Entity row : direct.query()) {
             String key = row.rowKey();
-            if (!imitated.contains(key))
+            if (!imitated.contains(key)) {
                 assertThat(row.getString("Op")).as("%s %s", op, key).doesNotEndWith("twice");
+            }
             compare(Promise.ONCE_BY_CONTENT, key);
         }
         assertThat(applied.values()).as(op).allMatch(times -> times == 1);

@@ -53,9 +53,10 @@ public final class Backup {
         return read(() -> {
             List<Backup> all = new ArrayList<>();
             for (BackupFolder own : BackupFolder.allIn(TransferJob.local(folder))) {
-                for (BackupEntry entry : own.entries())
+                for (BackupEntry entry : own.entries()) {
                     all.add(new Backup(
                             entry.intactManifest().map(Manifest::table).orElseGet(own::table), entry));
+                }
             }
             return List.copyOf(all);
         });

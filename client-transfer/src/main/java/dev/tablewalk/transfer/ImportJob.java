@@ -211,9 +211,10 @@ public final class ImportJob extends TransferJob<ImportJob, ImportJob.Result> {
                         context(),
                         new ImportRun.Spec(input, ends.table, settings.mode, settings.create, settings.rejects));
         ImportState totals = outcome.totals();
-        if (outcome.alreadyComplete())
+        if (outcome.alreadyComplete()) {
             return new Totals(
                     0, 0, 0, 0, settings.rejects, Optional.empty(), true, Optional.empty(), totals.rejected());
+        }
         return new Totals(
                 totals.read(),
                 totals.written(),

@@ -330,8 +330,9 @@ class SafeDefaultsTest extends JobTest {
                                 .build()))
                         .build())
                 .build();
-        for (String name : List.of("Orders", "orders"))
+        for (String name : List.of("Orders", "orders")) {
             BackupJob.of(cosmos.table(name), folder).keep(1).run();
+        }
 
         assertThat(Backup.list(folder)).extracting(Backup::table).containsExactlyInAnyOrder("Orders", "orders");
         SyncJob.of(Backup.latest(folder, "Orders"), target).run();

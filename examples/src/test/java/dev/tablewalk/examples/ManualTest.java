@@ -29,7 +29,7 @@ class ManualTest {
 
     static Stream<Path> pages() throws IOException {
         return Stream.concat(
-                Stream.of(Project.root().resolve("README.md")),
+                Stream.of(Project.root().resolve("README.md"), Project.root().resolve("CHANGELOG.md")),
                 files(Project.root().resolve("docs"), ".md").stream());
     }
 

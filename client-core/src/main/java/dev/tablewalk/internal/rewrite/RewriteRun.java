@@ -165,8 +165,9 @@ public final class RewriteRun implements PositionLog {
             try {
                 step.run();
             } catch (RuntimeException e) {
-                if (!e.equals(cause) && !(e instanceof BulkWriteException && cause instanceof BulkWriteException))
+                if (!e.equals(cause) && !(e instanceof BulkWriteException && cause instanceof BulkWriteException)) {
                     cause.addSuppressed(e);
+                }
             }
         }
         journal.close();

@@ -157,8 +157,9 @@ final class SlipGate {
                 .map(filter -> everything().where(filter, filter))
                 .orElseGet(this::everything);
         Set<String> names = columns.openColumns();
-        if (names.size() <= ServiceLimits.MAX_PROPERTIES && names.stream().allMatch(Text::isIdentifier))
+        if (names.size() <= ServiceLimits.MAX_PROPERTIES && names.stream().allMatch(Text::isIdentifier)) {
             witnesses = witnesses.columns(Selection.select(names));
+        }
         scan(table.with(witnesses), columns::isSatisfied);
         columns.requireSatisfied();
     }

@@ -24,8 +24,9 @@ public final class Envelope {
         }
 
         private ByteBuffer room(int bytes) {
-            if (out.remaining() < bytes)
+            if (out.remaining() < bytes) {
                 out = ByteBuffer.allocate(2 * out.capacity() + bytes).put(out.flip());
+            }
             return out;
         }
 

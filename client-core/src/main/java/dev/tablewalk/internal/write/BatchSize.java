@@ -16,8 +16,9 @@ public final class BatchSize {
 
     /** Adds a group's writes if they fit, as the first always do. */
     public boolean add(int moreWrites, long moreBytes) {
-        if (writes > 0 && (writes + moreWrites > ServiceLimits.MAX_BATCH_WRITES || bytes + moreBytes > maxBytes))
+        if (writes > 0 && (writes + moreWrites > ServiceLimits.MAX_BATCH_WRITES || bytes + moreBytes > maxBytes)) {
             return false;
+        }
         writes += moreWrites;
         bytes += moreBytes;
         return true;

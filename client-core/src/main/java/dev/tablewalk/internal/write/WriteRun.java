@@ -201,8 +201,9 @@ public final class WriteRun {
     private List<String> request(List<WriteGroup> batch) {
         TableApi sender = DoubtJudge.isSentOnce(batch) ? api.stoppingAtDoubt() : api;
         List<Write> first = batch.get(0).writes;
-        if (batch.size() == 1 && first.size() == 1 && !batch.get(0).isTransaction)
+        if (batch.size() == 1 && first.size() == 1 && !batch.get(0).isTransaction) {
             return List.of(sender.write(table, first.get(0)));
+        }
         List<BatchPart> parts = new ArrayList<>(batch.size());
         batch.forEach(group -> parts.addAll(group.parts(api, table)));
         return sender.batch(table, parts);
@@ -299,7 +300,8 @@ public final class WriteRun {
         boolean throttled =
                 api.throttle().filter(pace -> pace.isSlowing(partition)).isPresent();
         int size = badRows < CONTENDED && !throttled ? rest.size() : CONTENDED;
-        for (int from = 0; from < rest.size(); from += size)
+        for (int from = 0; from < rest.size(); from += size) {
             send(rest.subList(from, Math.min(rest.size(), from + size)));
+        }
     }
 }

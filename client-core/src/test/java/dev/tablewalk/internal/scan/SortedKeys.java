@@ -11,6 +11,8 @@ import dev.tablewalk.support.KeyShape;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
 import java.util.function.Predicate;
@@ -19,7 +21,18 @@ import java.util.function.Predicate;
 record SortedKeys(List<EntityKey> keys) {
     static final KeyBounds EVERYTHING = new KeyBounds(KeyRange.all(), KeyRange.all());
 
+    /** Several tests read each table, and none changes it. */
+    private static final Map<List<Object>, SortedKeys> MADE = new ConcurrentHashMap<>();
+
     static SortedKeys of(KeyShape shape, int rows, long seed) {
+        return MADE.computeIfAbsent(List.of(shape, rows, seed), unused -> make(shape, rows, seed));
+    }
+
+    static void forget() {
+        MADE.clear();
+    }
+
+    private static SortedKeys make(KeyShape shape, int rows, long seed) {
         List<EntityKey> keys = new ArrayList<>();
         shape.generate(rows, seed, (partition, row) -> keys.add(new EntityKey(partition, row)));
         keys.sort(null);

@@ -21,6 +21,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
+import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -129,5 +130,10 @@ class SplittingTest {
             open.add(splitter);
         }
         assertThat(seen.stream().sorted().toList()).isEqualTo(keys);
+    }
+
+    @AfterAll
+    static void freeTheTables() {
+        SortedKeys.forget();
     }
 }

@@ -258,9 +258,10 @@ public final class ClassMapping {
         if (kind != null) builder.set(kind.property(), kind.value());
         fields.write(object, builder);
         ObjectEtag version = etagOf(object);
-        if (version != null)
+        if (version != null) {
             builder.partial(version.partial())
                     .etag(version.partial() && version.stored().isEmpty() ? null : version.stored());
+        }
         return builder.build();
     }
 }

@@ -44,8 +44,9 @@ public final class ObjectRewriter<T> implements RowRewriter {
             throw new IllegalArgumentException((deletes() ? "deleteAll" : "updateAll")
                     + " cannot go by a lookup through copies; filter the rows themselves on that field");
         }
-        if (change == null)
+        if (change == null) {
             return planner.delete(stored, WritePlan.Repeat.ALWAYS).writes();
+        }
         WritePlan plan = planner.update(
                         stored,
                         requireNonNull(

@@ -67,8 +67,9 @@ public final class BinaryCells {
             throw new JobProblem(Reason.AMBIGUOUS_BINARY, Display.quote(text) + " may be hex or Base64");
         }
         if (prefix > 0 || (prefix == 0 && format != null)) return HexFormat.of().parseHex(text, prefix, text.length());
-        if (format == CellSettings.BinaryFormat.HEX)
+        if (format == CellSettings.BinaryFormat.HEX) {
             throw new IllegalArgumentException(Display.quote(text) + " is not hex");
+        }
         try {
             return Base64.getDecoder().decode(text);
         } catch (IllegalArgumentException e) {

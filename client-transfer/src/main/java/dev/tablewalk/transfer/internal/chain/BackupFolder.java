@@ -115,8 +115,9 @@ public record BackupFolder(Path path) {
             if (numbered.isEmpty()) throw last.damaged("it builds on backup number " + number + ", which is missing");
             BackupEntry parent = numbered.get(0);
             for (BackupEntry other : numbered) {
-                if (other.intactManifest().map(Manifest::checksum).equals(Optional.of(child.manifest.parent())))
+                if (other.intactManifest().map(Manifest::checksum).equals(Optional.of(child.manifest.parent()))) {
                     parent = other;
+                }
             }
             Manifest manifest = parent.manifest();
             if (!manifest.checksum().equals(child.manifest.parent())) {

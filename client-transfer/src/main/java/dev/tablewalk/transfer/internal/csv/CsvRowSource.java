@@ -160,8 +160,9 @@ public final class CsvRowSource implements RowSource {
         boolean faithful = origin.isExport() && records.isAsExported;
         for (String key : faithful ? List.<String>of() : names.forKeys()) {
             currentColumn = key;
-            if (system.containsKey(key) && !options.types().containsKey(key))
+            if (system.containsKey(key) && !options.types().containsKey(key)) {
                 LostValues.requireWholeKey(systemCell(record, key));
+            }
         }
         boolean typedByFile = true;
         for (CsvHeader.Column column : columns) {

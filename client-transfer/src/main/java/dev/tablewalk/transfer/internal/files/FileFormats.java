@@ -64,7 +64,8 @@ public final class FileFormats {
     }
 
     public static void requireHeaderFor(CsvStyle style, RowFormat format) {
-        if (!style.typeColumns() && !format.hasHeader())
+        if (!style.typeColumns() && !format.hasHeader()) {
             throw new IllegalArgumentException("Only CSV has type columns to leave out");
+        }
     }
 }

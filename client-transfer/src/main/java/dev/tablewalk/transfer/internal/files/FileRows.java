@@ -62,8 +62,9 @@ public final class FileRows {
                     .forEach(unseen::addAll);
         }
         RowSource records = records(true);
-        if (input.cells().inferTypes() || input.shape().namesLine() || records.needsSurvey() || !unseen.isEmpty())
+        if (input.cells().inferTypes() || input.shape().namesLine() || records.needsSurvey() || !unseen.isEmpty()) {
             survey(records, types.keySet());
+        }
         types.forEach((name, type) -> typing.putIfAbsent(name, given(type)));
     }
 

@@ -113,10 +113,11 @@ final class JsonObjects {
         if (rows == null) return false;
         take(rows.start);
         list = rows.name;
-        if (!USUAL_LISTS.contains(list))
+        if (!USUAL_LISTS.contains(list)) {
             notices.tell(
                     Reason.INPUT_IGNORED,
                     "the rows are taken from the list " + Display.quote(list) + "; what is around it is ignored");
+        }
         inArray = true;
         inReply = true;
         return true;

@@ -67,8 +67,9 @@ public final class JsonRowSource implements RowSource {
         }
         for (String text = in.readLine(); text != null; text = in.readLine()) {
             line++;
-            if (!text.isBlank())
+            if (!text.isBlank()) {
                 return parse(line, line, MARK_OR_COMMA.matcher(text).replaceFirst(""), "");
+            }
         }
         return null;
     }

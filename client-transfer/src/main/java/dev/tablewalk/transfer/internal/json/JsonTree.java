@@ -61,8 +61,9 @@ final class JsonTree {
             case VALUE_NUMBER_INT ->
                 in.getNumberType() == JsonParser.NumberType.BIG_INTEGER ? in.getDecimalValue() : in.getNumberValue();
             case VALUE_NUMBER_FLOAT -> {
-                if (in.isNaN() && !Character.isDigit(in.getText().charAt(in.getTextLength() - 1)))
+                if (in.isNaN() && !Character.isDigit(in.getText().charAt(in.getTextLength() - 1))) {
                     yield in.getDoubleValue();
+                }
                 BigDecimal exact = new BigDecimal(in.getText());
                 yield exact.signum() == 0 ? (Object) in.getDoubleValue() : exact;
             }

@@ -75,8 +75,9 @@ final class JsonValues {
             return bytes(numbers);
         }
         // Windows PowerShell may put an array beside its length.
-        if (wrapper.size() == 2 && wrapper.get("value") instanceof List<?> numbers && wrapper.containsKey("Count"))
+        if (wrapper.size() == 2 && wrapper.get("value") instanceof List<?> numbers && wrapper.containsKey("Count")) {
             return bytes(numbers);
+        }
         Object value = first(wrapper, VALUE_NAMES);
         Object type = first(wrapper, TYPE_NAMES);
         boolean wraps = type != null || wrapper.containsKey("_") || (powerShell && wrapper.containsKey("DateTime"));

@@ -105,8 +105,9 @@ public final class RowAssembler {
         }
         column = "";
         Entity entity = row.build();
-        if (values.containsKey(ClientEncryption.METADATA) && (renamed || !keepsItsKeys(entity, values)))
+        if (values.containsKey(ClientEncryption.METADATA) && (renamed || !keepsItsKeys(entity, values))) {
             throw ClientEncryption.refusal();
+        }
         return entity;
     }
 
@@ -150,9 +151,10 @@ public final class RowAssembler {
 
     /** Text is taken as the file spells it, whatever type its column gets. */
     private Object inType(EdmType type, Object value) {
-        if (type == EdmType.STRING)
+        if (type == EdmType.STRING) {
             return Display.value(
                     value instanceof FileRecord.BinaryText ? typed(value) : FileRecord.Untyped.unwrap(value));
+        }
         Object typed = typed(value);
         return typed instanceof String text ? parser.parse(type, text) : ValueCast.to(type, typed, parser);
     }

@@ -33,17 +33,20 @@ record SyncGuard(JobContext context, DiffSide source, Table target, RowBounds ro
         columns.requireNoEmptyPrefix(conditions.filter());
         columns.expect(conditions.filter());
         List<Query<Entity>> tables = new ArrayList<>();
-        if (source instanceof DiffSide.OfTable side)
+        if (source instanceof DiffSide.OfTable side) {
             tables.add(context.patient(side.table()).query());
+        }
         if (targetExists) tables.add(context.patient(target).query());
         for (Query<Entity> table : tables) {
-            if (!columns.isSatisfied())
+            if (!columns.isSatisfied()) {
                 table.maxBufferedBytes(SAMPLE_BYTES).limit(SAMPLE_ROWS).forEach(columns::observe);
+            }
         }
         if (source instanceof DiffSide.OfBackup && !columns.isSatisfied()) {
             try (SortedRows stored = source.open(context, RowBounds.ALL)) {
-                for (Entity row = stored.next(); row != null && !columns.isSatisfied(); row = stored.next())
+                for (Entity row = stored.next(); row != null && !columns.isSatisfied(); row = stored.next()) {
                     columns.observe(row);
+                }
             }
         }
         for (Query<Entity> table : tables) {
@@ -71,8 +74,9 @@ record SyncGuard(JobContext context, DiffSide source, Table target, RowBounds ro
     }
 
     private boolean sourceIsEmpty() throws IOException {
-        if (source instanceof DiffSide.OfBackup side)
+        if (source instanceof DiffSide.OfBackup side) {
             return side.backup().manifest().tableRows() == 0;
+        }
         return source instanceof DiffSide.OfTable side
                 && context.patient(side.table()).query().select().first().isEmpty();
     }

@@ -113,8 +113,9 @@ public record ColumnEdits(
                 throw new IllegalArgumentException(
                         from + " cannot be renamed, since the row has another value in " + to);
             }
-            if (row.has(ClientEncryption.METADATA) && ClientEncryption.covers(from, value))
+            if (row.has(ClientEncryption.METADATA) && ClientEncryption.covers(from, value)) {
                 throw ClientEncryption.refusal();
+            }
             changed.remove(from);
             results.put(to, value);
         }));

@@ -27,9 +27,10 @@ public record VerifyRun(
             if (Files.isSameFile(one.file().path(), other.file().path())) {
                 throw new IllegalArgumentException("The source and the target are the same file");
             }
-            if (!rows.ages().isEmpty())
+            if (!rows.ages().isEmpty()) {
                 throw new IllegalArgumentException(
                         "Two files are compared without their Timestamps, so no age can choose their rows");
+            }
         }
         RowBounds chosen = rows.startingAt(Instant.now());
         // A row that a sync would look after is compared, even if only one side's version of it meets the filter.
