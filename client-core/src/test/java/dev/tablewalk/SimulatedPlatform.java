@@ -144,7 +144,6 @@ public final class SimulatedPlatform extends Platform implements AutoCloseable {
 
     private void drive() {
         while (!closed) {
-
             long before = events.get();
             if (!hasTimers() || !isIdle()) {
                 LockSupport.parkNanos(100_000);

@@ -59,10 +59,12 @@ final class WatchedThreads {
             Class<?> owner = blocker.getClass().getEnclosingClass();
             // A thread that cannot be interrupted in its wait clears the flag as soon as it runs.
             if (thread.isInterrupted()) return true;
-            if (blocker instanceof Future<?> task) return task.isDone();
+
             if (owner == CompletableFuture.class) {
                 return field(blocker.getClass(), "thread").get(blocker) == null;
             }
+            // This comes second, since the waiters of a CompletableFuture are futures too, and are never done.
+            if (blocker instanceof Future<?> task) return task.isDone();
             if (blocker instanceof AbstractQueuedSynchronizer) {
                 return owner == Semaphore.class ? STATE.getInt(blocker) > 0 : STATE.getInt(blocker) == 0;
             }

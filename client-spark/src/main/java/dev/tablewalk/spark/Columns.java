@@ -1,8 +1,8 @@
 package dev.tablewalk.spark;
 
-import dev.tablewalk.internal.text.Text;
 import dev.tablewalk.model.EdmType;
 import dev.tablewalk.model.Entity;
+import dev.tablewalk.spi.Texts;
 import java.time.Instant;
 import java.util.List;
 import java.util.UUID;
@@ -115,7 +115,7 @@ final class Columns {
                             ? "name it in the option guidColumns"
                             : "change the schema");
         }
-        return value instanceof String text && Text.hasLoneSurrogate(text)
+        return value instanceof String text && Texts.hasLoneSurrogate(text)
                 ? "holds half a surrogate pair, which Spark would turn into \"?\"; mend the row"
                 : null;
     }

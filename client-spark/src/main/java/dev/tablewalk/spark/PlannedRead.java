@@ -2,9 +2,10 @@ package dev.tablewalk.spark;
 
 import dev.tablewalk.Piece;
 import dev.tablewalk.TableService;
-import dev.tablewalk.internal.concurrent.Platform;
-import dev.tablewalk.internal.limits.ServiceLimits;
+import dev.tablewalk.spi.Limits;
+import dev.tablewalk.spi.Pacer;
 import java.util.List;
+import java.util.function.DoubleFunction;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.connector.read.Batch;
 import org.apache.spark.sql.connector.read.InputPartition;
@@ -16,15 +17,15 @@ import org.jspecify.annotations.Nullable;
 /** A read, and the pieces that it is cut into. */
 final class PlannedRead implements org.apache.spark.sql.connector.read.Scan, Batch {
     record Share(Piece piece, int tasks) implements InputPartition {
-        PieceReader open(Read read, Platform platform) {
-            return new PieceReader(read, piece, new TaskRate(platform, read.settings(), tasks));
+        PieceReader open(Read read, DoubleFunction<Pacer> pacers) {
+            return new PieceReader(read, piece, new TaskRate(pacers, read.settings(), tasks));
         }
     }
 
     private record Readers(Read read) implements PartitionReaderFactory {
         @Override
         public PartitionReader<InternalRow> createReader(InputPartition partition) {
-            return ((Share) partition).open(read, Platform.SYSTEM);
+            return ((Share) partition).open(read, Pacer::of);
         }
     }
 
@@ -61,7 +62,7 @@ final class PlannedRead implements org.apache.spark.sql.connector.read.Scan, Bat
                 // One page is cheaper than the probes would be.
                 pieces = read.query(service)
                         .split(
-                                read.limit() <= ServiceLimits.MAX_PAGE_ROWS
+                                read.limit() <= Limits.MAX_PAGE_ROWS
                                         ? 1
                                         : read.settings().partitions());
             }

@@ -2,8 +2,8 @@ package dev.tablewalk.spark;
 
 import dev.tablewalk.Query;
 import dev.tablewalk.TableService;
-import dev.tablewalk.internal.limits.ServiceLimits;
 import dev.tablewalk.model.Entity;
+import dev.tablewalk.spi.Limits;
 import java.io.Serializable;
 import java.util.List;
 import java.util.stream.Stream;
@@ -23,7 +23,7 @@ record Read(Settings settings, StructType schema, boolean inferred, StructType w
         String[] names = wanted.fieldNames();
         boolean selectable = !reportsCorruption()
                 && !wantsWholeRows()
-                && names.length <= ServiceLimits.MAX_PROPERTIES
+                && names.length <= Limits.MAX_PROPERTIES
                 && Stream.of(names).allMatch(name -> name.matches("[\\p{L}_][\\p{L}\\d_]*"));
         return selectable ? query.select(names) : query;
     }

@@ -4,7 +4,7 @@ import dev.tablewalk.TableService;
 import dev.tablewalk.http.Credential;
 import dev.tablewalk.http.RetryPolicy;
 import dev.tablewalk.http.TokenProvider;
-import dev.tablewalk.internal.text.Text;
+import dev.tablewalk.spi.Texts;
 import java.io.Serializable;
 import java.time.Duration;
 import java.util.List;
@@ -131,7 +131,8 @@ record Settings(
         } catch (ReflectiveOperationException | ClassCastException e) {
             throw new IllegalArgumentException(
                     "The option tokenProvider must name a public class that implements " + TokenProvider.class.getName()
-                            + " and has a public constructor without arguments; " + Text.quote(tokenProvider) + " gave "
+                            + " and has a public constructor without arguments; " + Texts.quote(tokenProvider)
+                            + " gave "
                             + e.getClass().getSimpleName(),
                     e);
         }

@@ -2,17 +2,18 @@ package dev.tablewalk.spark;
 
 import dev.tablewalk.BulkWriter;
 import dev.tablewalk.TableService;
-import dev.tablewalk.internal.concurrent.Platform;
-import dev.tablewalk.internal.limits.ServiceLimits;
 import dev.tablewalk.model.EdmType;
 import dev.tablewalk.model.Entity;
 import dev.tablewalk.model.EntityDataException;
 import dev.tablewalk.model.EntityKey;
 import dev.tablewalk.model.TableException;
+import dev.tablewalk.spi.Limits;
+import dev.tablewalk.spi.Pacer;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.function.DoubleFunction;
 import java.util.stream.Stream;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.connector.write.BatchWrite;
@@ -30,11 +31,11 @@ final class Upserts implements org.apache.spark.sql.connector.write.Write, Batch
     record Writers(Settings settings, StructType schema, int tasks) implements DataWriterFactory {
         @Override
         public DataWriter<InternalRow> createWriter(int partition, long task) {
-            return open(Platform.SYSTEM);
+            return open(Pacer::of);
         }
 
-        DataWriter<InternalRow> open(Platform platform) {
-            return new Writer(this, new TaskRate(platform, settings, tasks));
+        DataWriter<InternalRow> open(DoubleFunction<Pacer> pacers) {
+            return new Writer(this, new TaskRate(pacers, settings, tasks));
         }
     }
 
@@ -52,7 +53,7 @@ final class Upserts implements org.apache.spark.sql.connector.write.Write, Batch
                 throw new IllegalArgumentException(
                         "The service sets Timestamp itself, so this column would be lost; rename it or drop it");
             }
-            if (!Columns.isSystem(field.name())) ServiceLimits.checkPropertyName(field.name());
+            if (!Columns.isSystem(field.name())) Limits.checkPropertyName(field.name());
         }
     }
 

@@ -3,6 +3,8 @@ package dev.tablewalk.spark;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tablewalk.internal.concurrent.Platform;
+import dev.tablewalk.internal.concurrent.RateLimiter;
+import dev.tablewalk.spi.Pacer;
 import dev.tablewalk.testkit.EmbeddedTableExtension;
 import dev.tablewalk.testkit.EmbeddedTableService;
 import java.io.IOException;
@@ -41,6 +43,11 @@ class RateTest {
 
     final SleepCounter time = new SleepCounter();
 
+    Pacer pacer(double rowsPerSecond) {
+        RateLimiter limiter = new RateLimiter(time, rowsPerSecond);
+        return () -> limiter.awaitEnd(1);
+    }
+
     static Settings capped(EmbeddedTableService server) {
         return Settings.of(new CaseInsensitiveStringMap(Map.of(
                 "connectionString",
@@ -60,7 +67,7 @@ class RateTest {
         InputPartition[] tasks = new PlannedRead(read).planInputPartitions();
         int rows = 0;
         for (InputPartition task : tasks) {
-            try (PieceReader reader = ((PlannedRead.Share) task).open(read, time)) {
+            try (PieceReader reader = ((PlannedRead.Share) task).open(read, this::pacer)) {
                 while (reader.next()) rows++;
             }
         }
@@ -73,7 +80,7 @@ class RateTest {
     void eachWriterKeepsToItsShare(EmbeddedTableService server) throws IOException {
         server.put("rows", "other", "", Map.of());
         Upserts.Writers job = (Upserts.Writers) new Upserts(capped(server), KEYS).createBatchWriterFactory(() -> 4);
-        try (DataWriter<InternalRow> writer = job.open(time)) {
+        try (DataWriter<InternalRow> writer = job.open(this::pacer)) {
             for (int i = 0; i < 100; i++) {
                 writer.write(new GenericInternalRow(
                         new Object[] {UTF8String.fromString("p"), UTF8String.fromString("" + i)}));
