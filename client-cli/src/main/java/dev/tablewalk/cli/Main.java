@@ -8,6 +8,9 @@ import dev.tablewalk.cli.command.RootCommand;
 import dev.tablewalk.cli.terminal.Terminal;
 import java.io.PrintWriter;
 import java.io.StringWriter;
+import java.nio.file.Path;
+import java.time.DateTimeException;
+import java.time.ZoneId;
 import java.util.List;
 import java.util.concurrent.CancellationException;
 import java.util.stream.Stream;
@@ -28,9 +31,26 @@ public final class Main {
     static CommandLine parser(Terminal terminal) {
         return new CommandLine(new RootCommand(terminal))
                 .addSubcommand("completion", new AutoComplete.GenerateCompletion())
+                .registerConverter(Path.class, Main::path)
+                .registerConverter(ZoneId.class, Main::zone)
                 .setExpandAtFiles(false)
                 .setPosixClusteredShortOptionsAllowed(false)
                 .setCaseInsensitiveEnumValuesAllowed(true);
+    }
+
+    /** Java would take an empty path as the current folder. */
+    private static Path path(String text) {
+        if (text.isEmpty()) throw new CommandLine.TypeConversionException("it is empty. Is a variable unset?");
+        return Path.of(text);
+    }
+
+    private static ZoneId zone(String text) {
+        try {
+            return ZoneId.of(text);
+        } catch (DateTimeException e) {
+            throw new CommandLine.TypeConversionException(
+                    "'" + text + "' is no time zone, like Europe/Paris or +01:00");
+        }
     }
 
     static int run(Terminal terminal, String... args) {

@@ -4,12 +4,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tablewalk.TableService;
+import dev.tablewalk.model.Entity;
 import dev.tablewalk.support.Jvm;
 import dev.tablewalk.testkit.EmbeddedTableExtension;
 import dev.tablewalk.testkit.EmbeddedTableService;
 import dev.tablewalk.testkit.Faults;
 import dev.tablewalk.transfer.ExportJob;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.time.LocalDate;
 import java.time.Period;
@@ -76,6 +78,96 @@ class HurriedOperatorTest extends CommandTest {
         server.clearRequests();
         assertMisused(run(words(line + " --yes --quiet")), message);
         assertThat(server.requests()).allMatch(request -> request.method().equals("GET"));
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+            update orders --set Status= --yes                         | write Status=''
+            update orders --remove '' --yes                           | Is a variable unset?
+            update orders --set A=1 --checkpoint '' --yes             | Is a variable unset?
+            delete orders --partition-from q --partition-until a --yes | No key can meet
+            delete orders --all --yes --connection-string ''          | Is a variable unset?
+            copy orders other --create --partition-prefix ''          | Is a variable unset?
+            sync orders other --create --row-prefix ''                | Is a variable unset?
+            copy orders other --create --partition-key ''             | For an empty key, write {}
+            copy orders other --create --filter status_eq_'old'       | Did you mean Status?
+            sync orders other --create --filter Keep_eq_'true'        | Write the value as in true
+            export orders ./all.jsonl --force --filter status_eq_'old' | Did you mean Status?
+            export orders - --filter Keep_eq_'true'                   | Write the value as in true
+            backup '' orders                                          | Is a variable unset?
+            import orders ./all.jsonl --time-zone Paris               | like Europe/Paris
+            """)
+    void soIsOneThatWouldOverwriteRowsOrAFile(String line, String message) throws IOException {
+        Path lastNight = file("all.jsonl", "good");
+        server.clearRequests();
+        assertMisused(run(words(line + " --quiet")), message);
+        assertThat(server.requests()).allMatch(request -> request.method().equals("GET"));
+        assertThat(lastNight).hasContent("good");
+    }
+
+    @Test
+    void aCopyOrAnExportMayAskForAColumnThatNoRowHasTonight() {
+        ok(words("export orders ./none.jsonl --filter Flagged_eq_true"));
+        ok(words("export orders ./meant.jsonl --filter status_eq_'old' --allow-column status"));
+        ok(words("copy orders other --create --filter status_eq_'old' --allow-column status"));
+        ok(words("copy orders other --partition-key {RowKey} --row-key {}"));
+        assertThat(table("other").query())
+                .hasSize(4)
+                .allMatch(row -> row.rowKey().isEmpty());
+    }
+
+    @Test
+    void flagsThatNameDifferentAccountsAreRefused() {
+        ok(words("backup ./backups"));
+        more.put("TABLEWALK_TARGET_CONNECTION_STRING", account);
+        assertMisused(
+                run("drop", name, "--yes", "--account", "target", "--connection-string", account), "Leave out one");
+        assertMisused(
+                run(
+                        "restore",
+                        folder.resolve("backups"),
+                        name,
+                        "--account",
+                        "source",
+                        "--target-connection-string",
+                        account),
+                "Leave out one");
+        assertThat(table.exists()).isTrue();
+    }
+
+    @Test
+    void anEmptyVariableForTheTargetNeverMeansTheSource() {
+        ok(words("backup ./backups"));
+        more.put("TABLEWALK_TARGET_CONNECTION_STRING", "");
+        for (String line :
+                List.of("copy orders other --create", "sync orders other --create", "restore ./backups orders")) {
+            assertMisused(run(words(line)), "is set, but empty");
+        }
+        ok(words("restore ./backups orders --account source"));
+    }
+
+    @Test
+    void aRestoreDoesNotWipeAnotherTable() {
+        ok(words("backup ./backups"));
+        for (int i = 0; i < 150; i++) server.put("other", "q", "r" + i, Map.of());
+        Jvm.Result result = run(words("restore ./backups orders --into other --delete --quiet"));
+        assertThat(result.exit()).isEqualTo(1);
+        assertThat(result.err()).contains("has none of the target's keys");
+        assertThat(table("other").query()).hasSize(150);
+    }
+
+    @Test
+    void cronHearsOfAFileThatHoldsOnlyItsFirstPage() throws IOException {
+        file("az.json", """
+                {"items": [{"PartitionKey": "a", "RowKey": "b"}], "nextMarker": {"nextpartitionkey": "1!4!Yg--"}}""");
+        assertThat(ok(words("import orders ./az.json --quiet")).err()).contains("only part of its table");
+    }
+
+    @Test
+    void theRuleAndTheCountThatSqlcmdPrintsAreNoRows() throws IOException {
+        file("sql.csv", "PartitionKey,RowKey,Qty\n------------,------,---\na,b,1\n--,--,--\n\n(2 rows affected)\n");
+        assertThat(ok(words("import fromSql ./sql.csv --create")).err()).contains("2 written");
+        assertThat(table("fromSql").query()).extracting(Entity::partitionKey).containsExactly("--", "a");
     }
 
     @Test

@@ -201,6 +201,25 @@ public final class ColumnCheck {
         if (anyRow && !open.isEmpty()) throw slip(open.values().iterator().next());
     }
 
+    /** Whether the rows have a column that lacks a witness in another case or with another type, which shows what was meant. */
+    public synchronized boolean hasRival() {
+        return withRival().isPresent();
+    }
+
+    /** The lighter check, for a job that deletes nothing: there, a column that no row has may only be absent tonight. */
+    public synchronized void requireNoRival() {
+        withRival().ifPresent(expected -> {
+            throw slip(expected);
+        });
+    }
+
+    private Optional<Expected> withRival() {
+        return open.values().stream()
+                .filter(expected -> seen.containsKey(expected.column)
+                        || otherCase(expected.column, seen.keySet()).isPresent())
+                .findFirst();
+    }
+
     private SlipException slip(Expected expected) {
         String column = expected.column;
         EdmType stored = seen.get(column);

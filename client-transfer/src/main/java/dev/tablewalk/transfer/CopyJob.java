@@ -89,6 +89,11 @@ public final class CopyJob extends TransferJob<CopyJob, CopyJob.Result> {
         return with(context().with(context().resuming().skipping()));
     }
 
+    /** Says that the filter means this column, although the rows have it in another case or with another type. */
+    public CopyJob allowColumn(String name) {
+        return with(context().allowing(name));
+    }
+
     private CopyJob with(RowBounds rows, boolean create, @Nullable String timestampName, RowShape shape) {
         return new CopyJob(
                 context(), new CopyRun.Spec(spec.source(), spec.target(), rows, create, timestampName, shape));

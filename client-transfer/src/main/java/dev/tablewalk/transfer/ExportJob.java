@@ -118,6 +118,11 @@ public final class ExportJob extends TransferJob<ExportJob, ExportJob.Result> {
         return with(context().with(context().resuming().skipping()));
     }
 
+    /** Says that the filter means this column, although the rows have it in another case or with another type. */
+    public ExportJob allowColumn(String name) {
+        return with(context().allowing(name));
+    }
+
     private ExportJob with(RowBounds rows, List<String> select, CsvStyle style, boolean overwrite) {
         return new ExportJob(
                 context(), new ExportRun.Spec(spec.table(), spec.file(), rows, select, style, overwrite), pipe);

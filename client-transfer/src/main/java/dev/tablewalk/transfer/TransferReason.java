@@ -91,9 +91,9 @@ public enum TransferReason {
     ABANDONED(""),
     /** A notice, before a destructive job's first write, of its table, its rows and its cutoff. */
     SCOPE(""),
-    /** A destructive job names a column that no row has, or not in that case or with that type. */
+    /** A job names a column that no row has, or not in that case or with that type. */
     DOUBTFUL_COLUMN("If you mean it, give that name to allowColumn"),
-    /** A destructive job has an empty key, prefix or bound, as an unset variable gives. */
+    /** A job that deletes or overwrites rows has an empty key, prefix or bound, as an unset variable gives, or bounds that no key can meet. */
     EMPTY_BOUND(""),
     /** A sync would delete all the target's rows, since the source is empty or has none of their keys. */
     WOULD_EMPTY("If you mean it, say allowEmptying(true)"),

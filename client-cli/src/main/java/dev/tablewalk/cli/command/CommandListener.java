@@ -100,11 +100,11 @@ final class CommandListener implements TransferListener, AutoCloseable {
             terminal.note(scope);
         } else if (reason == TransferReason.REJECTS_KEPT) {
             earlierRejects = message;
+        } else if (reason == TransferReason.FIRST_PAGE_ONLY || reason == TransferReason.PROPERTY_NOT_FOUND) {
+            // Data is missing, so even a quiet job must say so.
+            terminal.problem("Warning: " + message + ".");
         } else if (reason != TransferReason.RESUMED) {
-            boolean warns = reason == TransferReason.PARTIAL_ROWS
-                    || reason == TransferReason.FIRST_PAGE_ONLY
-                    || reason == TransferReason.PROPERTY_NOT_FOUND;
-            terminal.note((warns ? "Warning: " : "Note: ") + message + ".");
+            terminal.note((reason == TransferReason.PARTIAL_ROWS ? "Warning: " : "Note: ") + message + ".");
         }
     }
 

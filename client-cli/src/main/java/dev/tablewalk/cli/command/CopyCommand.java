@@ -1,6 +1,7 @@
 package dev.tablewalk.cli.command;
 
 import dev.tablewalk.Table;
+import dev.tablewalk.cli.option.AllowedColumns;
 import dev.tablewalk.cli.option.CheckpointOptions;
 import dev.tablewalk.cli.option.RowOptions;
 import dev.tablewalk.cli.option.TargetOptions;
@@ -45,6 +46,9 @@ final class CopyCommand extends TableJobCommand {
     private CheckpointOptions checkpoint = new CheckpointOptions();
 
     @Mixin
+    private AllowedColumns allowed = new AllowedColumns();
+
+    @Mixin
     private RowOptions rows = new RowOptions();
 
     @Mixin
@@ -66,10 +70,11 @@ final class CopyCommand extends TableJobCommand {
         CopyJob job = checkpoint
                 .apply(CopyJob.of(table, target), CopyJob::checkpoint, CopyJob::skipIfComplete)
                 .template(template.template())
-                .rows(rows.selection(table, terminal))
+                .rows(rows.selection(null, terminal))
                 .createTable(create);
         if (timestampName != null) job = job.keepTimestamp(timestampName);
-        CopyJob.Result result = CommandListener.run(throughput.apply(job), terminal, "copy");
+        CopyJob.Result result =
+                CommandListener.run(throughput.apply(allowed.apply(job, CopyJob::allowColumn)), terminal, "copy");
         summary.count("rows", result.rows()).put("alreadyComplete", result.alreadyComplete());
         terminal.note(
                 result.alreadyComplete() ? checkpoint.nothingToDo() : "Copied " + Words.rows(result.rows()) + ".");

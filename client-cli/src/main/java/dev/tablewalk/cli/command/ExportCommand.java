@@ -3,6 +3,7 @@ package dev.tablewalk.cli.command;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.tablewalk.Table;
+import dev.tablewalk.cli.option.AllowedColumns;
 import dev.tablewalk.cli.option.CheckpointOptions;
 import dev.tablewalk.cli.option.RowOptions;
 import dev.tablewalk.cli.option.ThroughputOptions;
@@ -59,6 +60,9 @@ final class ExportCommand extends TableJobCommand {
     private boolean rawCells;
 
     @Mixin
+    private AllowedColumns allowed = new AllowedColumns();
+
+    @Mixin
     private RowOptions rows = new RowOptions();
 
     @Mixin
@@ -94,12 +98,13 @@ final class ExportCommand extends TableJobCommand {
                         toPipe() ? ExportJob.of(table, terminal.takeOut(), piped) : ExportJob.of(table, file),
                         ExportJob::checkpoint,
                         ExportJob::skipIfComplete)
-                .rows(rows.selection(table, terminal))
+                .rows(rows.selection(null, terminal))
                 .select(select)
                 .rawCells(rawCells)
                 .plain(plain)
                 .overwrite(force);
-        ExportJob.Result result = CommandListener.run(throughput.apply(job), terminal, "export");
+        ExportJob.Result result =
+                CommandListener.run(throughput.apply(allowed.apply(job, ExportJob::allowColumn)), terminal, "export");
         summary.count("rows", result.rows()).put("alreadyComplete", result.alreadyComplete());
         terminal.note(
                 result.alreadyComplete()

@@ -1,6 +1,5 @@
 package dev.tablewalk.cli.command;
 
-import dev.tablewalk.Table;
 import dev.tablewalk.cli.option.AllowedColumns;
 import dev.tablewalk.cli.option.RowOptions;
 import dev.tablewalk.cli.option.ThroughputOptions;
@@ -12,7 +11,6 @@ import dev.tablewalk.transfer.TransferException;
 import dev.tablewalk.transfer.TransferReason;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
@@ -52,10 +50,10 @@ abstract class MirrorCommand extends JobCommand {
         return dryRun ? super.howToGoOn() : "To go on, run the same command again. It writes only what still differs.";
     }
 
-    /** {@code sampled} is the source if it is a table, and {@code prefix} starts each line. */
-    final int mirror(SyncJob ends, @Nullable Table sampled, String prefix, Terminal terminal, Summary summary) {
+    /** {@code prefix} starts each line. */
+    final int mirror(SyncJob ends, boolean restores, String prefix, Terminal terminal, Summary summary) {
         SyncJob job = allowed.apply(ends, SyncJob::allowColumn)
-                .rows(delete || sampled == null ? rows.selectionToChange() : rows.selection(sampled, terminal))
+                .rows(delete || restores ? rows.selectionToChange() : rows.selection(null, terminal))
                 .allowEmptying(yes)
                 .createTable(create)
                 .delete(delete)

@@ -54,6 +54,6 @@ final class RestoreCommand extends MirrorCommand {
         Backup backup = time.find(folder, name);
         summary.put("time", backup.time());
         nameSides(backup.path(), target.uri(), summary);
-        return mirror(SyncJob.of(backup, target), null, "", terminal, summary);
+        return mirror(SyncJob.of(backup, target), true, "", terminal, summary);
     }
 }

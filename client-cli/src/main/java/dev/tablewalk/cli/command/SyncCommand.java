@@ -2,7 +2,6 @@ package dev.tablewalk.cli.command;
 
 import dev.tablewalk.Table;
 import dev.tablewalk.TableService;
-import dev.tablewalk.cli.option.AccountOptions;
 import dev.tablewalk.cli.option.TargetOptions;
 import dev.tablewalk.cli.terminal.Summary;
 import dev.tablewalk.cli.terminal.Terminal;
@@ -46,11 +45,7 @@ final class SyncCommand extends MirrorCommand {
 
     @Override
     int run(Terminal terminal, Summary summary) {
-        String second = terminal.environment().get(AccountOptions.TARGET_VARIABLE);
-        if (deletes() && targetAccount.connectionString() == null && second != null && second.isBlank()) {
-            throw new IllegalArgumentException(AccountOptions.TARGET_VARIABLE
-                    + " is set, but empty. Give it the target's account, or unset it for a table of the source's");
-        }
+
         if (!allTables && sourceName != null && targetName != null) {
             return sync(
                     service().table(sourceName), target(targetAccount).table(targetName), repeat, terminal, summary);
@@ -88,6 +83,6 @@ final class SyncCommand extends MirrorCommand {
         }
         String prefix = allTables ? Words.printable(source.name()) + ": " : "";
         nameSides(source.uri(), target.uri(), summary);
-        return mirror(SyncJob.of(source, target).repeat(untilEqual), source, prefix, terminal, summary);
+        return mirror(SyncJob.of(source, target).repeat(untilEqual), false, prefix, terminal, summary);
     }
 }

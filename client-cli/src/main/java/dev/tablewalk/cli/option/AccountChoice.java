@@ -24,9 +24,12 @@ public final class AccountChoice {
 
     /** {@code target} is a second account that was given by a flag, if the command has one. */
     public TableService connect(AccountOptions account, @Nullable String target, Terminal terminal) {
-        boolean hasSecond = !terminal.environment()
-                .getOrDefault(AccountOptions.TARGET_VARIABLE, "")
-                .isBlank();
+        boolean hasSecond = terminal.environment().containsKey(AccountOptions.TARGET_VARIABLE);
+        if (side == Side.SOURCE ? target != null : side == Side.TARGET && target == null && account.isGivenByFlag()) {
+            throw new IllegalArgumentException(
+                    "--account and " + (side == Side.SOURCE ? "--target-connection-string" : "--connection-string")
+                            + " choose different accounts. Leave out one of them");
+        }
         if (side == Side.TARGET && target == null && !hasSecond) {
             throw new IllegalArgumentException(
                     "--account target needs " + AccountOptions.TARGET_VARIABLE + ", which is not set");

@@ -60,6 +60,9 @@ public final class AccountOptions {
     private @Nullable String tokenScope;
 
     public TableService connect(Terminal terminal) {
+        if (connectionString != null && connectionString.isBlank()) {
+            throw new IllegalArgumentException("--connection-string is empty. Is a variable unset?");
+        }
         String text = connectionString != null
                 ? connectionString
                 : terminal.environment().getOrDefault(VARIABLE, "");
@@ -83,8 +86,13 @@ public final class AccountOptions {
     }
 
     public TableService connectTarget(@Nullable String given, Terminal terminal) {
-        String text = given != null ? given : terminal.environment().getOrDefault(TARGET_VARIABLE, "");
-        return given == null && text.isBlank() ? connect(terminal) : connect(text, given != null, terminal);
+        String text = given != null ? given : terminal.environment().get(TARGET_VARIABLE);
+        if (text == null) return connect(terminal);
+        if (given == null && text.isBlank()) {
+            throw new IllegalArgumentException(TARGET_VARIABLE
+                    + " is set, but empty. Give it the target's account, or unset it to use the source's");
+        }
+        return connect(text, given != null, terminal);
     }
 
     /** What is wrong in the environment is a failure, and no mistake in the command line. */

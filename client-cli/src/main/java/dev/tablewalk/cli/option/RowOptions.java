@@ -63,14 +63,14 @@ public final class RowOptions {
             description = "Rows written since then.")
     private @Nullable Age newerThan;
 
-    /** The rows that the flags choose for a job that only reads them. It tells of a filter that may not mean what it seems to on this table. */
+    /** The rows that the flags choose for a job that only reads them. It tells of a filter that may not mean what it seems to on this table, which is null for a job that takes its own sample. */
     public RowSelection selection(@Nullable Table table, Terminal terminal) {
         unclearAge()
                 .ifPresent(
                         age -> terminal.note("Note: " + age.text() + " is taken as minutes; months are written mo."));
         RowSelection keys = keys();
         RowSelection rows = all();
-        if (table == null || filter == null) return rows;
+        if (filter == null) return rows;
         Filter parsed = Filter.parse(filter);
         TypeMismatches mismatches = new TypeMismatches(parsed, terminal);
         // Conditions on the keys make the sample one of the rows that are meant.
@@ -82,7 +82,7 @@ public final class RowOptions {
                 meant = meant.filter(part);
             }
         }
-        mismatches.sample(meant.query(table));
+        if (table != null) mismatches.sample(meant.query(table));
         return rows.onRejected(mismatches::check);
     }
 

@@ -8,6 +8,7 @@ import dev.tablewalk.transfer.internal.cells.CellSettings;
 import dev.tablewalk.transfer.internal.io.Display;
 import dev.tablewalk.transfer.internal.io.JobProblem;
 import dev.tablewalk.transfer.internal.io.Reason;
+import dev.tablewalk.transfer.internal.job.FilterCheck;
 import dev.tablewalk.transfer.internal.job.JobCheckpoint;
 import dev.tablewalk.transfer.internal.job.JobContext;
 import dev.tablewalk.transfer.internal.job.JobEvents;
@@ -63,6 +64,7 @@ public final class CopyRun {
 
     public static Totals run(JobContext context, Spec job) throws IOException {
         JobContext.requireDifferent(job.source, job.target);
+
         try (JobCheckpoint checkpoint = new JobCheckpoint(context, identity(job))) {
             CopyRun run = new CopyRun(context, job, checkpoint);
             TargetWitnesses.require(context, checkpoint, job.target, run.state.copied());
@@ -74,6 +76,10 @@ public final class CopyRun {
     private long finish() throws IOException {
         Query<Entity> query = job.rows.startingAt(checkpoint.started()).query(job.source);
         context.requireSource(job.source);
+        if (state.scan() == null) {
+            job.rows.requireSoundBounds();
+            FilterCheck.requireNoRival(context, job.rows, job.source);
+        }
         if (job.shape.changesKeys()) {
             try (RepeatedKeys keys = new RepeatedKeys()) {
                 context.startScan(query, JobEvents.Step.CHECK).forEach(row -> transform(row, keys));

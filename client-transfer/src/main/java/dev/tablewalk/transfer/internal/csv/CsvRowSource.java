@@ -79,6 +79,7 @@ public final class CsvRowSource implements RowSource {
             if (record == null) break;
             ahead.add(record);
         }
+        if (!ahead.isEmpty() && isRule(ahead.element())) ignore(ahead.remove(), "a rule under the header");
         origin = CsvOrigin.of(meaning, ahead);
         for (CsvRecords.Line record : ahead) {
             // Text such as 1,2 says nothing about how the file writes its numbers.
@@ -113,7 +114,7 @@ public final class CsvRowSource implements RowSource {
         CsvRecords.Line record;
         do {
             record = ahead.isEmpty() ? records.next() : ahead.remove();
-        } while (record != null && record.cells().equals(header));
+        } while (record != null && (record.cells().equals(header) || isRowCount(record)));
         if (record == null) return null;
         try {
             return columnsOf(record);
@@ -122,6 +123,29 @@ public final class CsvRowSource implements RowSource {
         } finally {
             typesOnlyAnnounced = false;
         }
+    }
+
+    /** sqlcmd underlines each name with as many dashes as it has letters. */
+    private boolean isRule(CsvRecords.Line record) {
+        return record.cells().stream()
+                .map(String::strip)
+                .toList()
+                .equals(header.stream()
+                        .map(name -> "-".repeat(name.strip().length()))
+                        .toList());
+    }
+
+    /** sqlcmd and psql end with one. In a file of one column, it could be a value. */
+    private boolean isRowCount(CsvRecords.Line record) {
+        boolean count = header.size() > 1
+                && record.cells().size() == 1
+                && record.cell(0).matches("\\(\\d+ rows?( affected)?\\)");
+        if (count) ignore(record, "a count of rows");
+        return count;
+    }
+
+    private void ignore(CsvRecords.Line record, String what) {
+        notices.tell(Reason.INPUT_IGNORED, "line " + record.line() + " is " + what + ", and is ignored");
     }
 
     private FileRecord.Columns columnsOf(CsvRecords.Line record) {

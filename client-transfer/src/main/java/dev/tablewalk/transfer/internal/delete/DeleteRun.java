@@ -27,7 +27,7 @@ public record DeleteRun(Table table, RowBounds rows, boolean dryRun) {
 
     /** Returns how many rows were deleted, or would be. */
     public long run(JobContext context) {
-        rows.requireNoEmptyBound();
+        rows.requireSoundBounds();
         Instant now = Instant.now();
         context.notice(
                 Reason.SCOPE, (dryRun ? "checking " : "deleting from ") + table.uri() + ": " + rows.describe(now));

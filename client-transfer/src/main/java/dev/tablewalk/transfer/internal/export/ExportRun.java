@@ -13,6 +13,7 @@ import dev.tablewalk.transfer.internal.format.RowFormat;
 import dev.tablewalk.transfer.internal.io.JobProblem;
 import dev.tablewalk.transfer.internal.io.PartialFile;
 import dev.tablewalk.transfer.internal.io.Reason;
+import dev.tablewalk.transfer.internal.job.FilterCheck;
 import dev.tablewalk.transfer.internal.job.JobCheckpoint;
 import dev.tablewalk.transfer.internal.job.JobContext;
 import dev.tablewalk.transfer.internal.job.JobEvents;
@@ -138,6 +139,7 @@ public final class ExportRun {
     private void scan() throws IOException {
         requireNameFree();
         requirePartialIntact();
+        FilterCheck.requireNoRival(context, job.rows, job.table);
         Set<String> columns = new HashSet<>(state.staged().columns());
         try (PartialFile out =
                 new PartialFile(partial, gzip && !csv, state.staged().length())) {

@@ -9,6 +9,7 @@ import dev.tablewalk.transfer.internal.files.FileFormats;
 import dev.tablewalk.transfer.internal.format.CsvStyle;
 import dev.tablewalk.transfer.internal.format.RowFormat;
 import dev.tablewalk.transfer.internal.format.RowSink;
+import dev.tablewalk.transfer.internal.job.FilterCheck;
 import dev.tablewalk.transfer.internal.job.JobContext;
 import dev.tablewalk.transfer.internal.job.RowBounds;
 import dev.tablewalk.transfer.internal.job.SelectedColumns;
@@ -29,6 +30,7 @@ public record StreamExport(
     /** Returns the number of rows. */
     public long run(JobContext context) throws IOException {
         FileFormats.requireHeaderFor(style, format);
+        FilterCheck.requireNoRival(context, rows, table);
         Scan<Entity> scan = context.startScan(SelectedColumns.of(rows.query(table), select));
         Writer out = new BufferedWriter(new OutputStreamWriter(target, UTF_8), 1 << 16);
         Consumer<String> lines = line -> {

@@ -89,7 +89,9 @@ public final class JobCheckpoint implements Closeable {
             boolean own = identity.equals(requireNonNullElse(saved.text(IDENTITY), identity));
             boolean skips = own && saved.flag(DONE) && resuming.skipIfComplete();
             loaded = !skips && ((resuming.rerun() && saved.flag(DONE)) || replaces.test(saved)) ? new Fields() : saved;
-            if (!own && loaded.equals(saved)) throw refused("belongs to another command, table, file or set of flags");
+            if (!own && loaded.equals(saved)) {
+                throw refused("belongs to another command, table, file or set of flags, or its input has changed");
+            }
             started = Instant.ofEpochMilli(knowsItsStart() ? loaded.number(STARTED) : System.currentTimeMillis());
             if (isComplete() && !skips) {
                 throw new JobProblem(

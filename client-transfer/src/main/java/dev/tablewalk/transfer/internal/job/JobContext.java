@@ -20,7 +20,7 @@ import java.util.stream.Stream;
 /**
  * What every run has around it. Immutable.
  *
- * @param allowedColumns those that a destructive job must not doubt
+ * @param allowedColumns those that the job must not doubt
  */
 public record JobContext(
         JobSettings settings, int pageSize, JobEvents events, Resuming resuming, Set<String> allowedColumns) {

@@ -136,8 +136,8 @@ public record RowBounds(
         return start.atOffset(ZoneOffset.UTC).minus(age).toInstant().truncatedTo(ChronoUnit.MILLIS);
     }
 
-    /** For a destructive job. An empty prefix takes every row, and an empty key is seldom meant. */
-    public void requireNoEmptyBound() {
+    /** For a job that deletes or overwrites rows. An empty prefix takes every row, and an empty key is seldom meant. */
+    public void requireSoundBounds() {
         for (Bound bound : Bound.values()) {
             if (!"".equals(keys.get(bound))) continue;
             throw new JobProblem(
@@ -147,6 +147,18 @@ public record RowBounds(
                                     ? "For the partition whose key is empty, give the filter PartitionKey eq ''"
                                     : "For no such bound, leave it out"));
         }
+        if (areSwapped(Bound.PARTITION_FROM, Bound.PARTITION_UNTIL) || areSwapped(Bound.ROW_FROM, Bound.ROW_UNTIL)) {
+            throw new JobProblem(
+                    Reason.EMPTY_BOUND,
+                    "No key can meet all of the job's bounds: " + keysAlone().describe(Instant.EPOCH)
+                            + ". Are two of them swapped?");
+        }
+    }
+
+    private boolean areSwapped(Bound from, Bound until) {
+        String first = keys.get(from);
+        String end = keys.get(until);
+        return first != null && end != null && first.compareTo(end) > 0;
     }
 
     /** In words, for a job that begins at this time. */

@@ -15,6 +15,8 @@ import org.jspecify.annotations.Nullable;
 public final class KeyTemplate {
     private static final Pattern PIECE = Pattern.compile("\\{\\{|}}|\\{([^{}]++)}|[^{}]++");
 
+    private static final String EMPTY_KEY = "{}";
+
     /** Gives a column's value in a type. It throws if the row has none, or one that cannot have that type. */
     interface Values {
         Object get(String column, EdmType type);
@@ -27,9 +29,13 @@ public final class KeyTemplate {
     private final List<Part> parts = new ArrayList<>();
 
     /** Throws an IllegalArgumentException that names the mistake. */
-    public KeyTemplate(String text) {
-        this.text = text;
+    public KeyTemplate(String given) {
+        text = given.equals(EMPTY_KEY) ? "" : given;
         try {
+            if (given.isEmpty()) {
+                throw new IllegalArgumentException(
+                        "it is empty. Is a variable unset? For an empty key, write " + EMPTY_KEY);
+            }
             if (text.length() > 4 * Limits.MAX_KEY_LENGTH) {
                 throw new IllegalArgumentException("it is far longer than a key can be");
             }

@@ -1,6 +1,5 @@
 package dev.tablewalk.transfer.internal.sync;
 
-import dev.tablewalk.Query;
 import dev.tablewalk.Table;
 import dev.tablewalk.model.Entity;
 import dev.tablewalk.model.EntityKey;
@@ -10,6 +9,7 @@ import dev.tablewalk.transfer.internal.diff.TableRows;
 import dev.tablewalk.transfer.internal.io.JobProblem;
 import dev.tablewalk.transfer.internal.io.Reason;
 import dev.tablewalk.transfer.internal.io.SortedRows;
+import dev.tablewalk.transfer.internal.job.FilterCheck;
 import dev.tablewalk.transfer.internal.job.JobContext;
 import dev.tablewalk.transfer.internal.job.RowBounds;
 import java.io.IOException;
@@ -19,8 +19,6 @@ import java.util.Optional;
 
 /** The checks before the first write of a sync that deletes, or of a restore. */
 record SyncGuard(JobContext context, DiffSide source, Table target, RowBounds rows) {
-    private static final int SAMPLE_ROWS = 100;
-    private static final long SAMPLE_BYTES = 4L * 1024 * 1024;
 
     /** A smaller table may well have had all its rows replaced since the last sync. */
     private static final int LEAST_FOREIGN_ROWS = 100;
@@ -29,19 +27,12 @@ record SyncGuard(JobContext context, DiffSide source, Table target, RowBounds ro
     void requireSoundFilter(boolean targetExists) throws IOException {
         RowBounds.Conditions conditions = rows.conditions();
         if (conditions == null) return;
-        ColumnCheck columns = new ColumnCheck(context.allowedColumns());
+        List<Table> tables = new ArrayList<>();
+        if (source instanceof DiffSide.OfTable side) tables.add(side.table());
+        if (targetExists) tables.add(target);
+        FilterCheck check = new FilterCheck(context, conditions.filter(), tables);
+        ColumnCheck columns = check.columns();
         columns.requireNoEmptyPrefix(conditions.filter());
-        columns.expect(conditions.filter());
-        List<Query<Entity>> tables = new ArrayList<>();
-        if (source instanceof DiffSide.OfTable side) {
-            tables.add(context.patient(side.table()).query());
-        }
-        if (targetExists) tables.add(context.patient(target).query());
-        for (Query<Entity> table : tables) {
-            if (!columns.isSatisfied()) {
-                table.maxBufferedBytes(SAMPLE_BYTES).limit(SAMPLE_ROWS).forEach(columns::observe);
-            }
-        }
         if (source instanceof DiffSide.OfBackup && !columns.isSatisfied()) {
             try (SortedRows stored = source.open(context, RowBounds.ALL)) {
                 for (Entity row = stored.next(); row != null && !columns.isSatisfied(); row = stored.next()) {
@@ -49,14 +40,7 @@ record SyncGuard(JobContext context, DiffSide source, Table target, RowBounds ro
                 }
             }
         }
-        for (Query<Entity> table : tables) {
-            while (!columns.isSatisfied()) {
-                Optional<Entity> witness =
-                        table.where(columns.witnessFilter().orElseThrow()).first();
-                if (witness.isEmpty()) break;
-                columns.observe(witness.get());
-            }
-        }
+        check.search();
         columns.requireSatisfied();
     }
 
@@ -66,11 +50,7 @@ record SyncGuard(JobContext context, DiffSide source, Table target, RowBounds ro
                 rows.query(context.patient(target)).select().first().map(Entity::key);
         if (first.isEmpty()) return;
         if (sourceIsEmpty()) throw wouldEmpty("has no rows");
-        if (source instanceof DiffSide.OfTable side
-                && rows.isAll()
-                && isForeign(context.patient(side.table()), first.get())) {
-            throw wouldEmpty("has none of the target's keys");
-        }
+        if (rows.isAll() && isForeign(first.get())) throw wouldEmpty("has none of the target's keys");
     }
 
     private boolean sourceIsEmpty() throws IOException {
@@ -82,12 +62,17 @@ record SyncGuard(JobContext context, DiffSide source, Table target, RowBounds ro
     }
 
     /** It reads keys until it finds one on both sides, which in a sound job is nearly always the first. */
-    private boolean isForeign(Table table, EntityKey first) {
-        if (!table.isSorted()
-                || !target.isSorted()
-                || table.get(first.partitionKey(), first.rowKey(), "RowKey").isPresent()) return false;
+    private boolean isForeign(EntityKey first) throws IOException {
+        if (!target.isSorted()) return false;
+        Table table = source instanceof DiffSide.OfTable side ? context.patient(side.table()) : null;
+        if (table != null
+                && (!table.isSorted()
+                        || table.get(first.partitionKey(), first.rowKey(), "RowKey")
+                                .isPresent())) return false;
         long foreign = 0;
-        try (TableRows sources = new TableRows(context.paced(table.query().select(), 2));
+        try (SortedRows sources = table == null
+                        ? source.open(context, RowBounds.ALL)
+                        : new TableRows(context.paced(table.query().select(), 2));
                 TableRows targets = new TableRows(
                         context.paced(context.patient(target).query().select(), 2))) {
             Entity own = sources.next();

@@ -16,6 +16,7 @@ import dev.tablewalk.transfer.internal.io.Display;
 import dev.tablewalk.transfer.internal.io.JobProblem;
 import dev.tablewalk.transfer.internal.io.Reason;
 import dev.tablewalk.transfer.internal.io.SortedRows;
+import dev.tablewalk.transfer.internal.job.FilterCheck;
 import dev.tablewalk.transfer.internal.job.JobContext;
 import dev.tablewalk.transfer.internal.job.RowBounds;
 import java.io.IOException;
@@ -78,7 +79,12 @@ public final class SyncRun {
 
     public Totals run() throws IOException {
         if (job.source instanceof DiffSide.OfTable source) context.requireSource(source.table());
-        if (has(Option.DELETE) || job.source instanceof DiffSide.OfBackup) guard();
+        job.rows.requireSoundBounds();
+        if (!has(Option.DELETE) && job.source instanceof DiffSide.OfTable source) {
+            FilterCheck.requireNoRival(context, job.rows, source.table());
+        } else {
+            guard();
+        }
         byte[] foundBefore = {};
         for (int passes = 1; ; passes++) {
             long before = added + changed + toDelete;
@@ -116,7 +122,7 @@ public final class SyncRun {
     }
 
     private void guard() throws IOException {
-        job.rows.requireNoEmptyBound();
+
         context.notice(
                 Reason.SCOPE,
                 (has(Option.DRY_RUN) ? "checking " : "writing ") + job.target.uri() + " from " + job.source.name()

@@ -48,6 +48,10 @@ public record ColumnEdits(
 
     /** An OData literal has its own type. Any other text is typed for each row. */
     public ColumnEdits setText(String name, String text) {
+        if (text.isEmpty()) {
+            throw new IllegalArgumentException("The value for " + Display.quote(name)
+                    + " is empty. Is a variable unset? For an empty text, write " + name + "=''");
+        }
         boolean literal = LITERAL.matcher(text).matches();
         return set(
                 name,
@@ -70,6 +74,7 @@ public record ColumnEdits(
     }
 
     private String claim(String name) {
+        if (name.isEmpty()) throw new IllegalArgumentException("A property's name is empty. Is a variable unset?");
         if (Limits.SYSTEM_PROPERTIES.contains(name)) {
             throw new IllegalArgumentException(
                     "An update cannot change the " + name + "; a copy can give rows new keys");

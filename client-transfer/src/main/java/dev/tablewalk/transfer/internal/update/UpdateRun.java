@@ -52,7 +52,7 @@ public final class UpdateRun {
         if (job.edits.equals(ColumnEdits.NONE)) {
             throw new IllegalArgumentException("The update changes nothing; set, cast, rename or remove a property");
         }
-        job.rows.requireNoEmptyBound();
+        job.rows.requireSoundBounds();
         this.context = context;
         this.job = job;
         notices = context.notices();
