@@ -2,6 +2,7 @@ package dev.tablewalk.internal.rewrite;
 
 import dev.tablewalk.internal.concurrent.ActionLock;
 import dev.tablewalk.internal.concurrent.Tasks;
+import dev.tablewalk.internal.limits.ServiceLimits;
 import dev.tablewalk.internal.scan.OpenCheckpoint;
 import dev.tablewalk.internal.scan.ScanState;
 import dev.tablewalk.internal.split.KeyBounds;
@@ -40,17 +41,24 @@ final class WriteJournal {
     /** Each save writes the whole list, so beyond this many rows the scan saves its position, which empties the list. */
     private static final int MOST_ROWS = 40_000;
 
+    /** What an attempt with a few changes takes in the list. */
+    private static final int USUAL_ATTEMPT_BYTES = 48;
+
+    private record Attempt(Entry entry, Receipt receipt) {}
+
     /** One row of this run. */
     static final class Entry {
         private final long row;
+        private final String partition;
 
         /** Its latest attempt; null if none can have been applied. */
         private @Nullable Receipt receipt;
 
         private volatile @Nullable Receipt saved;
 
-        private Entry(long row) {
-            this.row = row;
+        private Entry(EntityKey key) {
+            row = id(key);
+            partition = key.partitionKey();
         }
     }
 
@@ -61,7 +69,7 @@ final class WriteJournal {
 
     private ScanState position;
     private final Set<Entry> waiting = new LinkedHashSet<>();
-    private final Set<Entry> listed = new HashSet<>();
+    private final Set<Entry> listed = new LinkedHashSet<>();
     private final Set<Entry> listedAhead = new HashSet<>();
     private long[] done = new long[1024];
     private int doneCount;
@@ -117,7 +125,7 @@ final class WriteJournal {
     }
 
     Entry add(EntityKey key, Receipt planned) {
-        Entry entry = new Entry(id(key));
+        Entry entry = new Entry(key);
         synchronized (this) {
             entry.receipt = planned;
             waiting.add(entry);
@@ -208,19 +216,13 @@ final class WriteJournal {
     private void save() {
         requireIntact();
         if (closed) throw new IllegalStateException("The job has ended");
-        Map<Entry, Receipt> attempts = new HashMap<>();
+        List<Attempt> attempts = new ArrayList<>();
         ScanState at;
         byte[] list;
         synchronized (this) {
-            for (Iterator<Entry> next = waiting.iterator();
-                    next.hasNext() && listedAhead.size() < LOOK_AHEAD;
-                    next.remove()) {
-                Entry entry = next.next();
-                listedAhead.add(entry);
-                listed.add(entry);
-            }
+            listAhead();
             for (Entry entry : listed) {
-                if (entry.receipt != null) attempts.put(entry, entry.receipt);
+                if (entry.receipt != null) attempts.add(new Attempt(entry, entry.receipt));
             }
             at = position;
             list = write(attempts);
@@ -232,22 +234,39 @@ final class WriteJournal {
             failure = e;
             throw e;
         }
-        attempts.forEach((entry, receipt) -> entry.saved = receipt);
+        for (Attempt attempt : attempts) attempt.entry.saved = attempt.receipt;
     }
 
-    private byte[] write(Map<Entry, Receipt> attempts) {
+    /** The writer lets partitions take turns, so each gets an equal share of the list, and at least one batch. */
+    private void listAhead() {
+        Map<String, Integer> counts = new HashMap<>();
+        for (Entry entry : listedAhead) counts.merge(entry.partition, 1, Integer::sum);
+        for (Entry entry : waiting) counts.putIfAbsent(entry.partition, 0);
+        int batches = LOOK_AHEAD / ServiceLimits.MAX_BATCH_WRITES / Math.max(1, counts.size());
+        int share = Math.max(1, batches) * ServiceLimits.MAX_BATCH_WRITES;
+        for (Iterator<Entry> next = waiting.iterator(); next.hasNext() && listedAhead.size() < LOOK_AHEAD; ) {
+            Entry entry = next.next();
+            if (counts.merge(entry.partition, 1, Integer::sum) > share) continue;
+            next.remove();
+            listedAhead.add(entry);
+            listed.add(entry);
+        }
+    }
+
+    private byte[] write(List<Attempt> attempts) {
         List<KeyBounds> spans = new ArrayList<>(reachedBefore);
         reached.forEach((range, last) -> spans.add(range.narrow(KeyRange.through(range.along(last)))));
         if (spans.isEmpty()) return new byte[0];
-        Envelope.Writer out = new Envelope.Writer(VERSION).putInt(spans.size());
+        Envelope.Writer out = new Envelope.Writer(VERSION, 8 * doneCount + USUAL_ATTEMPT_BYTES * attempts.size())
+                .putInt(spans.size());
         spans.forEach(span -> ScanState.write(span, out));
         out.putInt(doneBefore.size() + doneCount);
         doneBefore.forEach(out::putLong);
-        for (int i = 0; i < doneCount; i++) out.putLong(done[i]);
+        out.putLongs(done, doneCount);
         out.putInt(attempts.size()
                 + sentBefore.values().stream().mapToInt(List::size).sum());
         sentBefore.forEach((row, receipts) -> receipts.forEach(receipt -> write(row, receipt, out)));
-        attempts.forEach((entry, receipt) -> write(entry.row, receipt, out));
+        for (Attempt attempt : attempts) write(attempt.entry.row, attempt.receipt, out);
         return out.toBytes();
     }
 
@@ -257,7 +276,7 @@ final class WriteJournal {
                 .putLong(attempt.result())
                 .putString(attempt.stamp())
                 .putInt(attempt.changes().size());
-        attempt.changes().forEach(out::putInt);
+        for (int change : attempt.changes()) out.putInt(change);
     }
 
     private boolean read(Envelope.Reader in) {

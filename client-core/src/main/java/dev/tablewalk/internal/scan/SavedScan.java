@@ -17,13 +17,14 @@ public record SavedScan(
         ScanState position, long job, @Nullable Instant started, byte[] journal) {
     private static final int VERSION = Checkpoints.VERSION;
     private static final String PREFIX = Checkpoints.PREFIX;
+    private static final int ROOM_FOR_POSITION = 16 * 1024;
 
     public boolean isComplete() {
         return position.unread().isEmpty();
     }
 
     public String encode() {
-        Envelope.Writer out = new Envelope.Writer(VERSION);
+        Envelope.Writer out = new Envelope.Writer(VERSION, journal.length + ROOM_FOR_POSITION);
         position.write(out);
         return PREFIX
                 + out.putLong(job)

@@ -17,10 +17,15 @@ public final class Envelope {
 
     /** Collects fields. */
     public static final class Writer {
-        private ByteBuffer out = ByteBuffer.allocate(256);
+        private ByteBuffer out;
 
         public Writer(int version) {
-            out.put((byte) version);
+            this(version, 0);
+        }
+
+        /** Starts with room for this many bytes and a few fields more. */
+        public Writer(int version, int expectedBytes) {
+            out = ByteBuffer.allocate(256 + expectedBytes).put((byte) version);
         }
 
         private ByteBuffer room(int bytes) {
@@ -32,6 +37,13 @@ public final class Envelope {
 
         public Writer putLong(long value) {
             room(8).putLong(value);
+            return this;
+        }
+
+        /** The first {@code count} of them, without that count. */
+        public Writer putLongs(long[] values, int count) {
+            room(8 * count).asLongBuffer().put(values, 0, count);
+            out.position(out.position() + 8 * count);
             return this;
         }
 
