@@ -66,7 +66,7 @@ class GoldenJobsTest extends CommandTest {
 
     @Test
     void everyFlagKeepsItsPlaceInAJobsIdentity() throws Exception {
-        file("in.csv", FilesTest.CSV);
+        file("in.csv", FileFlagsTest.CSV);
         file("in.jsonl", "{\"PartitionKey\":\"p\",\"RowKey\":\"r\"}\n");
         Path checkpoint = folder.resolve("checkpoint");
         List<String> lines = new ArrayList<>();

@@ -95,7 +95,7 @@ class GoldenTest extends CommandTest {
 
     @Test
     void finishedImportsAndCopies() throws Exception {
-        Path file = file("in.csv", FilesTest.CSV);
+        Path file = file("in.csv", FileFlagsTest.CSV);
         Map<String, List<Object>> jobs = Map.of(
                 "import.checkpoint",
                 List.of("import", name, file, "--rejects", rejects(), "--type", "Name=String", "--encoding", "UTF-8"),

@@ -1,13 +1,12 @@
-package dev.tablewalk.cli;
+package dev.tablewalk.transfer;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tablewalk.EntityJson;
 import dev.tablewalk.model.Entity;
 import dev.tablewalk.support.Project;
-import dev.tablewalk.testkit.EmbeddedTableExtension;
-import dev.tablewalk.testkit.EmbeddedTableService;
 import dev.tablewalk.transfer.internal.io.Display;
 import dev.tablewalk.transfer.internal.io.PartialFile;
 import java.io.IOException;
@@ -20,17 +19,14 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Files as people save them. */
-@ExtendWith(EmbeddedTableExtension.class)
-class FilesTest extends CommandTest {
+class SavedFilesTest extends JobTest {
     static final String CSV = """
             PartitionKey,RowKey,Name,Price,Price@type,When,When@type
             007,1,営業,12.5,Edm.Double,2024-02-29T13:05:00Z,Edm.DateTime
@@ -47,9 +43,18 @@ class FilesTest extends CommandTest {
                 .build();
     }
 
-    @BeforeEach
-    void start(EmbeddedTableService server) {
-        connect(server.connectionString());
+    Path file(String name, String text) throws IOException {
+        return Files.writeString(folder.resolve(name), text);
+    }
+
+    ImportJob.Result load(Path file) {
+        return ImportJob.of(file, target).rejects(folder.resolve("rejects.csv")).run();
+    }
+
+    void assertUnreadable(Path file, String message) {
+        assertThatThrownBy(() -> load(file))
+                .isInstanceOf(TransferException.class)
+                .hasMessageContaining(message);
     }
 
     static Stream<byte[]> sameCsv() {
@@ -80,8 +85,8 @@ class FilesTest extends CommandTest {
     @ParameterizedTest(name = "{index}")
     @MethodSource("sameCsv")
     void csvGivesTheSameRows(byte[] bytes) throws IOException {
-        assertThat(load(Files.write(folder.resolve("in.csv"), bytes)).err()).contains("2 written");
-        assertThat(table.query()).containsExactlyElementsOf(ROWS);
+        assertThat(load(Files.write(folder.resolve("in.csv"), bytes)).written()).isEqualTo(2);
+        assertThat(target.query()).containsExactlyElementsOf(ROWS);
     }
 
     @ParameterizedTest
@@ -92,43 +97,7 @@ class FilesTest extends CommandTest {
                 layout.formatted(
                         EntityJson.write(ROWS.get(0)).replace("T13:05:00.0000000Z", " 14:05:00+0100"),
                         EntityJson.write(ROWS.get(1)).replace("{", "{\"Timestamp\":\"soon\","))));
-        assertThat(table.query()).containsExactlyElementsOf(ROWS);
-    }
-
-    @Test
-    void aLegacyEncodingIsNeverGarbled() throws IOException {
-        Path legacy = Files.writeString(folder.resolve("legacy.csv"), CSV, Charset.forName("Shift_JIS"));
-        assertFails(load(legacy), "line 2: the text is not UTF-8; name its encoding with --encoding");
-        assertFails(load(file("modern.csv", CSV), "--encoding", "Shift_JIS"), "valid UTF-8");
-        assertThat(table.query()).isEmpty();
-        load(legacy, "--encoding", "Shift_JIS");
-        assertThat(table.query()).containsExactlyElementsOf(ROWS);
-    }
-
-    @Test
-    void badAndAmbiguousRowsAreRejectedWithTheirPlace() throws IOException {
-        Path file = file("in.csv", """
-                PartitionKey,RowKey,V,V@type
-                p,good,"two
-                lines",String
-                p,a/b,x,String
-                p,date,01/02/2024,DateTime
-                p,mark,"1,234",Double
-                p,rounded,1.23E+18,Int64
-                p,big,3000000000,Int32
-                p,type,1,Money
-                p,short
-                p,long,a,String,b
-                Total,,12,
-                """);
-        assertThat(load(file).err()).startsWith("Read 10 rows: 1 written, 0 skipped, 9 rejected.");
-        assertThat(Files.readAllLines(rejects()).stream().map(line -> line.replaceFirst("^(\\w+,[^,]*).*", "$1")))
-                .containsExactly(
-                        "line,column", "4,RowKey", "5,V", "6,V", "7,V", "8,V", "9,V@type", "10,", "11,", "12,");
-        assertThat(rejects()).content().contains("--date-order", "--decimal-mark", "rounded by a spreadsheet");
-        load(file, "--mode", "skip", "--date-order", "dmy", "--time-zone", "Asia/Tokyo", "--decimal-mark", "comma");
-        assertThat(table.query().map(row -> row.find("V").orElseThrow()))
-                .containsExactly(Instant.parse("2024-01-31T15:00:00Z"), "two\nlines", 1.234);
+        assertThat(target.query()).containsExactlyElementsOf(ROWS);
     }
 
     @Test
@@ -140,9 +109,11 @@ class FilesTest extends CommandTest {
                         + keys.formatted(2, "\"A\":[]}")
                         + keys.formatted(3, "\"a-b\":1}")
                         + keys.formatted(4, "\"A\":1}"));
-        assertThat(load(file, "--dry-run").err()).contains("1 good, 3 rejected");
-        assertThat(load(file).err()).contains("1 written, 0 skipped, 3 rejected");
-        assertThat(rejects()).content().contains("\n1,,", "\n2,A,", "\n3,a-b,");
+        assertThat(ImportJob.dryRun(file).rejects(folder.resolve("dry.csv")).run())
+                .returns(1L, ImportJob.Result::written)
+                .returns(3L, ImportJob.Result::rejected);
+        assertThat(load(file)).returns(1L, ImportJob.Result::written).returns(3L, ImportJob.Result::rejected);
+        assertThat(folder.resolve("rejects.csv")).content().contains("\n1,,", "\n2,A,", "\n3,a-b,");
     }
 
     @Test
@@ -155,8 +126,8 @@ class FilesTest extends CommandTest {
             out.write(CSV.getBytes(UTF_8));
             out.sync();
         }
-        assertFails(
-                load(Files.write(file, Arrays.copyOf(Files.readAllBytes(file), (int) first + 6))), "unfinished gzip");
+        assertUnreadable(
+                Files.write(file, Arrays.copyOf(Files.readAllBytes(file), (int) first + 6)), "unfinished gzip");
     }
 
     @Test
@@ -173,42 +144,31 @@ class FilesTest extends CommandTest {
                 p,8,008,
                 """);
         load(file);
-        assertThat(table.query().map(row -> row.rowKey() + row.names()))
+        assertThat(target.query().map(row -> row.rowKey() + row.names()))
                 .containsExactly("2[time_stamp]", "4[time_stamp]", "6[time_stamp]");
-        assertFails(
-                load(Files.writeString(folder.resolve("jis.csv"), CSV, Charset.forName("ISO-2022-JP"))), "ISO-2022-JP");
+        assertUnreadable(
+                Files.writeString(folder.resolve("jis.csv"), CSV, Charset.forName("ISO-2022-JP")), "ISO-2022-JP");
     }
 
     @Test
     void storageExplorersQuirks() throws IOException {
         load(file("in.csv", "PartitionKey,RowKey,S,S@type,N,N@type\np,1,,String,,Int32\np,2,a\rb,,5,\n"));
-        assertThat(table.query().map(Entity::properties)).containsExactly(Map.of(), Map.of("S", "a\rb", "N", 5));
-    }
-
-    @Test
-    void untypedColumnsStayStringsUnlessAsked() throws IOException {
-        Path file = file("in.csv", "PartitionKey,RowKey,A,B,C\n1,2,5,007,true\n");
-        load(file, "--type", "B=Int64");
-        assertThat(table.get("1", "2").orElseThrow().properties()).isEqualTo(Map.of("A", "5", "B", 7L, "C", "true"));
-        load(file, "--infer-types", "--mode", "upsert");
-        assertThat(table.get("1", "2").orElseThrow().properties()).isEqualTo(Map.of("A", 5, "B", "007", "C", true));
+        assertThat(target.query().map(Entity::properties)).containsExactly(Map.of(), Map.of("S", "a\rb", "N", 5));
     }
 
     @Test
     void whatCannotBeReadAtAllSaysWhy() throws IOException {
-        assertFails(load(file("a.csv", "Id,Name\n1,x\n")), "no header line");
-        assertFails(
-                load(file("b.csv", "PartitionKey,RowKey,First Name\n")), "\"First Name\" is not a legal property name");
-        assertFails(
-                load(file("c.csv", "PartitionKey,RowKey\np,\"" + "x\n".repeat(3_000_000))), "line 2: the row is over");
-        assertFails(load(file("d.jsonl", "x".repeat(5_000_000))), "line 1: the row is over");
-        assertFails(load(file("e.jsonl.partial", "")), "unfinished export");
-        assertFails(load(folder.resolve("missing.csv")), "No such file");
-        assertFails(
-                load(Files.write(folder.resolve("f.jsonl.gz"), new byte[] {0x1f, (byte) 0x8b, 8, 0})),
-                "unfinished gzip");
-        assertFails(run("import", name, file("g.csv", CSV), "--rejects", folder.resolve("a.csv")), "no rejects file");
-        assertThat(table.query()).isEmpty();
+        assertUnreadable(file("a.csv", "Id,Name\n1,x\n"), "no header line");
+        assertUnreadable(
+                file("b.csv", "PartitionKey,RowKey,First Name\n"), "\"First Name\" is not a legal property name");
+        assertUnreadable(
+                file("c.csv", "PartitionKey,RowKey\np,\"" + "x\n".repeat(3_000_000)), "line 2: the row is over");
+        assertUnreadable(file("d.jsonl", "x".repeat(5_000_000)), "line 1: the row is over");
+        assertUnreadable(file("e.jsonl.partial", ""), "unfinished export");
+        assertUnreadable(folder.resolve("missing.csv"), "No such file");
+        assertUnreadable(
+                Files.write(folder.resolve("f.jsonl.gz"), new byte[] {0x1f, (byte) 0x8b, 8, 0}), "unfinished gzip");
+        assertThat(target.query()).isEmpty();
     }
 
     @ParameterizedTest
@@ -220,9 +180,10 @@ class FilesTest extends CommandTest {
         "GeneralMemberCount.csv,30,Int32"
     })
     void realStorageExplorerFiles(String sample, int rows, String types) {
-        assertThat(load(Project.externalData("samples").resolve(sample)).exit()).isZero();
-        assertThat(table.query()).hasSize(rows);
-        assertThat(table.query().stream()
+        assertThat(load(Project.externalData("samples").resolve(sample)).rejected())
+                .isZero();
+        assertThat(target.query()).hasSize(rows);
+        assertThat(target.query().stream()
                         .flatMap(row -> row.properties().values().stream())
                         .map(value -> Display.type(value).substring(4))
                         .distinct()
