@@ -65,10 +65,7 @@ record SyncGuard(JobContext context, DiffSide source, Table target, RowBounds ro
     private boolean isForeign(EntityKey first) throws IOException {
         if (!target.isSorted()) return false;
         Table table = source instanceof DiffSide.OfTable side ? context.patient(side.table()) : null;
-        if (table != null
-                && (!table.isSorted()
-                        || table.get(first.partitionKey(), first.rowKey(), "RowKey")
-                                .isPresent())) return false;
+        if (table != null && (!table.isSorted() || has(table, first))) return false;
         long foreign = 0;
         try (SortedRows sources = table == null
                         ? source.open(context, RowBounds.ALL)
@@ -83,6 +80,10 @@ record SyncGuard(JobContext context, DiffSide source, Table target, RowBounds ro
             }
         }
         return foreign >= LEAST_FOREIGN_ROWS;
+    }
+
+    private static boolean has(Table table, EntityKey key) {
+        return table.get(key.partitionKey(), key.rowKey(), "RowKey").isPresent();
     }
 
     private JobProblem wouldEmpty(String why) {
