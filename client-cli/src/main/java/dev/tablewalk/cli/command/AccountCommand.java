@@ -1,5 +1,6 @@
 package dev.tablewalk.cli.command;
 
+import picocli.CommandLine.Model.CommandSpec;
 import static java.util.Objects.requireNonNull;
 
 import dev.tablewalk.TableService;

@@ -19,6 +19,9 @@ public final class OpenWriters {
 
     private static final Duration MOST_AT_EXIT = Duration.ofMinutes(1);
 
+    /** A job that a signal has stopped is still winding down, and then hears of its failures and reports them itself. */
+    private static final Duration TIME_TO_HEAR = Duration.ofSeconds(3);
+
     /** A bulk writer. */
     public interface Writer {
         /** Waits until it holds no rows, and throws the failures that nobody has heard of. */
@@ -68,6 +71,10 @@ public final class OpenWriters {
         return Stream.concat(holding.stream(), failed.stream()).distinct().toList();
     }
 
+    private synchronized boolean hasUntoldFailures() {
+        return !failed.isEmpty();
+    }
+
     /** Stores what every writer holds, and then throws the first writer's failures, if any has some. */
     public void flush() {
         RuntimeException first = null;
@@ -94,6 +101,10 @@ public final class OpenWriters {
             if (held == 0) break;
             if (held != before) moved = real.nanoTime();
             before = held;
+            real.pause(Duration.ofMillis(20));
+        }
+        long stored = real.nanoTime();
+        while (hasUntoldFailures() && real.nanoTime() - stored < TIME_TO_HEAR.toNanos()) {
             real.pause(Duration.ofMillis(20));
         }
         all().forEach(writer -> writer.losses().ifPresent(System.err::println));
