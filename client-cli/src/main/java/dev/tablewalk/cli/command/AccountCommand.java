@@ -1,6 +1,5 @@
 package dev.tablewalk.cli.command;
 
-import picocli.CommandLine.Model.CommandSpec;
 import static java.util.Objects.requireNonNull;
 
 import dev.tablewalk.TableService;
