@@ -25,10 +25,9 @@ public final class AccountChoice {
     /** {@code target} is a second account that was given by a flag, if the command has one. */
     public TableService connect(AccountOptions account, @Nullable String target, Terminal terminal) {
         boolean hasSecond = terminal.environment().containsKey(AccountOptions.TARGET_VARIABLE);
-        if (side == Side.SOURCE ? target != null : side == Side.TARGET && target == null && account.isGivenByFlag()) {
-            throw new IllegalArgumentException(
-                    "--account and " + (side == Side.SOURCE ? "--target-connection-string" : "--connection-string")
-                            + " choose different accounts. Leave out one of them");
+        if (side == Side.SOURCE && target != null) throw conflictWith("--target-connection-string");
+        if (side == Side.TARGET && target == null && account.isGivenByFlag()) {
+            throw conflictWith("--connection-string");
         }
         if (side == Side.TARGET && target == null && !hasSecond) {
             throw new IllegalArgumentException(
@@ -47,5 +46,10 @@ public final class AccountChoice {
                             + one + " (" + AccountOptions.VARIABLE + "), or --account target for " + other + " ("
                             + AccountOptions.TARGET_VARIABLE + ")");
         }
+    }
+
+    private static IllegalArgumentException conflictWith(String flag) {
+        return new IllegalArgumentException(
+                "--account and " + flag + " choose different accounts. Leave out one of them");
     }
 }

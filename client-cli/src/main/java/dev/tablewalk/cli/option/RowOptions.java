@@ -68,13 +68,17 @@ public final class RowOptions {
         unclearAge()
                 .ifPresent(
                         age -> terminal.note("Note: " + age.text() + " is taken as minutes; months are written mo."));
-        RowSelection keys = keys();
         RowSelection rows = all();
         if (filter == null) return rows;
         Filter parsed = Filter.parse(filter);
         TypeMismatches mismatches = new TypeMismatches(parsed, terminal);
-        // Conditions on the keys make the sample one of the rows that are meant.
-        RowSelection meant = keys;
+        if (table != null) mismatches.sample(meantBy(parsed).query(table));
+        return rows.onRejected(mismatches::check);
+    }
+
+    /** Conditions on the keys make the sample one of the rows that are meant. */
+    private RowSelection meantBy(Filter parsed) {
+        RowSelection meant = keys();
         for (Filter part : parsed.conjuncts()) {
             if (part instanceof Filter.Comparison test
                     && test.property().equals("PartitionKey")
@@ -82,8 +86,7 @@ public final class RowOptions {
                 meant = meant.filter(part);
             }
         }
-        if (table != null) mismatches.sample(meant.query(table));
-        return rows.onRejected(mismatches::check);
+        return meant;
     }
 
     /** The same for a job that overwrites or deletes them. The job checks the filter itself. */
