@@ -8,6 +8,7 @@ import dev.tablewalk.internal.bulk.BulkSettings;
 import dev.tablewalk.internal.transport.TableApi;
 import dev.tablewalk.model.BulkWriteException;
 import dev.tablewalk.model.Entity;
+import dev.tablewalk.model.Pace;
 import dev.tablewalk.model.TableException;
 import dev.tablewalk.model.Waiting;
 import dev.tablewalk.model.Write;
@@ -54,9 +55,15 @@ public final class BulkWriter implements AutoCloseable {
 
         /** Present while the writer is waiting out trouble. */
         Optional<Waiting> waiting();
+
+        /** How fast the jobs of its service are going, and what holds them. */
+        default Pace pace() {
+            return new Pace(0, Pace.Limit.NONE);
+        }
     }
 
-    private record Counts(long written, long failed, long pending, Optional<Waiting> waiting) implements Progress {}
+    private record Counts(long written, long failed, long pending, Optional<Waiting> waiting, Pace pace)
+            implements Progress {}
 
     private final BulkDispatcher dispatcher;
 
@@ -179,6 +186,12 @@ public final class BulkWriter implements AutoCloseable {
             return this;
         }
 
+        /** Says that nobody else uses the account; see {@link Query#flatOut()}. */
+        public Builder flatOut() {
+            job = job.goingFlatOut();
+            return this;
+        }
+
         /** About how long a batch that is not full waits for more rows. The default is 5 seconds. */
         public Builder maxDelay(Duration delay) {
             if (delay.isNegative() || delay.toDays() > 0) {
@@ -200,7 +213,8 @@ public final class BulkWriter implements AutoCloseable {
         /** Hears of every batch that ends, and about once a second of trouble that is being waited out. Calls come one at a time and hold up the writer, so they must be quick, and must not wait for a lock that is held around calls to the writer. If it throws, the writer gives up. */
         public Builder onProgress(Consumer<Progress> listener) {
             requireNonNull(listener);
-            onProgress = now -> listener.accept(new Counts(now.written(), now.failed(), now.pending(), now.waiting()));
+            onProgress = now ->
+                    listener.accept(new Counts(now.written(), now.failed(), now.pending(), now.waiting(), now.pace()));
             return this;
         }
 

@@ -22,6 +22,7 @@ import dev.tablewalk.model.InvalidCursorException;
 import dev.tablewalk.model.Page;
 import dev.tablewalk.model.PropertyRef;
 import dev.tablewalk.model.TableException;
+import dev.tablewalk.spi.JobSettings;
 import dev.tablewalk.spi.RowDecoder;
 import java.util.Collection;
 import java.util.Iterator;
@@ -200,6 +201,14 @@ public final class Query<T> implements Iterable<T> {
     /** Reads at most this many rows a second, to leave capacity for other programs. Unlimited by default. Each request counts as a full page, since a filter makes the service read more than it returns. */
     public Query<T> maxRowsPerSecond(long rows) {
         return with(spec.paging().withJob(job -> job.withMaxRowsPerSecond(rows)));
+    }
+
+    /**
+     * Says that nobody else uses the account. Once the service refuses requests, a job usually stays somewhat under its limit, to leave room
+     * for your application. With this it stays at the limit, and other programs' calls may be refused.
+     */
+    public Query<T> flatOut() {
+        return with(spec.paging().withJob(JobSettings::goingFlatOut));
     }
 
     /** Hears of every page, and about once a second of trouble that is being waited out. Calls come one at a time. */

@@ -12,6 +12,7 @@ import dev.tablewalk.internal.scan.ScanSettings;
 import dev.tablewalk.model.Entity;
 import dev.tablewalk.model.EntityKey;
 import dev.tablewalk.model.InvalidCheckpointException;
+import dev.tablewalk.model.Pace;
 import dev.tablewalk.model.Waiting;
 import dev.tablewalk.model.Write;
 import dev.tablewalk.spi.ColumnCheck;
@@ -65,6 +66,11 @@ public final class Scan<T> {
         /** Since this run began. */
         Duration elapsed();
 
+        /** How fast the jobs of its service are going, and what holds them. */
+        default Pace pace() {
+            return new Pace(0, Pace.Limit.NONE);
+        }
+
         /** Present while the scan is waiting out trouble. */
         default Optional<Waiting> waiting() {
             return Optional.empty();
@@ -81,6 +87,7 @@ public final class Scan<T> {
             long pages,
             int ranges,
             Duration elapsed,
+            Pace pace,
             Optional<Waiting> waiting,
             Optional<Instant> runningSince)
             implements Progress {}
@@ -97,7 +104,8 @@ public final class Scan<T> {
     }
 
     static Progress progress(ReadProgress now) {
-        return new Counts(now.rows(), now.pages(), now.ranges(), now.elapsed(), now.waiting(), now.runningSince());
+        return new Counts(
+                now.rows(), now.pages(), now.ranges(), now.elapsed(), now.pace(), now.waiting(), now.runningSince());
     }
 
     Query<T> query() {
@@ -120,6 +128,11 @@ public final class Scan<T> {
     /** Reads at most this many rows a second, to leave capacity for other programs. See {@link Query#maxRowsPerSecond}. */
     public Scan<T> maxRowsPerSecond(long rows) {
         return with(query.maxRowsPerSecond(rows));
+    }
+
+    /** Says that nobody else uses the account; see {@link Query#flatOut()}. */
+    public Scan<T> flatOut() {
+        return with(query.flatOut());
     }
 
     /** The most that the pages in flight, and those waiting for the consumer, may weigh; see {@link Query#maxBufferedBytes}. */

@@ -34,6 +34,7 @@ import dev.tablewalk.model.TableTimeoutException;
 import dev.tablewalk.model.UpdateResult;
 import dev.tablewalk.model.Waiting;
 import dev.tablewalk.model.Write;
+import dev.tablewalk.spi.JobSettings;
 import dev.tablewalk.spi.PlannedWrite;
 import dev.tablewalk.spi.RowRewriter;
 import dev.tablewalk.spi.WritePlan;
@@ -82,8 +83,8 @@ public final class Table {
     }
 
     /**
-     * The same table for a long run of single calls, as a migration makes. Like a scan's requests, they share one pace under
-     * throttling, and wait out trouble until the retry policy's deadline passes with none of them getting an answer.
+     * The same table for a long run of single calls, as a migration makes. Like a scan's requests, they keep to the service's pace, and
+     * wait out trouble until the retry policy's deadline passes with none of them getting an answer.
      */
     public Table asJob() {
         return asJob(waiting -> {});
@@ -91,7 +92,10 @@ public final class Table {
 
     /** The same, with a listener that hears about once a second of trouble that is being waited out. What it throws ends the call that is waiting. */
     public Table asJob(Consumer<Waiting> onWaiting) {
-        return new Table(api.inJob(JobControl.ofSeparateCalls(api, requireNonNull(onWaiting))), name);
+        return new Table(
+                api.pacedBy(JobSettings.DEFAULTS, name)
+                        .inJob(JobControl.ofSeparateCalls(api, requireNonNull(onWaiting))),
+                name);
     }
 
     /** The task with the service's {@linkplain TableService.Builder#taskDecorator task decorators} applied, for code that uses this table from threads of its own. */

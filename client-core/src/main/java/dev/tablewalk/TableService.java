@@ -16,6 +16,7 @@ import dev.tablewalk.internal.concurrent.DecoratingPlatform;
 import dev.tablewalk.internal.concurrent.OpenWriters;
 import dev.tablewalk.internal.concurrent.Platform;
 import dev.tablewalk.internal.limits.Arguments;
+import dev.tablewalk.internal.pace.PaceController;
 import dev.tablewalk.internal.query.TableLister;
 import dev.tablewalk.internal.transport.AdminApi;
 import dev.tablewalk.internal.transport.CallScope;
@@ -25,6 +26,7 @@ import dev.tablewalk.internal.transport.TableApi;
 import dev.tablewalk.internal.transport.Transport;
 import dev.tablewalk.internal.wire.Endpoint;
 import dev.tablewalk.model.BulkWriteException;
+import dev.tablewalk.model.Pace;
 import java.net.URI;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -81,6 +83,11 @@ public final class TableService implements AutoCloseable {
     /** The names of the tables. Lazy: a request for each thousand, and each iterator starts afresh. */
     public Iterable<String> tables() {
         return () -> TableLister.list(api);
+    }
+
+    /** How fast this service's jobs are going, and what holds them. They all share one pace. Sends nothing. */
+    public Pace pace() {
+        return api.pace();
     }
 
     /** The base URL, without any signature. */
@@ -297,6 +304,7 @@ public final class TableService implements AutoCloseable {
                     decorators.isEmpty() ? platform : new DecoratingPlatform(platform, decorators),
                     new HttpConnections(platform, httpClient, endpoint, connectTimeout),
                     new OpenWriters(platform),
+                    new PaceController(platform),
                     endpoint,
                     false,
                     new CredentialSource(source, endpoint, chosen, platform::now),

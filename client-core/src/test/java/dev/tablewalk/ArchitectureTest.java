@@ -29,6 +29,7 @@ class ArchitectureTest {
                 ".internal.wire",
                 ".internal.concurrent",
                 ".spi",
+                ".internal.pace",
                 ".internal.auth",
                 ".internal.transport",
                 ".internal.filter",

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import dev.tablewalk.model.Entity;
+import dev.tablewalk.model.Pace;
 import dev.tablewalk.model.TableException;
 import dev.tablewalk.model.Write;
 import dev.tablewalk.testkit.EmbeddedTableExtension;
@@ -107,5 +108,26 @@ class JobSettingsTest {
                 .isInstanceOf(CancellationException.class);
         assertThat(time.elapsed()).isLessThan(Duration.ofSeconds(6));
         assertThat(Thread.interrupted()).isFalse();
+    }
+
+    @Test
+    void progressSaysWhenTheCapHoldsAJob() {
+        List<Pace> told = new CopyOnWriteArrayList<>();
+        table.query()
+                .maxRowsPerSecond(100)
+                .onProgress(progress -> told.add(progress.pace()))
+                .count();
+        assertThat(told.get(8).heldBy()).isEqualTo(Pace.Limit.CAP);
+        assertThat(told.get(8).rowsPerSecond()).isBetween(50L, 200L);
+
+        time.pause(Duration.ofSeconds(10));
+        told.clear();
+        try (BulkWriter out = table.bulk()
+                .maxRowsPerSecond(100)
+                .onProgress(progress -> told.add(progress.pace()))
+                .build()) {
+            for (int i = 0; i < 300; i++) out.upsert(Fixtures.row("p", "new" + i));
+        }
+        assertThat(told).last().extracting(Pace::heldBy).isEqualTo(Pace.Limit.CAP);
     }
 }

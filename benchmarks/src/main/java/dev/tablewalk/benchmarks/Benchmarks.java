@@ -29,7 +29,10 @@ import java.util.function.ToDoubleFunction;
 /** Runs the benchmarks that its argument names, or "all", and prints Markdown tables. */
 public final class Benchmarks {
     private static final String ALL =
-            "read,cold,scan,split,load,growth,command,export,single,capacityScan,capacityLoad,sharing,capped,large,loop,capacityLoop,selective,capacitySelective,getAll,migration,checkpoint,mappedLoad";
+            "read,cold,scan,split,load,growth,command,export,single,capacityScan,capacityFlatOut,capacityLoad,sharing,chance,beside2000,beside6000,beside20000,jump2000,jump6000,jump20000,capped,large,loop,capacityLoop,selective,capacitySelective,getAll,migration,checkpoint,mappedLoad";
+    /** After a name, this chooses the second model of capacity. */
+    private static final String IN_WINDOWS = ":windows";
+
     private static final int ROWS = 500_000;
     private static final String HEAP = "256m";
 
@@ -42,9 +45,13 @@ public final class Benchmarks {
     public static void main(String[] args) throws IOException, InterruptedException {
         try (Rig rig = new Rig()) {
             Benchmarks run = new Benchmarks(rig);
-            LiveBenchmarks live = new LiveBenchmarks(rig);
+
             QueryBenchmarks queries = new QueryBenchmarks(rig);
-            for (String name : args[0].replace("all", ALL).split(",", -1)) {
+            for (String given : args[0].replace("all", ALL).split(",", -1)) {
+                String name = given.replace(IN_WINDOWS, "");
+                String model = given.endsWith(IN_WINDOWS) ? "windows" : "capacity";
+                LiveBenchmarks live = new LiveBenchmarks(rig, model);
+                PaceBenchmarks pace = new PaceBenchmarks(rig, model);
                 switch (name) {
                     case "read" -> run.read();
                     case "cold" -> run.cold();
@@ -55,14 +62,20 @@ public final class Benchmarks {
                     case "export" -> run.export();
                     case "command" -> run.command();
                     case "single" -> live.single();
-                    case "capacityScan" -> live.readUnderCapacity("scan");
-                    case "capacityLoop" -> live.readUnderCapacity("loop");
+                    case "capacityScan" -> live.readUnderCapacity("usualScan");
+                    case "capacityFlatOut" -> live.readUnderCapacity("flatScan");
+                    case "beside2000", "beside6000", "beside20000" ->
+                        pace.besideApplication(Integer.parseInt(name.substring("beside".length())));
+                    case "jump2000", "jump6000", "jump20000" ->
+                        pace.loadJump(Integer.parseInt(name.substring("jump".length())));
+                    case "chance" -> pace.refusalsByChance();
+                    case "capacityLoop" -> live.readUnderCapacity("timedLoop");
                     case "capacitySelective" -> live.searchUnderCapacity();
                     case "loop" -> queries.loop();
                     case "selective" -> queries.selective();
                     case "getAll" -> queries.getAll();
                     case "capacityLoad" -> live.loadUnderCapacity();
-                    case "sharing" -> live.sharing();
+                    case "sharing" -> pace.eightProcesses();
                     case "capped" -> live.besidePointReads();
                     case "migration" -> new MigrationBenchmarks(rig).run();
                     case "checkpoint" -> new WriteBenchmarks(rig).checkpoint();

@@ -5,13 +5,9 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Random;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
-import java.util.function.IntToLongFunction;
 import java.util.stream.IntStream;
 
-/** A client under measurement, in its own process. It prints: seconds, CPU seconds, rows, digest, and peak live heap in MiB. */
+/** A client under measurement, in its own process. It prints: seconds, CPU seconds, rows, digest, peak live heap in MiB, and the longest pause. */
 abstract class Client {
     static final int LOAD_PARTITIONS = 200;
     static final int TRANSACTION_ROWS = 30;
@@ -29,7 +25,7 @@ abstract class Client {
         int size = Integer.parseInt(args[2]);
         if (args[0].equals("first")) {
             run("first", args[1], size);
-            System.out.println("0 0 " + rows + " " + digest + " 0");
+            System.out.println("0 0 " + rows + " " + digest + " 0 0");
             System.exit(0);
         }
         for (int i = Integer.parseInt(args[3]); i > 0; i--) run(args[0], args[1], size);
@@ -47,8 +43,8 @@ abstract class Client {
         }
         Arrays.sort(seconds);
         Arrays.sort(cpu);
-        System.out.println(
-                seconds[passes / 2] + " " + cpu[passes / 2] + " " + rows + " " + digest + " " + peakHeap / 1048576.0);
+        System.out.println(seconds[passes / 2] + " " + cpu[passes / 2] + " " + rows + " " + digest + " "
+                + peakHeap / 1048576.0 + " " + longestPause / 1e9);
         System.exit(0);
     }
 
@@ -71,19 +67,14 @@ abstract class Client {
         digest += rowDigest;
     }
 
-    /** Runs eight clients at once, each of which returns its rows. */
-    final void eightTimes(IntToLongFunction client) {
-        ExecutorService pool = Executors.newFixedThreadPool(8);
-        try {
-            rows += IntStream.range(0, 8)
-                    .mapToObj(i -> CompletableFuture.supplyAsync(() -> client.applyAsLong(i), pool))
-                    .toList()
-                    .stream()
-                    .mapToLong(CompletableFuture::join)
-                    .sum();
-        } finally {
-            pool.shutdownNow();
-        }
+    private long lastRow;
+    private long longestPause;
+
+    /** Notes the time since the row before. */
+    final void timeRow() {
+        long now = System.nanoTime();
+        if (lastRow != 0) longestPause = Math.max(longestPause, now - lastRow);
+        lastRow = now;
     }
 
     /** The numbers of the rows to load, shuffled. */

@@ -54,13 +54,7 @@ public final class DataTablesClient extends Client {
             case "transact" -> {
                 for (int i = 0; i < size; i++) rows += transact(table, "p", "r", TRANSACTION_ROWS);
             }
-            case "fill8" ->
-                eightTimes(client -> {
-                    TableClient own = connect(connectionString);
-                    return IntStream.range(0, size / 8 / 100)
-                            .map(batch -> transact(own, "one", client + "r" + batch + "r", 100))
-                            .sum();
-                });
+
             case "readLarge" -> table.listEntities().forEach(row -> add(Rows.digestOfLarge(row.getProperties())));
             default -> throw new IllegalArgumentException(job);
         }

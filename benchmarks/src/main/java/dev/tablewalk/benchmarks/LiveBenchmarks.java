@@ -15,7 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** Benchmarks of a live account: single requests, limited capacity, competing jobs and large rows. */
+/** Benchmarks of a live account: single requests, limited capacity and large rows. */
 final class LiveBenchmarks {
     private static final String HEAP = "256m";
     private static final int ACCOUNT_RATE = 20_000;
@@ -26,7 +26,11 @@ final class LiveBenchmarks {
 
     private final Rig rig;
 
-    LiveBenchmarks(Rig rig) {
+    /** The service's command for one of its two models of capacity. */
+    private final String model;
+
+    LiveBenchmarks(Rig rig, String model) {
+        this.model = model;
         this.rig = rig;
     }
 
@@ -47,21 +51,24 @@ final class LiveBenchmarks {
         }
     }
 
-    /** The job is "scan" or "loop". */
+    /** The job is "usualScan", "flatScan" or "timedLoop". */
     void readUnderCapacity(String job) throws IOException, InterruptedException {
         header(
-                "Parallel " + job + ", published capacity",
+                job + ", " + model,
                 "Rows",
                 "Time",
                 "Rows a second",
                 "Of what the keys allow",
-                "Refused");
+                "Refused",
+                "Requests",
+                "Longest pause");
         for (KeyShape shape : KeyShape.values()) {
             int rows = (int) Math.min(500_000, 500_000 * MOST_SECONDS / leastSeconds(shape, 500_000));
             rig.tell("load " + shape + " " + rows);
             Result whole = rig.run(TABLEWALK, HEAP, "read", rows, 0, 1);
             double least = leastSeconds(shape, rows);
-            if (job.equals("scan") && (shape == KeyShape.GUID_PARTITIONS || shape == KeyShape.ONE_PADDED_PARTITION)) {
+            if (job.equals("usualScan")
+                    && (shape == KeyShape.GUID_PARTITIONS || shape == KeyShape.ONE_PADDED_PARTITION)) {
                 limited(Report.title(shape) + ", azure-data-tables", DATA_TABLES, "read", rows, least)
                         .ifPresent(peer -> peer.agreeing(whole));
             }
@@ -97,32 +104,31 @@ final class LiveBenchmarks {
     }
 
     void loadUnderCapacity() throws IOException, InterruptedException {
-        header("Bulk load, published capacity", "Rows", "Time", "Rows a second", "Of what the keys allow", "Refused");
+        header(
+                "Bulk load, published capacity",
+                "Rows",
+                "Time",
+                "Rows a second",
+                "Of what the keys allow",
+                "Refused",
+                "Requests",
+                "");
         rig.tell("load ONE_PADDED_PARTITION 1");
         limited("azure-data-tables, full transactions", DATA_TABLES, "load", 20_000, 20_000.0 / ACCOUNT_RATE);
         limited("Tablewalk, 200 partitions", TABLEWALK, "load", 600_000, 600_000.0 / ACCOUNT_RATE);
         limited("Tablewalk, one partition", TABLEWALK, "fill", 80_000, 80_000.0 / PARTITION_RATE);
     }
 
-    void sharing() throws IOException, InterruptedException {
-        header("Eight clients, one partition", "Rows", "Time", "Rows a second", "Of the limit", "Refused");
-        rig.tell("load ONE_PADDED_PARTITION 1");
-        limited("azure-data-tables, transactions", DATA_TABLES, "fill8", 80_000, 80_000.0 / PARTITION_RATE);
-        limited("Tablewalk, bulk writers", TABLEWALK, "fill8", 80_000, 80_000.0 / PARTITION_RATE);
-        rig.tell("load ONE_PADDED_PARTITION 15000");
-        limited("Tablewalk, scans", TABLEWALK, "scan8", 120_000, 120_000.0 / PARTITION_RATE);
-    }
-
     /** Runs one pass at 100 ms a request under the published capacity, and prints its line. Empty if the peer failed. */
     private Optional<Result> limited(String name, Rig.Side side, String job, int rows, double leastSeconds)
             throws IOException, InterruptedException {
-        rig.tell("capacity 100");
+        rig.tell(model + " 100");
         long before = rig.tell("throttled");
         Optional<Result> run = side == TABLEWALK
                 ? Optional.of(rig.run(side, HEAP, job, rows, 0, 1))
                 : rig.tryRun(side, HEAP, job, rows, 0, 1);
         if (run.isEmpty()) {
-            row(name, number("%,.0f", rows), "Failed", "", "", "");
+            row(name, number("%,.0f", rows), "Failed", "", "", "", "", "");
             return run;
         }
         Result result = run.get();
@@ -135,7 +141,9 @@ final class LiveBenchmarks {
                 number("%.1f s", result.seconds()),
                 number("%,.0f", rows / result.seconds()),
                 number("%.0f%%", 100 * leastSeconds / result.seconds()),
-                number("%.1f%%", 100.0 * (rig.tell("throttled") - before) / result.requests()));
+                number("%.1f%%", 100.0 * (rig.tell("throttled") - before) / result.requests()),
+                "" + result.requests(),
+                result.longestPause() == 0 ? "" : number("%.1f s", result.longestPause()));
         return run;
     }
 

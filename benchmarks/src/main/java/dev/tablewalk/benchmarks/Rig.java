@@ -34,6 +34,7 @@ final class Rig implements AutoCloseable {
     /**
      * What one client process reported.
      *
+     * @param longestPause between two rows, in seconds
      * @param untilOutput from starting the process to its first line, in seconds
      * @param serviceCpu and the requests are averages over all passes
      */
@@ -43,6 +44,7 @@ final class Rig implements AutoCloseable {
             long rows,
             long digest,
             double heap,
+            double longestPause,
             double untilOutput,
             long requests,
             double serviceCpu) {
@@ -89,7 +91,7 @@ final class Rig implements AutoCloseable {
     }
 
     /** Sends the service a command, and returns its count of requests. */
-    long tell(String command) throws IOException {
+    synchronized long tell(String command) throws IOException {
         service.outputWriter().append(command).append('\n').flush();
         return Long.parseLong(service.inputReader().readLine());
     }
@@ -134,6 +136,7 @@ final class Rig implements AutoCloseable {
                 Long.parseLong(fields[2]),
                 Long.parseLong(fields[3]),
                 Double.parseDouble(fields[4]),
+                Double.parseDouble(fields[5]),
                 untilOutput,
                 (tell("count") - requests) / all,
                 service.info()

@@ -52,8 +52,17 @@ public final class Service {
                     System.gc();
                 } else if (words[0].equals("latency")) {
                     server.faults(Faults.none().latency(Duration.ofMillis(Long.parseLong(words[1]))));
-                } else if (words[0].equals("capacity")) {
-                    server.faults(Faults.none().azureCapacity().latency(Duration.ofMillis(Long.parseLong(words[1]))));
+                } else if (words[0].equals("capacity") || words[0].equals("windows")) {
+                    long account = words.length > 2 ? Long.parseLong(words[2]) : 20_000;
+                    Faults slow = Faults.none().latency(Duration.ofMillis(Long.parseLong(words[1])));
+                    server.faults(
+                            words[0].equals("windows")
+                                    ? slow.capacityInWindows(account, 2000)
+                                    : slow.capacity(account, 2000));
+                } else if (words[0].equals("chance")) {
+                    server.faults(Faults.seeded(Long.parseLong(words[2]))
+                            .throttling(0.02)
+                            .latency(Duration.ofMillis(Long.parseLong(words[1]))));
                 } else if (words[0].equals("large")) {
                     server.reset();
                     for (int n = 0; n < Integer.parseInt(words[2]); n++) {

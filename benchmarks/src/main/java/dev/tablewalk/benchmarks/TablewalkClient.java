@@ -66,6 +66,13 @@ public final class TablewalkClient extends Client {
             case "mapped" -> MappedTable.of(table, Customer.class).query().forEach(this::read);
             case "scan" -> table.query().scan().parallelism(32).forEach(this::read);
             case "loop" -> table.query().parallelism(32).forEach(this::read);
+            case "usualScan" -> table.query().scan().forEach(this::read);
+            case "flatScan" -> table.query().scan().flatOut().forEach(this::read);
+            case "timedLoop" ->
+                table.query().parallelism(32).forEach(row -> {
+                    read(row);
+                    timeRow();
+                });
             case "leave" -> {
                 Iterator<Entity> loop = table.query().parallelism(32).iterator();
                 while (rows < size) read(loop.next());
@@ -76,10 +83,10 @@ public final class TablewalkClient extends Client {
             case "searchScan" -> expired(table).scan().parallelism(32).forEach(row -> add(1));
             case "searchLoop" -> expired(table).parallelism(32).forEach(row -> add(1));
             case "getEach" ->
-                keys(size)
+                keys(job, size)
                         .forEach(key ->
                                 read(table.get(key.partitionKey(), key.rowKey()).orElseThrow()));
-            case "getAll" -> table.getAll(keys(size)).values().forEach(this::read);
+            case "getAll" -> table.getAll(keys(job, size)).values().forEach(this::read);
             case "heap" ->
                 table.query().forEach(row -> {
                     read(row);
@@ -125,16 +132,7 @@ public final class TablewalkClient extends Client {
                     rows = out.written();
                 }
             }
-            case "fill" -> rows = fill(table, "r", size);
-            case "fill8" ->
-                eightTimes(client -> fill(
-                        TableService.fromConnectionString(connectionString).table("rows"), client + "r", size / 8));
-            case "scan8" ->
-                eightTimes(client -> TableService.fromConnectionString(connectionString)
-                        .table("rows")
-                        .query()
-                        .scan()
-                        .forEach(row -> {}));
+            case "fill" -> rows = fill(table, job, size);
             case "scanBesideReads", "loadBesideReads" -> besideReads(table, connectionString, job, size);
             case "readLarge" -> table.query().forEach(row -> add(Rows.digestOfLarge(row.properties())));
             case "scanLarge" ->
@@ -151,10 +149,10 @@ public final class TablewalkClient extends Client {
         return table.query().where(Filter.eq("Expired", true));
     }
 
-    private static List<EntityKey> keys(int count) {
+    private static List<EntityKey> keys(String job, int count) {
         List<EntityKey> keys = new ArrayList<>();
-        KeyShape.ONE_PADDED_PARTITION.generate(
-                count, Service.SEED, (partition, row) -> keys.add(new EntityKey(partition, row)));
+        KeyShape shape = job.contains(":") ? KeyShape.valueOf(job.split(":", -1)[1]) : KeyShape.ONE_PADDED_PARTITION;
+        shape.generate(count, Service.SEED, (partition, row) -> keys.add(new EntityKey(partition, row)));
         return keys;
     }
 
@@ -174,12 +172,7 @@ public final class TablewalkClient extends Client {
 
     /** Scans or rewrites the table at this rate. The job's name ends in the table's key shape. */
     private void besideReads(Table table, String connectionString, String job, int rate) {
-        List<EntityKey> keys = new ArrayList<>();
-        KeyShape.valueOf(job.split(":", -1)[1])
-                .generate(
-                        rate * CAPPED_SECONDS,
-                        Service.SEED,
-                        (partition, row) -> keys.add(new EntityKey(partition, row)));
+        List<EntityKey> keys = keys(job, rate * CAPPED_SECONDS);
         try (PointReads readers = new PointReads(connectionString, keys);
                 BulkWriter out = table.bulk().maxRowsPerSecond(rate).build()) {
             if (job.startsWith("scan")) {

@@ -15,19 +15,25 @@ import org.jspecify.annotations.Nullable;
 public record JobSettings(
         int parallelism,
         long maxRowsPerSecond,
+        boolean flatOut,
         long maxBufferedBytes,
         @Nullable BooleanSupplier cancellation) {
-    public static final JobSettings DEFAULTS = new JobSettings(0, Long.MAX_VALUE, 0, null);
+    public static final JobSettings DEFAULTS = new JobSettings(0, Long.MAX_VALUE, false, 0, null);
 
     public JobSettings withParallelism(int requests) {
         return new JobSettings(
-                Arguments.inRange("parallelism", requests, 1, 1024), maxRowsPerSecond, maxBufferedBytes, cancellation);
+                Arguments.inRange("parallelism", requests, 1, 1024),
+                maxRowsPerSecond,
+                flatOut,
+                maxBufferedBytes,
+                cancellation);
     }
 
     public JobSettings withMaxRowsPerSecond(long rows) {
         return new JobSettings(
                 parallelism,
                 Arguments.inRange("maxRowsPerSecond", rows, 1, Long.MAX_VALUE),
+                flatOut,
                 maxBufferedBytes,
                 cancellation);
     }
@@ -36,12 +42,17 @@ public record JobSettings(
         return new JobSettings(
                 parallelism,
                 maxRowsPerSecond,
+                flatOut,
                 Arguments.inRange("maxBufferedBytes", bytes, 1, Long.MAX_VALUE),
                 cancellation);
     }
 
     public JobSettings withCancellation(BooleanSupplier condition) {
-        return new JobSettings(parallelism, maxRowsPerSecond, maxBufferedBytes, requireNonNull(condition));
+        return new JobSettings(parallelism, maxRowsPerSecond, flatOut, maxBufferedBytes, requireNonNull(condition));
+    }
+
+    public JobSettings goingFlatOut() {
+        return new JobSettings(parallelism, maxRowsPerSecond, true, maxBufferedBytes, cancellation);
     }
 
     public int parallelismOr(int usual) {

@@ -15,6 +15,7 @@ record Read(Settings settings, StructType schema, boolean inferred, StructType w
         implements Serializable {
     Query<Entity> query(TableService service) {
         Query<Entity> query = service.table(settings.table()).query();
+        if (settings.flatOut()) query = query.flatOut();
         PushDown pushDown = new PushDown(schema, settings);
         for (Filter filter : filters) {
             query = query.where(pushDown.translate(filter).orElseThrow());

@@ -100,6 +100,7 @@ final class Upserts implements org.apache.spark.sql.connector.write.Write, Batch
             service = job.settings.connect();
             BulkWriter.Builder writer =
                     service.table(job.settings.table()).bulk().parallelism(8);
+            if (job.settings.flatOut()) writer.flatOut();
             long rate = job.settings.rowsPerSecond();
             // Pacing the input alone would let buffered rows leave in a burst.
             out = (rate == 0 ? writer : writer.maxRowsPerSecond((rate + job.tasks - 1) / job.tasks)).build();

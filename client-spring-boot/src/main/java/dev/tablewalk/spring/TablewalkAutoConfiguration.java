@@ -24,6 +24,7 @@ import org.springframework.context.annotation.Import;
     EntraConfiguration.class,
     MappingConfiguration.class,
     ObservationConfiguration.class,
+    PaceMetricsConfiguration.class,
     HealthConfiguration.class
 })
 public class TablewalkAutoConfiguration {

@@ -2,14 +2,20 @@ package dev.tablewalk.spring;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tablewalk.BulkWriter;
 import dev.tablewalk.Table;
 import dev.tablewalk.TableService;
 import dev.tablewalk.admin.TableSas;
 import dev.tablewalk.mapper.MappedBulkWriter;
 import dev.tablewalk.mapper.MappedTable;
+import dev.tablewalk.model.Entity;
 import dev.tablewalk.testkit.EmbeddedTableService;
 import dev.tablewalk.testkit.Faults;
 import dev.tablewalk.testkit.Outage;
+import io.micrometer.core.instrument.Gauge;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.binder.MeterBinder;
+import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import io.micrometer.observation.Observation;
 import io.micrometer.observation.ObservationRegistry;
 import io.micrometer.tracing.handler.DefaultTracingObservationHandler;
@@ -96,5 +102,34 @@ class ActuatorTest extends StarterTest {
                             .extracting(span -> span.getTags().get("code"))
                             .containsExactly("ServerBusy", "ServerBusy");
                 });
+    }
+
+    @Test
+    void gaugesShowThePaceOfJobs() {
+        embedded.run(context -> {
+            MeterRegistry meters = new SimpleMeterRegistry();
+            context.getBean("tablewalkPaceMetrics", MeterBinder.class).bindTo(meters);
+            assertThat(meters.get("tablewalk.jobs.held").gauges())
+                    .extracting(Gauge::value)
+                    .containsExactly(0.0, 0.0);
+            Table table = context.getBean(TableService.class).table("paced");
+            table.create();
+            try (BulkWriter out = table.bulk().maxRowsPerSecond(1000).build()) {
+                for (int i = 0; i < 500; i++) {
+                    out.upsert(Entity.builder("p", "r" + i).build());
+                }
+            }
+            assertThat(meters.get("tablewalk.jobs.rate").gauge().value()).isPositive();
+            assertThat(meters.get("tablewalk.jobs.held")
+                            .tag("by", "cap")
+                            .gauge()
+                            .value())
+                    .isOne();
+            assertThat(meters.get("tablewalk.jobs.held")
+                            .tag("by", "service")
+                            .gauge()
+                            .value())
+                    .isZero();
+        });
     }
 }

@@ -101,11 +101,16 @@ public final class Faults {
      * ServerBusy, and a page ends early at a partition that has no room.
      */
     public Faults capacity(long accountRowsPerSecond, long partitionRowsPerSecond) {
-        if (accountRowsPerSecond < 1 || partitionRowsPerSecond < 1) {
-            throw new IllegalArgumentException("A capacity is at least one row a second, not "
-                    + Math.min(accountRowsPerSecond, partitionRowsPerSecond));
-        }
-        return new Faults(plan.withCapacity(new Capacity(accountRowsPerSecond, partitionRowsPerSecond)));
+        return new Faults(plan.withCapacity(new Capacity(accountRowsPerSecond, partitionRowsPerSecond, false)));
+    }
+
+    /**
+     * The same limits, counted in a harsher way, since Azure does not say how it counts. Time is cut into windows of one second, and nothing can be
+     * saved up. Once a window is full, the rest of it is refused. A refused request counts too: a write as its rows, and a read as one. What a window
+     * ran over is taken from the next, up to half of that.
+     */
+    public Faults capacityInWindows(long accountRowsPerSecond, long partitionRowsPerSecond) {
+        return new Faults(plan.withCapacity(new Capacity(accountRowsPerSecond, partitionRowsPerSecond, true)));
     }
 
     /** The {@link #capacity} that Azure publishes as its targets: 20,000 rows a second for the account, and 2,000 for a partition. */

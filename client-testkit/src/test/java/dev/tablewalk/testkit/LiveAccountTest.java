@@ -66,6 +66,20 @@ class LiveAccountTest {
     }
 
     @Test
+    void aWindowSavesNothingUpAndCountsWhatItRefuses() {
+        server.faults(Faults.none().capacityInWindows(1000, 4));
+        now = now.plusMillis(5000);
+        for (int i = 0; i < 4; i++) table.getEntity("p0", "001");
+        now = now.plusMillis(900);
+        for (int i = 0; i < 5; i++) assertBusy(() -> table.getEntity("p0", "001"));
+        table.getEntity("p1", "101");
+        // The five refusals take half of the next window, and no more.
+        now = now.plusMillis(100);
+        for (int i = 0; i < 2; i++) table.getEntity("p0", "001");
+        assertBusy(() -> table.getEntity("p0", "001"));
+    }
+
+    @Test
     void theAccountPaysForEachWriteOfABatchAndARefusedOneIsNotApplied() {
         server.faults(Faults.none().capacity(10, 1000));
         table.submitTransaction(IntStream.range(0, 10)

@@ -1,5 +1,6 @@
 package dev.tablewalk.transfer;
 
+import dev.tablewalk.model.Pace;
 import dev.tablewalk.model.Waiting;
 import dev.tablewalk.transfer.internal.io.Reason;
 import dev.tablewalk.transfer.internal.job.JobEvents;
@@ -26,6 +27,11 @@ record ListenerEvents(TransferListener listener, Consumer<TransferListener.Progr
         Counts counts = new Counts(rows, fraction);
         listener.onProgress(counts);
         onProgress.accept(counts);
+    }
+
+    @Override
+    public void onPace(Pace pace) {
+        listener.onPace(pace);
     }
 
     @Override

@@ -2,6 +2,7 @@ package dev.tablewalk.transfer;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.tablewalk.Query;
 import dev.tablewalk.model.BulkWriteException;
 import dev.tablewalk.model.TableException;
 import dev.tablewalk.spi.Limits;
@@ -55,6 +56,11 @@ public abstract class TransferJob<J extends TransferJob<J, R>, R> {
     /** Reads and writes at most this many rows a second, to leave capacity for other programs. Unlimited by default. */
     public final J maxRowsPerSecond(long rows) {
         return with(context.with(context.settings().withMaxRowsPerSecond(rows)));
+    }
+
+    /** Says that nobody else uses the account; see {@link Query#flatOut()}. */
+    public final J flatOut() {
+        return with(context.with(context.settings().goingFlatOut()));
     }
 
     /** The most rows in one reply, when a table is read. The default is 1,000, which is also the most. Pages of large rows shrink by themselves. */

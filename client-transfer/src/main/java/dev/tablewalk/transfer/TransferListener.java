@@ -1,5 +1,6 @@
 package dev.tablewalk.transfer;
 
+import dev.tablewalk.model.Pace;
 import dev.tablewalk.model.Waiting;
 import java.util.OptionalDouble;
 
@@ -33,6 +34,9 @@ public interface TransferListener {
 
     /** Called for every page of a table, and every few hundred rows of a file. */
     default void onProgress(Progress progress) {}
+
+    /** Called after each page and each batch, with the pace of the service that it went to. */
+    default void onPace(Pace pace) {}
 
     /** Called about once a second while the job waits out trouble with the service. */
     default void onWaiting(Waiting waiting) {}

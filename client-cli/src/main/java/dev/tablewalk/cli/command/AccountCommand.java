@@ -33,6 +33,7 @@ abstract class AccountCommand implements Callable<Integer> {
     private AccountOptions account = new AccountOptions();
 
     private final List<TableService> services = new ArrayList<>();
+    private @Nullable TableService first;
 
     /** Returns the exit code. */
     abstract int run(Terminal terminal) throws IOException;
@@ -55,8 +56,10 @@ abstract class AccountCommand implements Callable<Integer> {
         return requireNonNull(spec).name();
     }
 
+    /** There is one for the whole command, so that its reads and writes share one pace. */
     final TableService service() {
-        return closedAtTheEnd(account.connect(terminal()));
+        if (first == null) first = closedAtTheEnd(account.connect(terminal()));
+        return first;
     }
 
     /** The account that a command changes. It refuses to guess between two. */
@@ -66,7 +69,9 @@ abstract class AccountCommand implements Callable<Integer> {
 
     /** The second account of a copy or a comparison, which is the first unless one is named. */
     final TableService target(TargetOptions target) {
-        return closedAtTheEnd(account.connectTarget(target.connectionString(), terminal()));
+        String given = target.connectionString();
+        boolean named = given != null || terminal().environment().containsKey(AccountOptions.TARGET_VARIABLE);
+        return named ? closedAtTheEnd(account.connectTarget(given, terminal())) : service();
     }
 
     /** The same where it must be another. */

@@ -3,6 +3,7 @@ package dev.tablewalk.cli.command;
 import dev.tablewalk.Scan;
 import dev.tablewalk.cli.terminal.ProgressMeter;
 import dev.tablewalk.cli.terminal.Terminal;
+import dev.tablewalk.model.Pace;
 import dev.tablewalk.transfer.TransferJob;
 import dev.tablewalk.transfer.TransferListener;
 import dev.tablewalk.transfer.TransferReason;
@@ -48,7 +49,10 @@ final class CommandListener implements TransferListener, AutoCloseable {
 
     <T> Scan<T> watch(Scan<T> scan) {
         onStep(Step.READ_TABLE);
-        return scan.onProgress(progress -> show(progress.rows(), OptionalDouble.empty()))
+        return scan.onProgress(progress -> {
+                    onPace(progress.pace());
+                    show(progress.rows(), OptionalDouble.empty());
+                })
                 .cancelWhen(terminal::stopRequested);
     }
 
@@ -80,6 +84,12 @@ final class CommandListener implements TransferListener, AutoCloseable {
     @Override
     public void onProgress(Progress progress) {
         show(progress.rows(), progress.fraction());
+    }
+
+    @Override
+    public void onPace(Pace pace) {
+        ProgressMeter current = meter;
+        if (current != null) current.show(pace);
     }
 
     private void show(long rowsSoFar, OptionalDouble fraction) {

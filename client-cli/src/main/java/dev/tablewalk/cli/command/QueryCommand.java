@@ -37,6 +37,9 @@ final class QueryCommand extends TableCommand {
             description = "The most requests in flight. The order stays the same. Default: 1.")
     private int parallelism = 1;
 
+    @Option(names = "--flat-out", description = "Nobody else uses the account, so leave no room for other programs.")
+    private boolean flatOut;
+
     @Mixin
     private RowPrinter printer = new RowPrinter(RowPrinter.Layout.TABLE);
 
@@ -45,6 +48,7 @@ final class QueryCommand extends TableCommand {
         Table table = table();
         Query<Entity> all =
                 rows.selection(table, terminal).query(table).limit(limit).parallelism(parallelism);
+        if (flatOut) all = all.flatOut();
         Query<Entity> query =
                 printer.select().isEmpty() ? all : all.select(printer.select().toArray(String[]::new));
         try (Stream<Entity> stream = query.stream()) {

@@ -24,6 +24,9 @@ public final class ThroughputOptions {
             description = "At most this many rows a second, to leave capacity for other programs.")
     private @Nullable Integer rowsPerSecond;
 
+    @Option(names = "--flat-out", description = "Nobody else uses the account, so leave no room for other programs.")
+    private boolean flatOut;
+
     @Option(
             names = "--page-size",
             converter = Positive.class,
@@ -39,13 +42,14 @@ public final class ThroughputOptions {
 
     /** The same for a job that reads no table, and so ignores the page size whatever it is. */
     public <J extends TransferJob<J, ?>> J applyToWrites(J job) {
-        J paced = job.parallelism(parallelism);
+        J paced = (flatOut ? job.flatOut() : job).parallelism(parallelism);
         return rowsPerSecond == null ? paced : paced.maxRowsPerSecond(rowsPerSecond);
     }
 
     /** A scan at this pace. */
     public <T> Scan<T> scan(Query<T> query) {
-        Scan<T> scan = query.pageSize(pageSize).scan().parallelism(parallelism);
+        Scan<T> scan =
+                (flatOut ? query.flatOut() : query).pageSize(pageSize).scan().parallelism(parallelism);
         return rowsPerSecond == null ? scan : scan.maxRowsPerSecond(rowsPerSecond);
     }
 

@@ -1,15 +1,18 @@
 package dev.tablewalk.cli.terminal;
 
+import dev.tablewalk.model.Pace;
 import java.util.Locale;
 import java.util.OptionalDouble;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 
 /** Progress on standard error: a bar that is redrawn and wipes itself, or plain lines for a log. Thread-safe. */
 public final class ProgressMeter implements AutoCloseable {
     private static final int BAR_WIDTH = 16;
     private static final long REDRAW_MILLIS = 200;
     private static final long LINE_MILLIS = 10_000;
+    private static final long HELD_MILLIS = 3000;
     /** Before this, an estimate would mostly measure the start. */
     private static final long FIRST_ESTIMATE_MILLIS = 1000;
 
@@ -23,6 +26,8 @@ public final class ProgressMeter implements AutoCloseable {
     /** From 0 to 1, or negative while the total is not known. A service cannot say how many rows are to come. */
     private double done = -1;
 
+    private @Nullable Pace held;
+    private long heldAt;
     private boolean closed;
 
     public ProgressMeter(Terminal terminal, String task, boolean plain) {
@@ -38,6 +43,13 @@ public final class ProgressMeter implements AutoCloseable {
         // A resumed run starts with rows that took no time.
         if (firstRows < 0) firstDone = done;
         if (firstRows < 0) firstRows = rows;
+    }
+
+    /** A copy hears of two accounts in turn, so one that is held stays on show for a while. */
+    public synchronized void show(Pace pace) {
+        if (pace.heldBy() == Pace.Limit.NONE) return;
+        held = pace;
+        heldAt = millis();
     }
 
     private synchronized void draw() {
@@ -64,8 +76,15 @@ public final class ProgressMeter implements AutoCloseable {
         boolean estimates = done > firstDone && done < 1 && millis >= FIRST_ESTIMATE_MILLIS;
         return (done < 0 ? "" : Math.round(done * 100) + "% ") + clock(millis)
                 + (estimates ? " ETA " + clock((long) (millis * (1 - done) / (done - firstDone))) : "")
-                + " " + Words.rows(rows) + ", " + Words.count((rows - firstRows) * 1000 / Math.max(1, millis))
-                + "/s";
+                + " " + Words.rows(rows) + ", " + speed(millis);
+    }
+
+    private String speed(long millis) {
+        if (held == null || millis - heldAt > HELD_MILLIS) {
+            return Words.count((rows - firstRows) * 1000 / Math.max(1, millis)) + "/s";
+        }
+        return Words.count(held.rowsPerSecond()) + "/s (" + (held.heldBy() == Pace.Limit.CAP ? "capped" : "throttled")
+                + ")";
     }
 
     private static String clock(long millis) {

@@ -6,8 +6,8 @@ import static java.util.Objects.requireNonNullElse;
 import dev.tablewalk.internal.concurrent.ActionLock;
 import dev.tablewalk.internal.concurrent.OpenWriters;
 import dev.tablewalk.internal.concurrent.Platform;
-import dev.tablewalk.internal.concurrent.RateLimiter;
 import dev.tablewalk.internal.concurrent.Tasks;
+import dev.tablewalk.internal.pace.Backpressure;
 import dev.tablewalk.internal.transport.JobControl;
 import dev.tablewalk.internal.transport.TableApi;
 import dev.tablewalk.internal.wire.ErrorCodes;
@@ -34,7 +34,6 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.Condition;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
-import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -48,6 +47,9 @@ public final class BulkDispatcher implements AutoCloseable, OpenWriters.Writer {
     private static final long STUCK_NANOS = TimeUnit.SECONDS.toNanos(2);
 
     private static final long CANCEL_POLL_NANOS = TimeUnit.MILLISECONDS.toNanos(250);
+
+    /** A writer starts with this many requests, and each that ends earns one more. So a full service does not have to refuse them all. */
+    private static final int FIRST_BATCHES = 4;
 
     /** The writes taken before one flush that are not yet accounted for. */
     private static final class Flush {
@@ -64,7 +66,7 @@ public final class BulkDispatcher implements AutoCloseable, OpenWriters.Writer {
     private final String table;
     private final BulkSettings settings;
     private final JobControl job;
-    private final RateLimiter rate;
+
     private final FailureLog failures;
     private final ExecutorService pool;
 
@@ -81,6 +83,7 @@ public final class BulkDispatcher implements AutoCloseable, OpenWriters.Writer {
 
     private long bytes;
     private int inFlight;
+    private long batchesEnded;
 
     /** When a batch last ended, or the first one after a pause began. */
     private long lastMoved;
@@ -97,8 +100,8 @@ public final class BulkDispatcher implements AutoCloseable, OpenWriters.Writer {
         this.table = table;
         this.settings = settings;
         job = new JobControl(tableApi, waiting -> lock.run(() -> report(Optional.of(waiting))));
-        api = tableApi.inJob(job);
-        rate = new RateLimiter(platform, (double) settings.job().maxRowsPerSecond());
+        api = tableApi.pacedBy(settings.job(), table).inJob(job);
+
         failures = new FailureLog();
         pool = platform.pool("tablewalk-bulk", settings.parallelism());
         buffer = new WriteBuffer(
@@ -259,7 +262,7 @@ public final class BulkDispatcher implements AutoCloseable, OpenWriters.Writer {
     public BulkProgress progress() {
         lock.lock();
         try {
-            return new BulkProgress(written, failed, open, Optional.empty());
+            return new BulkProgress(written, failed, open, Optional.empty(), api.pace());
         } finally {
             lock.unlock();
         }
@@ -283,10 +286,9 @@ public final class BulkDispatcher implements AutoCloseable, OpenWriters.Writer {
     /** Starts what batches it may. One that is not full waits for more rows, unless somebody is waiting for it. */
     private void dispatch(boolean outOfRoom) {
         boolean urgent = closed || hurried || givenUp != null || !flushes.isEmpty();
-        Predicate<String> admits =
-                givenUp != null ? partition -> true : job.throttle().admissions();
-        while (inFlight < settings.parallelism()) {
-            List<WriteBuffer.Item> batch = buffer.take(urgent, outOfRoom, admits);
+        Backpressure pace = givenUp != null ? Backpressure.NONE : api.backpressure();
+        while (inFlight < Math.min(settings.parallelism(), FIRST_BATCHES + batchesEnded) && pace.hasRoom()) {
+            List<WriteBuffer.Item> batch = buffer.take(urgent, outOfRoom, pace::admit);
             if (batch.isEmpty()) break;
             if (inFlight++ == 0) lastMoved = api.platform().nanoTime();
             pool.execute(() -> send(batch));
@@ -347,6 +349,7 @@ public final class BulkDispatcher implements AutoCloseable, OpenWriters.Writer {
         if (open == 0) tellService();
         lastMoved = api.platform().nanoTime();
         inFlight--;
+        batchesEnded++;
         dispatch(false);
         if (inFlight == 0) job.onIdle();
         progressed.signalAll();
@@ -355,7 +358,7 @@ public final class BulkDispatcher implements AutoCloseable, OpenWriters.Writer {
 
     private void report(Optional<Waiting> waiting) {
         try {
-            settings.onProgress().accept(new BulkProgress(written, failed, open, waiting));
+            settings.onProgress().accept(new BulkProgress(written, failed, open, waiting, api.pace()));
         } catch (Throwable e) {
             giveUp("its progress listener threw " + e, e);
         }
@@ -366,7 +369,7 @@ public final class BulkDispatcher implements AutoCloseable, OpenWriters.Writer {
             lock.run(() -> senders.add(Thread.currentThread()));
             TableException end = givenUp;
             if (end != null) throw end;
-            rate.awaitStart(groups.size());
+            api.awaitCap(groups.size());
             WriteRun.batch(api, table, groups);
         } catch (Throwable e) {
             TableException cause = e instanceof TableException known

@@ -26,18 +26,13 @@ public final class RateLimiter {
         freeAt = platform.nanoTime();
     }
 
-    /** Waits until the slot for these rows begins, so the first call does not wait. */
-    public void awaitStart(int rows) {
-        if (nanosPerRow > 0) platform.pause(Duration.ofNanos(book(rows)));
-    }
-
     /** Waits until the slot ends. Limiters that share one rate use this, or their first rows would all leave at once. */
     public void awaitEnd(int rows) {
         if (nanosPerRow > 0) platform.pause(Duration.ofNanos(book(rows) + length(rows)));
     }
 
-    /** Returns the time until the slot begins, which is negative while catching up. */
-    private synchronized long book(int rows) {
+    /** Returns the time until the slot begins, which is zero for the first call and negative while catching up. */
+    public synchronized long book(int rows) {
         long now = platform.nanoTime();
         long wait = Math.max(-catchUpNanos, freeAt - now);
         freeAt = now + wait + length(rows);

@@ -31,6 +31,9 @@ public final class PageSizer {
     private volatile double rowWeight = 1;
     private volatile int lastTop = ServiceLimits.MAX_PAGE_ROWS;
 
+    /** Whether the filter finds rows so readily that a smaller page costs the service less. Otherwise it searches just as far. */
+    private volatile boolean fillsPages;
+
     /** {@code pages} is how many the reader may hold at once within its budget. */
     public PageSizer(long budget, long pages) {
         share = Math.max(1, Math.min(MAX_SHARE, budget / pages));
@@ -40,6 +43,7 @@ public final class PageSizer {
     public PageSizer fork() {
         PageSizer fork = new PageSizer(share, 1);
         fork.rowWeight = rowWeight;
+        fork.fillsPages = fillsPages;
         return fork;
     }
 
@@ -72,9 +76,16 @@ public final class PageSizer {
         for (int rows = rows(wanted); ; ) {
             // One row cannot be made smaller, so it has only the limit that no real row reaches.
             long allowance = rows == 1 ? Long.MAX_VALUE : share;
+            api.awaitCap(place.top(rows));
             WeighedPage reply = api.query(
                     new PageRequest(
-                            query.table(), query.filter(), query.select(), place.top(rows), place.token(), allowance),
+                            query.table(),
+                            query.filter(),
+                            query.select(),
+                            place.top(rows),
+                            place.token(),
+                            allowance,
+                            query.returnsAllItReads() || fillsPages),
                     onHeaders);
             ReplyPage<Entity> page = reply.page();
             double seen = reply.weight() / Math.max(reply.rows(), 0.5);
@@ -82,6 +93,7 @@ public final class PageSizer {
                 // One page of small rows does not prove that the large ones are over.
                 if (reply.rows() > 0) rowWeight = Math.max(seen, rowWeight / 2);
                 lastTop = rows;
+                if (page.next() != null) fillsPages = reply.full();
                 return new Fetched(page, reply.weight());
             }
             rowWeight = seen;

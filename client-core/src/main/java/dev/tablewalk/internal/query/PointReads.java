@@ -6,6 +6,7 @@ import dev.tablewalk.internal.transport.TableApi;
 import dev.tablewalk.keys.Keys;
 import dev.tablewalk.model.Entity;
 import dev.tablewalk.model.EntityKey;
+import dev.tablewalk.spi.JobSettings;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -35,7 +36,9 @@ public final class PointReads {
         // Many keys can exceed a partition's capacity by themselves, so they are paced as a job is.
         TableApi api = tableApi.isInJob()
                 ? tableApi.beginCall()
-                : tableApi.beginCall().inJob(JobControl.onceAnswered(tableApi, waiting -> {}));
+                : tableApi.beginCall()
+                        .pacedBy(JobSettings.DEFAULTS, table)
+                        .inJob(JobControl.onceAnswered(tableApi, waiting -> {}));
         AtomicReferenceArray<@Nullable Entity> rows = new AtomicReferenceArray<>(distinct.size());
         AtomicInteger next = new AtomicInteger();
         int workers = Math.min(CONCURRENCY, distinct.size());

@@ -225,7 +225,13 @@ public final class QueryRun<T> implements AutoCloseable {
         spec.paging()
                 .onProgress()
                 .accept(new ReadProgress(
-                        consumed, pages, position == null ? 0 : 1, elapsed, waiting, Optional.empty()));
+                        consumed,
+                        pages,
+                        position == null ? 0 : 1,
+                        elapsed,
+                        spec.api().pace(),
+                        waiting,
+                        Optional.empty()));
     }
 
     private List<T> accept(Mapped<T> mapped, Pager.@Nullable Position next) {

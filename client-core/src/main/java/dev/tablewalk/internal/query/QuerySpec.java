@@ -1,6 +1,5 @@
 package dev.tablewalk.internal.query;
 
-import dev.tablewalk.internal.concurrent.RateLimiter;
 import dev.tablewalk.internal.split.KeyBounds;
 import dev.tablewalk.internal.text.Text;
 import dev.tablewalk.internal.transport.TableApi;
@@ -43,10 +42,9 @@ public record QuerySpec(
         return paging.job();
     }
 
-    /** The operations for one run, whose pages keep to the job's cap. */
+    /** The operations for one run, with the job's pace. */
     public TableApi pacedApi() {
-        long cap = job().maxRowsPerSecond();
-        return cap == RateLimiter.UNLIMITED ? api : api.cappedBy(new RateLimiter(api.platform(), (double) cap));
+        return api.pacedBy(job(), selection.table());
     }
 
     public QuerySpec keysOnly() {

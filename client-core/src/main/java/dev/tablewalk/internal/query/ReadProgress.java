@@ -1,5 +1,6 @@
 package dev.tablewalk.internal.query;
 
+import dev.tablewalk.model.Pace;
 import dev.tablewalk.model.Waiting;
 import java.time.Duration;
 import java.time.Instant;
@@ -11,5 +12,6 @@ public record ReadProgress(
         long pages,
         int ranges,
         Duration elapsed,
+        Pace pace,
         Optional<Waiting> waiting,
         Optional<Instant> runningSince) {}

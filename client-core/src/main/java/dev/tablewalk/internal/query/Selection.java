@@ -165,7 +165,8 @@ public record Selection(
     public PreparedQuery prepare() {
         List<String> parts = bounds();
         parts.addAll(conditions.clauses(ServiceLimits.MAX_COMPARISONS - parts.size()));
-        return new PreparedQuery(table, parts.isEmpty() ? null : String.join(" and ", parts), check().select());
+        return new PreparedQuery(
+                table, parts.isEmpty() ? null : String.join(" and ", parts), check().select(), !examinesExtraRows());
     }
 
     public RowCheck check() {

@@ -78,7 +78,7 @@ public final class RewriteRun implements PositionLog {
         // A job that is resumed was checked when it began, and may since have removed what showed it to be sound.
         boolean begins = !checkpoint.resumes() && !checkpoint.start().unread().isEmpty();
         gate = new SlipGate(job.query(), begins ? job.columns() : new ColumnCheck(Set.of()));
-        latest = new ReadProgress(0, 0, 0, Duration.ZERO, Optional.empty(), checkpoint.runningSince());
+        latest = new ReadProgress(0, 0, 0, Duration.ZERO, api.pace(), Optional.empty(), checkpoint.runningSince());
         ownsWriter = given == null;
         out = given != null
                 ? given
@@ -218,6 +218,7 @@ public final class RewriteRun implements PositionLog {
                 latest.pages(),
                 latest.ranges(),
                 latest.elapsed(),
+                job.query().api().pace(),
                 Optional.of(waiting),
                 latest.runningSince()));
     }

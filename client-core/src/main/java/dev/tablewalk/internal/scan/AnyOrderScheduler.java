@@ -1,11 +1,13 @@
 package dev.tablewalk.internal.scan;
 
+import dev.tablewalk.internal.pace.Backpressure;
 import dev.tablewalk.internal.query.PageSizer;
 import dev.tablewalk.internal.query.Pager;
 import dev.tablewalk.internal.query.ReadProgress;
 import dev.tablewalk.internal.query.Selection;
 import dev.tablewalk.internal.split.GallopSplitter;
 import dev.tablewalk.internal.split.RangeSplitter;
+import dev.tablewalk.model.Pace;
 import dev.tablewalk.model.Waiting;
 import java.time.Duration;
 import java.time.Instant;
@@ -62,13 +64,12 @@ final class AnyOrderScheduler extends RangeScheduler {
     /** While the account is at its limit, partitions take turns, so that none is left to be read alone at the end. */
     @Override
     @Nullable
-    ScanRange choose(Pace pace) {
+    ScanRange choose(Backpressure pace) {
         slotsIdle = false;
         for (Iterator<ScanRange> ranges = waiting.iterator(); ranges.hasNext(); ) {
             ScanRange range = ranges.next();
             if (!running().isEmpty() && range.sizer().nextWeight() > budget - reserved()) return null;
-            if ((pace.backlogged() && isBeingRead(range.partition()))
-                    || !pace.admits().test(range.partition())) {
+            if ((pace.accountIsFull() && isBeingRead(range.partition())) || !pace.admit(range.partition())) {
                 continue;
             }
             ranges.remove();
@@ -83,29 +84,29 @@ final class AnyOrderScheduler extends RangeScheduler {
     }
 
     @Override
-    RangeSplitter.Allowance allowance(ScanRange range, Pace pace) {
+    RangeSplitter.Allowance allowance(ScanRange range, Backpressure pace) {
         if (range.foundNothing()) misses++;
-        boolean hot = pace.isHot().test(range.partition());
+        boolean hot = pace.isSlowed(range.partition());
         boolean wanted = (unfinished() < parallelism || slotsIdle)
-                && !pace.backlogged()
-                && !(hot && range.bounds().inOnePartition());
+                && !pace.accountIsFull()
+                && !(pace.isFull(range.partition()) && range.bounds().inOnePartition());
         return new RangeSplitter.Allowance(
                 wanted && misses < FREE_MISSES + pages() / 4 ? 1 : 0,
-                (pace.backlogged() || hot) && unfinished() < RANGES_PER_SLOT * parallelism);
+                (pace.accountIsFull() || hot) && unfinished() < RANGES_PER_SLOT * parallelism);
     }
 
     @Override
-    void file(ScanRange range, List<ScanRange> pieces, Pace pace) {
+    void file(ScanRange range, List<ScanRange> pieces, Backpressure pace) {
         if (range.ended()) {
             unfinished.remove(range);
-        } else if (pace.backlogged()) {
+        } else if (pace.accountIsFull()) {
             waiting.addLast(range);
         } else {
             waiting.addFirst(range);
         }
         unfinished.addAll(pieces);
         // New ranges go first under throttling, since a large partition that is found late ends late.
-        pieces.forEach(pace.backlogged() ? waiting::addFirst : waiting::addLast);
+        pieces.forEach(pace.accountIsFull() ? waiting::addFirst : waiting::addLast);
     }
 
     /** Counts rows that the consumer has had. */
@@ -117,8 +118,8 @@ final class AnyOrderScheduler extends RangeScheduler {
         return rows;
     }
 
-    ReadProgress progress(Duration elapsed, Optional<Waiting> waiting, Optional<Instant> runningSince) {
-        return new ReadProgress(rows, pages(), unfinished(), elapsed, waiting, runningSince);
+    ReadProgress progress(Duration elapsed, Pace pace, Optional<Waiting> waiting, Optional<Instant> runningSince) {
+        return new ReadProgress(rows, pages(), unfinished(), elapsed, pace, waiting, runningSince);
     }
 
     /** What a checkpoint stores. */

@@ -1,5 +1,6 @@
 package dev.tablewalk.internal.scan;
 
+import dev.tablewalk.internal.pace.Backpressure;
 import dev.tablewalk.internal.query.PageSizer;
 import dev.tablewalk.internal.query.Pager;
 import dev.tablewalk.internal.query.Selection;
@@ -33,15 +34,16 @@ final class KeyOrderScheduler extends RangeScheduler {
     /** Room for this many pages is left for each range before one that is read ahead, since the reader needs those sooner. */
     private static final double PAGES_KEPT_FREE = 0.75;
 
-    /** Less is left before a range that scouts, since the cuts that follow depend on it. */
-    private static final double PAGES_KEPT_FREE_BY_SCOUT = 0.25;
+    /** Less is left before the unread tail of the keys, since the cuts that follow depend on it. */
+    private static final double PAGES_KEPT_FREE_BY_TAIL = 0.25;
 
     /**
      * Rows that wait for the reader.
      *
      * @param work what part of a full page it is; a page that has more after it counts as full, even if it is empty
+     * @param size the same, but a page that the pace made smaller counts as smaller
      */
-    record Page(List<Entity> rows, long bytes, double work) {}
+    record Page(List<Entity> rows, long bytes, double work, double size) {}
 
     private record Lane(ScanRange range, Deque<Page> pages) {}
 
@@ -51,7 +53,7 @@ final class KeyOrderScheduler extends RangeScheduler {
     private final boolean searches;
     private final PartitionStagger stagger;
     private long heldBytes;
-    private int heldPages;
+    private double heldPages;
 
     /** The weight of the page that the reader has now. */
     private long readersBytes;
@@ -87,7 +89,7 @@ final class KeyOrderScheduler extends RangeScheduler {
         Page page = lanes.isEmpty() ? null : lanes.get(0).pages.poll();
         if (page == null) return null;
         heldBytes -= page.bytes;
-        heldPages--;
+        heldPages -= page.size;
         readersBytes = page.bytes;
         stagger.handedOut(page.rows, page.bytes);
         // A reader who is still waiting for a match is not about to leave.
@@ -119,7 +121,7 @@ final class KeyOrderScheduler extends RangeScheduler {
     }
 
     /** Keeps a range's page for the reader, and takes the range back.  */
-    void advance(ScanRange range, List<Entity> page, long bytes, Pace pace) {
+    void advance(ScanRange range, List<Entity> page, long bytes, Backpressure pace) {
         if (isAwaited(range)) halted = false;
         double work = range.hasMore()
                 ? 1
@@ -127,14 +129,17 @@ final class KeyOrderScheduler extends RangeScheduler {
         workDone += work;
         rows += page.size();
         heldBytes += bytes;
-        heldPages++;
-        lanes.get(indexOf(range)).pages.add(new Page(page, bytes, work));
+        double size = searches || page.isEmpty()
+                ? 1
+                : (double) page.size() / range.sizer().lastTop();
+        heldPages += size;
+        lanes.get(indexOf(range)).pages.add(new Page(page, bytes, work, size));
         advance(range, pace);
     }
 
     @Override
     @Nullable
-    ScanRange choose(Pace pace) {
+    ScanRange choose(Backpressure pace) {
         boolean readsAhead = !halted
                 && pages() + running().size() < earned
                 && heldPages + running().size() < pagesWanted();
@@ -144,7 +149,7 @@ final class KeyOrderScheduler extends RangeScheduler {
         for (Lane lane : lanes) {
             ScanRange range = lane.range;
             // The ranges of a partition that is being slowed take turns, so together they count as one.
-            boolean follows = pace.partitionsLimited() && range.partition().equals(partition);
+            boolean follows = pace.partitionsHaveLimits() && range.partition().equals(partition);
             partitionBytes = (follows ? partitionBytes : 0)
                     + lane.pages.stream().mapToLong(Page::bytes).sum();
             if (range.ended()) continue;
@@ -153,11 +158,11 @@ final class KeyOrderScheduler extends RangeScheduler {
             if (running().contains(range)) continue;
             if (isAwaited(range)) return range;
             long bytes = range.sizer().nextWeight()
-                    * (1 + (long) (rank * (range.scouts() ? PAGES_KEPT_FREE_BY_SCOUT : PAGES_KEPT_FREE)));
+                    * (1 + (long) (rank * (range.isUnreadTail() ? PAGES_KEPT_FREE_BY_TAIL : PAGES_KEPT_FREE)));
             if (!readsAhead) break;
             if (bytes > budget - reserved() - heldBytes - readersBytes) continue;
-            if (pace.partitionsLimited() && rank > 1 && partitionBytes >= stagger.share(rank - 1)) continue;
-            if (pace.admits().test(range.partition())) return range;
+            if (pace.partitionsHaveLimits() && rank > 1 && partitionBytes >= stagger.share(rank - 1)) continue;
+            if (pace.admit(range.partition())) return range;
         }
         return null;
     }
@@ -168,21 +173,21 @@ final class KeyOrderScheduler extends RangeScheduler {
     }
 
     @Override
-    RangeSplitter.Allowance allowance(ScanRange range, Pace pace) {
+    RangeSplitter.Allowance allowance(ScanRange range, Backpressure pace) {
         long before = lanes.stream()
                 .limit(indexOf(range))
                 .filter(lane -> !lane.range.ended())
                 .count();
         double affordable = FREE_REQUESTS + MOST_REQUESTS_PER_PAGE * workDone - pages() - unfinished();
         double useful = Math.min(parallelism - 1.0 - before, Math.min(REQUESTS_EARNED + earned, pagesWanted() / 4));
-        boolean pointless = range.bounds().inOnePartition()
-                && (pace.partitionsLimited() || pace.isHot().test(range.partition()));
+        boolean pointless =
+                range.bounds().inOnePartition() && (pace.partitionsHaveLimits() || pace.isSlowed(range.partition()));
         int cuts = (int) Math.max(0, Math.min(useful, affordable));
-        return new RangeSplitter.Allowance(pointless ? 0 : cuts, cuts > 0 || pace.partitionsLimited());
+        return new RangeSplitter.Allowance(pointless ? 0 : cuts, cuts > 0 || pace.partitionsHaveLimits());
     }
 
     @Override
-    void file(ScanRange range, List<ScanRange> pieces, Pace pace) {
+    void file(ScanRange range, List<ScanRange> pieces, Backpressure pace) {
         lanes.addAll(
                 indexOf(range) + 1,
                 pieces.stream()

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.tablewalk.internal.concurrent.ActionLock;
 import dev.tablewalk.internal.concurrent.Tasks;
+import dev.tablewalk.internal.pace.Backpressure;
 import dev.tablewalk.internal.query.Pager;
 import dev.tablewalk.internal.query.Paging;
 import dev.tablewalk.internal.query.QuerySpec;
@@ -94,7 +95,7 @@ public final class ParallelSource implements RowSource {
     }
 
     private void dispatch() {
-        Pace pace = pace();
+        Backpressure pace = pace();
         while (!closed && broken == null) {
             RangeScheduler.Task task = scheduler.take(pace);
             if (task == null) return;
@@ -115,8 +116,8 @@ public final class ParallelSource implements RowSource {
         });
     }
 
-    private Pace pace() {
-        return requireNonNull(reader).api().throttle().map(Pace::of).orElse(Pace.FREE);
+    private Backpressure pace() {
+        return requireNonNull(reader).api().backpressure();
     }
 
     private void run(RangeScheduler.Task task, RangeReader requests, int top) {

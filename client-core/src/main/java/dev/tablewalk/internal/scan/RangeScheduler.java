@@ -2,6 +2,7 @@ package dev.tablewalk.internal.scan;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.tablewalk.internal.pace.Backpressure;
 import dev.tablewalk.internal.split.PiecePlanner;
 import dev.tablewalk.internal.split.RangeSplitter;
 import java.util.HashMap;
@@ -60,16 +61,16 @@ abstract sealed class RangeScheduler permits AnyOrderScheduler, KeyOrderSchedule
     }
 
     /** The range that should go next, which is not running. */
-    abstract @Nullable ScanRange choose(Pace pace);
+    abstract @Nullable ScanRange choose(Backpressure pace);
 
     /** How the range may split after the page that it has just read. */
-    abstract RangeSplitter.Allowance allowance(ScanRange range, Pace pace);
+    abstract RangeSplitter.Allowance allowance(ScanRange range, Backpressure pace);
 
     /** Takes back a range that may have ended, and those that it gave away, which follow it. */
-    abstract void file(ScanRange range, List<ScanRange> pieces, Pace pace);
+    abstract void file(ScanRange range, List<ScanRange> pieces, Backpressure pace);
 
     /** The next task, or null if no range is waiting or there is no room. */
-    final @Nullable Task take(Pace pace) {
+    final @Nullable Task take(Backpressure pace) {
         ScanRange range = running.size() < parallelism ? choose(pace) : null;
         if (range == null) return null;
         Task task = new Task(range, cuts(range, pace), range.sizer().nextWeight());
@@ -79,8 +80,8 @@ abstract sealed class RangeScheduler permits AnyOrderScheduler, KeyOrderSchedule
         return task;
     }
 
-    private int cuts(ScanRange range, Pace pace) {
-        if (!range.needsProbes() || pace.backlogged() || pace.isHot().test(range.partition())) return 0;
+    private int cuts(ScanRange range, Backpressure pace) {
+        if (!range.needsProbes() || pace.accountIsFull() || pace.isSlowed(range.partition())) return 0;
         int promised = running.values().stream().mapToInt(Task::cuts).sum();
         long searching = running.values().stream()
                 .filter(task -> task.cuts > 0 || task.range.searchedPages() > 0)
@@ -96,14 +97,14 @@ abstract sealed class RangeScheduler permits AnyOrderScheduler, KeyOrderSchedule
     }
 
     /** Takes a range back after its page was dealt with. */
-    final void advance(ScanRange range, Pace pace) {
+    final void advance(ScanRange range, Backpressure pace) {
         pages++;
         if (range.hasMore()) fullPages++;
         finish(range, range.advance(allowance(range, pace)), pace);
     }
 
     /** Takes a range back with what its probe found. */
-    final void divide(Task task, PiecePlanner.Probe probe, Pace pace) {
+    final void divide(Task task, PiecePlanner.Probe probe, Backpressure pace) {
         ScanRange range = task.range;
         List<ScanRange> pieces = range.divide(probe, task.cuts);
         if (!pieces.isEmpty()) pagesGivenUp += range.searchedPages();
@@ -112,10 +113,10 @@ abstract sealed class RangeScheduler permits AnyOrderScheduler, KeyOrderSchedule
 
     /** Takes a range back as it was, since its task failed. */
     final void putBack(ScanRange range) {
-        finish(range, List.of(), Pace.FREE);
+        finish(range, List.of(), Backpressure.NONE);
     }
 
-    private void finish(ScanRange range, List<ScanRange> pieces, Pace pace) {
+    private void finish(ScanRange range, List<ScanRange> pieces, Backpressure pace) {
         Task task = requireNonNull(running.remove(range));
 
         reserved -= task.bytes;

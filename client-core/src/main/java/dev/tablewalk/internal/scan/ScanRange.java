@@ -78,8 +78,8 @@ final class ScanRange {
         unread = List.of(new ScanState.Unread(splitter.bounds(), start.token()));
     }
 
-    boolean scouts() {
-        return splitter.scouts();
+    boolean isUnreadTail() {
+        return splitter.isUnreadTail();
     }
 
     KeyBounds bounds() {

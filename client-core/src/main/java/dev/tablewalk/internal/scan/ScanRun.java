@@ -3,7 +3,7 @@ package dev.tablewalk.internal.scan;
 import dev.tablewalk.internal.concurrent.ActionLock;
 import dev.tablewalk.internal.concurrent.Platform;
 import dev.tablewalk.internal.concurrent.Tasks;
-import dev.tablewalk.internal.concurrent.ThrottleControl;
+import dev.tablewalk.internal.pace.Backpressure;
 import dev.tablewalk.internal.query.Paging;
 import dev.tablewalk.internal.query.QueryRun;
 import dev.tablewalk.internal.query.QuerySpec;
@@ -50,7 +50,6 @@ public final class ScanRun<T> {
     private final Consumer<? super List<T>> consumer;
     private final Platform platform;
     private final RangeReader reader;
-    private final ThrottleControl throttle;
 
     private final long started;
     private final ExecutorService pool;
@@ -87,7 +86,7 @@ public final class ScanRun<T> {
         platform = query.api().platform();
         started = platform.nanoTime();
         JobControl job = new JobControl(query.api(), waiting -> lock.run(() -> report(Optional.of(waiting))));
-        throttle = job.throttle();
+
         reader = new RangeReader(query.pacedApi().inJob(job));
 
         scheduler = new AnyOrderScheduler(
@@ -204,7 +203,7 @@ public final class ScanRun<T> {
     }
 
     private void dispatch() {
-        Pace pace = Pace.of(throttle);
+        Backpressure pace = reader.api().backpressure();
         while (failure == null) {
             RangeScheduler.Task task = scheduler.take(pace);
             if (task == null) return;
@@ -246,7 +245,9 @@ public final class ScanRun<T> {
         // A save must not see the ranges change.
         delivery.readLock().lock();
         try {
-            if (failure == null) lock.run(() -> scheduler.divide(task, probe, Pace.of(throttle)));
+            if (failure == null) {
+                lock.run(() -> scheduler.divide(task, probe, reader.api().backpressure()));
+            }
         } finally {
             delivery.readLock().unlock();
         }
@@ -262,7 +263,7 @@ public final class ScanRun<T> {
             if (!mapped.isEmpty()) consumer.accept(Collections.unmodifiableList(mapped));
             lock.run(() -> {
                 scheduler.delivered(mapped.size());
-                scheduler.advance(range, Pace.of(throttle));
+                scheduler.advance(range, reader.api().backpressure());
                 report(Optional.empty());
             });
         } catch (Throwable e) {
@@ -276,7 +277,10 @@ public final class ScanRun<T> {
     private void report(Optional<Waiting> waiting) {
         paging.onProgress()
                 .accept(scheduler.progress(
-                        Duration.ofNanos(platform.nanoTime() - started), waiting, log.runningSince()));
+                        Duration.ofNanos(platform.nanoTime() - started),
+                        reader.api().pace(),
+                        waiting,
+                        log.runningSince()));
     }
 
     /** Keeps the first cause, and cuts requests short. Consumers are left to finish their pages. */

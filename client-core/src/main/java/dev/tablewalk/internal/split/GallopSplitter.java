@@ -4,11 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import dev.tablewalk.keys.KeyRange;
 import dev.tablewalk.model.EntityKey;
-import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <h2>Method</h2>
  *
- * {@link KeySpace} reads the keys of the latest page as numbers. The cut lies {@link #GALLOP} times as far ahead as this
+ * A {@link KeyRuler} reads the keys of the latest page as numbers. The cut lies {@link #GALLOP} times as far ahead as this
  * range and its ancestors have come, but never past the middle of what is left. The far part stays open to the old end, so
  * its first page jumps any gap in the keys, and the distance come grows by that jump. If the far part proves empty, its
  * parent starts again with small steps, after a pause that doubles with each miss. A range is cut between partitions
@@ -145,28 +142,13 @@ public final class GallopSplitter extends RangeSplitter {
 
     private @Nullable String cut(List<String> keys) {
         String from = keys.get(keys.size() - 1);
-        Optional<String> limit = bounds.axis().upper();
-        KeySpace space = new KeySpace(
-                keys,
-                Stream.concat(Stream.of(requireNonNull(origin), requireNonNull(first)), limit.stream())
-                        .toList());
-        BigInteger here = space.position(from);
-        BigInteger left = limit.map(space::position).orElseGet(space::end).subtract(here);
-        BigInteger perPage = here.subtract(space.position(first)).divide(BigInteger.valueOf(pages));
+        String start = requireNonNull(origin);
+        KeyRuler ruler = new KeyRuler(keys, bounds.axis().upper(), List.of(start, requireNonNull(first)));
+        double perPage = ruler.between(first, from) / pages;
         // A gap behind us says nothing about what lies ahead, so the latest keys may overrule the average.
-        if (keys.size() >= 10) {
-            perPage = perPage.min(
-                    here.subtract(space.position(keys.get(keys.size() / 2))).shiftLeft(1));
-        }
-        if (left.compareTo(perPage.multiply(BigInteger.valueOf(MIN_PAGES))) < 0) return null;
-        BigInteger step = here.subtract(space.position(origin))
-                .multiply(BigInteger.valueOf(GALLOP))
-                .min(left.shiftRight(1));
-        if (step.signum() <= 0) return null;
-        String cut = space.key(here.add(step));
-        return cut.compareTo(from) > 0
-                        && limit.map(end -> cut.compareTo(end) < 0).orElse(true)
-                ? cut
-                : null;
+        if (keys.size() >= 10) perPage = Math.min(perPage, 2 * ruler.between(keys.get(keys.size() / 2), from));
+        if (ruler.left() < MIN_PAGES * perPage) return null;
+        double step = Math.min(GALLOP * ruler.between(start, from), ruler.left() / 2);
+        return step < 1 ? null : ruler.keyAt(step).orElse(null);
     }
 }

@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** Measures the keys that lie ahead of a sample, up to a limit, in the units of their {@link KeySpace}. */
+/** Measures the keys that lie ahead of a sample, up to a limit, in the units of their {@link KeySpace}. Every guess at a cut is made with it. */
 final class KeyRuler {
     private static final int STRETCHES = 8;
 
@@ -64,9 +64,28 @@ final class KeyRuler {
         return gaps[count / 2];
     }
 
+    /** Whether keys may follow whose characters the sample did not show, so that {@link #left()} is too short. */
+    boolean endsBeforeLimit() {
+        return limit.map(end ->
+                        space.position(end).compareTo(space.end()) >= 0 && !end.startsWith(space.key(lastPosition())))
+                .orElse(true);
+    }
+
+    /** The farthest key that can be measured, or empty as for {@link #keyAt}. */
+    Optional<String> lastKey() {
+        return key(lastPosition());
+    }
+
+    private BigInteger lastPosition() {
+        return space.end().subtract(BigInteger.ONE);
+    }
+
     /** The key this far ahead, or empty if that does not lie strictly between here and the limit. */
     Optional<String> keyAt(double distance) {
-        BigInteger position = here.add(BigDecimal.valueOf(Math.floor(distance)).toBigInteger());
+        return key(here.add(BigDecimal.valueOf(Math.floor(distance)).toBigInteger()));
+    }
+
+    private Optional<String> key(BigInteger position) {
         if (position.compareTo(space.end()) >= 0) return Optional.empty();
         return Optional.of(space.key(position))
                 .filter(key -> key.compareTo(from) > 0

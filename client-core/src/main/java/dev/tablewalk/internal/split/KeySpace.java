@@ -13,7 +13,7 @@ import java.util.stream.IntStream;
  * Treats the keys around one page as numbers, so that distances can be measured and points found between keys. Each
  * position is a digit whose alphabet is guessed from that page alone: one table may hold many shapes of key.
  */
-public final class KeySpace {
+final class KeySpace {
     private static final int SAMPLE = 64;
     /** Positions kept beyond the first at which the page's keys differ. */
     private static final int PRECISION = 6;
@@ -24,7 +24,7 @@ public final class KeySpace {
      * @param page keys in order, at least one
      * @param landmarks other keys that will be measured
      */
-    public KeySpace(List<String> page, List<String> landmarks) {
+    KeySpace(List<String> page, List<String> landmarks) {
         int[] last = Alphabet.ordinals(page.get(page.size() - 1));
         List<int[]> sample = new ArrayList<>(List.<int[]>of(last));
         for (int i = 0; i < page.size(); i += 1 + page.size() / SAMPLE) sample.add(Alphabet.ordinals(page.get(i)));
@@ -106,7 +106,7 @@ public final class KeySpace {
     }
 
     /** Where a key lies. One with a character outside the alphabet lies where the next one inside it starts. */
-    public BigInteger position(String key) {
+    BigInteger position(String key) {
         int[] ordinals = Alphabet.ordinals(key);
         BigInteger position = BigInteger.ZERO;
         boolean inside = true;
@@ -120,14 +120,14 @@ public final class KeySpace {
     }
 
     /** The position past all keys. */
-    public BigInteger end() {
+    BigInteger end() {
         return alphabets.stream()
                 .map(alphabet -> BigInteger.valueOf(alphabet.size()))
                 .reduce(BigInteger.ONE, BigInteger::multiply);
     }
 
     /** The key at a position below {@link #end()}. */
-    public String key(BigInteger position) {
+    String key(BigInteger position) {
         int[] ordinals = new int[alphabets.size()];
         BigInteger rest = position;
         for (int i = ordinals.length - 1; i >= 0; i--) {

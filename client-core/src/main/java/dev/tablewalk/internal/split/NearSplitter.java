@@ -22,15 +22,15 @@ import org.jspecify.annotations.Nullable;
  * <h2>Method</h2>
  *
  * The latest page shows how far apart keys lie, or {@link PartitionHistory} does where it holds only a few partitions.
- * Several cuts are made at once, {@link #PIECE_PAGES} apart. The range past the last cut leads: it stays open to the old
- * end, so its first page jumps any gap, and it cuts again. While it finds keys where they were expected, more of them are
- * trusted to follow, and the cuts reach farther. Beyond what is trusted they lie ever farther apart, so that overshooting
- * the keys costs few requests. Each gap that a leader meets makes the steps longer. A piece that proves large cuts itself.
+ * Several cuts are made at once, {@link #PIECE_PAGES} apart. The range past the last cut is the tail: it stays open to the old
+ * end, so its first page jumps any gap, and it cuts again. The longer the keys have run without a gap, the
+ * farther the cuts reach. Beyond that length they lie ever farther apart, so that overshooting the keys costs few requests. Each gap that
+ * a tail meets makes the steps longer. A piece that proves large cuts itself.
  *
  * <h2>Example</h2>
  *
  * The keys are 000000 to 499999, and the first page ends at 000999. The range cuts near 004000, 007000, 010000, 013000
- * and 017000. The leader's first key is the one expected, so 18 pages are now trusted, and its cuts reach six times as far.
+ * and 017000. The tail's first key is the one expected, so 18 pages have had no gap, and its cuts reach six times as far.
  *
  * <h2>Constants</h2>
  *
@@ -39,19 +39,19 @@ import org.jspecify.annotations.Nullable;
 public final class NearSplitter extends RangeSplitter {
     private static final int PIECE_PAGES = 3;
 
-    /** How many times as far as what is trusted the cuts may reach. */
+    /** How many times as far as the keys have run without a gap the cuts may reach. */
     private static final int REACH = 6;
 
-    /** Beyond what is trusted, a step is this share of the distance past it. */
+    /** Beyond the length of that run, a step is this share of the distance past it. */
     private static final double SPREAD = 0.35;
 
-    /** Each degree of roughness multiplies the reach by this. */
-    private static final int REACH_WHERE_ROUGH = 4;
+    /** Each recent gap multiplies the reach by this. */
+    private static final int REACH_PER_GAP = 4;
 
     /** With fewer keys than this in a page, their distances say little. */
     private static final int ENOUGH_KEYS = 16;
 
-    private static final int MOST_ROUGHNESS = 3;
+    private static final int MOST_RECENT_GAPS = 3;
 
     private record Cut(String key, double pagesAhead) {}
 
@@ -61,13 +61,13 @@ public final class NearSplitter extends RangeSplitter {
     private @Nullable String partitionBefore;
 
     /** How many pages are believed to lie, without a gap, just before the next one. */
-    private double trusted;
+    private double gaplessPages;
 
     /** How often lately the range past the last cut began with a gap. */
-    private int roughness;
+    private int recentGaps;
 
     /** Whether it is what was left beyond its parent's last cut, and so may be of any size. */
-    private boolean leads = true;
+    private boolean isTail = true;
 
     private int pagesInPartition;
     private int fullPage;
@@ -87,17 +87,17 @@ public final class NearSplitter extends RangeSplitter {
     }
 
     @Override
-    public boolean scouts() {
-        return leads && last == null;
+    public boolean isUnreadTail() {
+        return isTail && last == null;
     }
 
     @Override
     public void advance(List<EntityKey> page) {
         List<String> keys = along(page);
-        if (last == null && trusted > 0 && keys.size() >= ENOUGH_KEYS) {
+        if (last == null && gaplessPages > 0 && keys.size() >= ENOUGH_KEYS) {
             boolean gap = followsAGap(keys);
-            if (gap) trusted = 0;
-            roughness = gap ? Math.min(MOST_ROUGHNESS, roughness + 1) : Math.max(0, roughness - 1);
+            if (gap) gaplessPages = 0;
+            recentGaps = gap ? Math.min(MOST_RECENT_GAPS, recentGaps + 1) : Math.max(0, recentGaps - 1);
         }
         String before = last != null ? last.partitionKey() : partitionBefore;
         String partition = page.get(page.size() - 1).partitionKey();
@@ -107,7 +107,7 @@ public final class NearSplitter extends RangeSplitter {
         if (whole || keys.size() < ENOUGH_KEYS) history.note(before, page);
         super.advance(page);
 
-        trusted++;
+        gaplessPages++;
     }
 
     private List<String> along(List<EntityKey> page) {
@@ -135,7 +135,7 @@ public final class NearSplitter extends RangeSplitter {
                     piece(bounds.narrow(KeyRange.from(cuts.get(i).key)), i == cuts.size() - 1, cuts.get(i).pagesAhead));
             bounds = bounds.narrow(KeyRange.until(cuts.get(i).key));
         }
-        boolean large = allowance.mayDetach() && pagesInPartition >= (leads ? 1 : PIECE_PAGES);
+        boolean large = allowance.mayDetach() && pagesInPartition >= (isTail ? 1 : PIECE_PAGES);
         if (bounds.inOnePartition()) {
             if (!cuts.isEmpty()) bounds = bounds.restOfPartition(at);
         } else if (!cuts.isEmpty()
@@ -150,20 +150,20 @@ public final class NearSplitter extends RangeSplitter {
                 pieces.add(0, rest);
             }
             bounds = bounds.restOfPartition(at);
-            trusted = pagesInPartition;
-            roughness = 0;
-            leads = pagesInPartition >= PIECE_PAGES;
+            gaplessPages = pagesInPartition;
+            recentGaps = 0;
+            isTail = pagesInPartition >= PIECE_PAGES;
             return pieces;
         }
-        if (!cuts.isEmpty()) leads = false;
+        if (!cuts.isEmpty()) isTail = false;
         return pieces;
     }
 
     private NearSplitter piece(KeyBounds range, boolean isLast, double pagesAhead) {
         NearSplitter piece = new NearSplitter(range, history);
-        piece.leads = isLast && leads;
-        piece.trusted = isLast ? trusted + pagesAhead : 0;
-        piece.roughness = roughness;
+        piece.isTail = isLast && isTail;
+        piece.gaplessPages = isLast ? gaplessPages + pagesAhead : 0;
+        piece.recentGaps = recentGaps;
         piece.fullPage = fullPage;
         return piece;
     }
@@ -174,8 +174,8 @@ public final class NearSplitter extends RangeSplitter {
         KeyRuler ruler = new KeyRuler(keys, bounds.axis().upper(), List.of());
         double perPage = ruler.gap() * keys.size();
         // Where gaps are common they are part of the distance that a page covers.
-        if (roughness > 0) perPage = Math.max(perPage, ruler.between(keys.get(0), keys.get(keys.size() - 1)));
-        return spread(ruler, perPage * fullPage / page.size(), PIECE_PAGES * (1 + roughness / 2.0), most);
+        if (recentGaps > 0) perPage = Math.max(perPage, ruler.between(keys.get(0), keys.get(keys.size() - 1)));
+        return spread(ruler, perPage * fullPage / page.size(), PIECE_PAGES * (1 + recentGaps / 2.0), most);
     }
 
     private List<Cut> betweenLargePartitions(List<String> keys, int most) {
@@ -198,16 +198,16 @@ public final class NearSplitter extends RangeSplitter {
                 most);
     }
 
-    /** Cuts a step apart as far as the keys are trusted to run on, and ever farther apart beyond that. */
+    /** Cuts a step apart as far as the keys have run without a gap, and ever farther apart beyond that. */
     private List<Cut> spread(KeyRuler ruler, double perPage, double step, int most) {
         if (perPage <= 0) return List.of();
         double reach = Math.min(
                 ruler.left() / perPage - step / 2,
-                REACH * Math.max(step, trusted) * Math.pow(REACH_WHERE_ROUGH, roughness));
+                REACH * Math.max(step, gaplessPages) * Math.pow(REACH_PER_GAP, recentGaps));
         List<Cut> cuts = new ArrayList<>();
         for (double ahead = step;
                 cuts.size() < most && ahead <= reach;
-                ahead += Math.max(step, (SPREAD + roughness) * (ahead - trusted))) {
+                ahead += Math.max(step, (SPREAD + recentGaps) * (ahead - gaplessPages))) {
             String key = ruler.keyAt(ahead * perPage).orElse(null);
             if (key != null && (cuts.isEmpty() || key.compareTo(cuts.get(cuts.size() - 1).key) > 0)) {
                 cuts.add(new Cut(key, ahead));

@@ -128,17 +128,17 @@ public final class PiecePlanner {
             Probe probe = probes.get(i);
             unprobed.remove(tail);
             if (cuts.get(i).isEmpty()) {
-                note(ranges.get(i), probe, tail.sample, tail.trusted, tail.origin);
+                note(ranges.get(i), probe, tail.sample, tail.gaplessKeys, tail.origin);
             } else {
                 boolean runsOn = tail.endAt(
                         cuts.get(i).get(), probe.keys.isEmpty() ? null : tail.bounds.along(probe.keys.get(0)));
                 unprobed.add(tail);
-                note(ranges.get(i), probe, List.of(), runsOn ? tail.trusted + tail.keys() : 0, tail.origin);
+                note(ranges.get(i), probe, List.of(), runsOn ? tail.gaplessKeys + tail.keys() : 0, tail.origin);
             }
         }
     }
 
-    private void note(KeyBounds range, Probe probe, List<String> before, double trusted, @Nullable String origin) {
+    private void note(KeyBounds range, Probe probe, List<String> before, double gaplessKeys, @Nullable String origin) {
         List<EntityKey> keys = probe.keys;
         if (keys.isEmpty()) return;
         EntityKey last = keys.get(keys.size() - 1);
@@ -158,7 +158,7 @@ public final class PiecePlanner {
                     range.restOfPartition(last),
                     own,
                     1,
-                    own.size() + (range.inOnePartition() ? trusted : 0),
+                    own.size() + (range.inOnePartition() ? gaplessKeys : 0),
                     range.inOnePartition() && origin != null ? origin : own.get(0)));
         }
         if (range.inOnePartition()) return;
@@ -171,7 +171,7 @@ public final class PiecePlanner {
                     later,
                     sample,
                     (double) keys.size() / partitions.size(),
-                    trusted + partitions.size(),
+                    gaplessKeys + partitions.size(),
                     requireNonNullElse(origin, sample.get(0))));
         }
     }

@@ -56,7 +56,7 @@ public abstract sealed class RangeSplitter permits GallopSplitter, NearSplitter 
     public abstract List<RangeSplitter> split(List<EntityKey> page, Allowance allowance);
 
     /** Whether its first page is still to come, and will show what lies beyond all that is known. */
-    public boolean scouts() {
+    public boolean isUnreadTail() {
         return false;
     }
 

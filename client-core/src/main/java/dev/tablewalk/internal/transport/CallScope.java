@@ -1,6 +1,6 @@
 package dev.tablewalk.internal.transport;
 
-import dev.tablewalk.internal.concurrent.RateLimiter;
+import dev.tablewalk.internal.pace.JobPace;
 import java.util.OptionalLong;
 import java.util.concurrent.Semaphore;
 import org.jspecify.annotations.Nullable;
@@ -14,7 +14,8 @@ import org.jspecify.annotations.Nullable;
  * @param callEnd the end of the whole call, where its requests may run on other threads
  * @param parsing limits how many pages are parsed at once, or null for no limit
  * @param stopsAtDoubt whether a write ends with the first attempt that may have been applied
- * @param cap spaces out the pages of queries, or null if the caller set no rate
+ * @param pace null for a single call without a cap
+ * @param urgent whether requests leave at once, and later ones make up for them
  */
 public record CallScope(
         @Nullable JobControl job,
@@ -23,30 +24,39 @@ public record CallScope(
         OptionalLong callEnd,
         @Nullable Semaphore parsing,
         boolean stopsAtDoubt,
-        @Nullable RateLimiter cap) {
-    public static final CallScope SINGLE = new CallScope(null, "", null, OptionalLong.empty(), null, false, null);
+        @Nullable JobPace pace,
+        boolean urgent) {
+    public static final CallScope SINGLE =
+            new CallScope(null, "", null, OptionalLong.empty(), null, false, null, false);
 
     CallScope withJob(JobControl changed) {
-        return new CallScope(changed, partition, timeout, callEnd, parsing, stopsAtDoubt, cap);
+        return new CallScope(changed, partition, timeout, callEnd, parsing, stopsAtDoubt, pace, urgent);
     }
 
     CallScope withPartition(String key) {
-        return new CallScope(job, key, timeout, callEnd, parsing, stopsAtDoubt, cap);
+        return new CallScope(job, key, timeout, callEnd, parsing, stopsAtDoubt, pace, urgent);
     }
 
     CallScope withParsing(Semaphore turns) {
-        return new CallScope(job, partition, timeout, callEnd, turns, stopsAtDoubt, cap);
+        return new CallScope(job, partition, timeout, callEnd, turns, stopsAtDoubt, pace, urgent);
     }
 
     CallScope withTimeout(CallTimeout changed) {
-        return new CallScope(job, partition, changed, callEnd, parsing, stopsAtDoubt, cap);
+        return new CallScope(job, partition, changed, callEnd, parsing, stopsAtDoubt, pace, urgent);
     }
 
     CallScope beginningAt(long now) {
         return timeout == null || callEnd.isPresent()
                 ? this
                 : new CallScope(
-                        job, partition, timeout, OptionalLong.of(timeout.deadline(now)), parsing, stopsAtDoubt, cap);
+                        job,
+                        partition,
+                        timeout,
+                        OptionalLong.of(timeout.deadline(now)),
+                        parsing,
+                        stopsAtDoubt,
+                        pace,
+                        urgent);
     }
 
     /** The end of the whole call that a request which begins now is part of, or a time that never comes. A job is no one call, but each of a job's separate calls is. */
@@ -56,10 +66,14 @@ public record CallScope(
     }
 
     CallScope stoppingAtDoubt() {
-        return new CallScope(job, partition, timeout, callEnd, parsing, true, cap);
+        return new CallScope(job, partition, timeout, callEnd, parsing, true, pace, urgent);
     }
 
-    CallScope withCap(RateLimiter rate) {
-        return new CallScope(job, partition, timeout, callEnd, parsing, stopsAtDoubt, rate);
+    CallScope withPace(JobPace changed) {
+        return new CallScope(job, partition, timeout, callEnd, parsing, stopsAtDoubt, changed, urgent);
+    }
+
+    CallScope asUrgent() {
+        return new CallScope(job, partition, timeout, callEnd, parsing, stopsAtDoubt, pace, true);
     }
 }

@@ -59,6 +59,7 @@ final class HttpAttempt {
         transport.connections().interrupts().add(call);
         try (Response response = call.execute()) {
             ReplyStream received = new ReplyStream(response, transport.maxReplyBytes());
+            received.rowsAsked = operation.rows();
             reply = received;
             if (response.isSuccessful()) return reader.read(received);
             throw AttemptFailure.answered(
@@ -158,6 +159,11 @@ final class HttpAttempt {
     String requestId() {
         String id = header("x-ms-request-id");
         return id == null ? null : Text.printable(id, 100);
+    }
+
+    /** About how many rows the service counted for it, if it was answered. */
+    int rowsUsed() {
+        return operation.isElastic() && reply != null ? Math.max(1, reply.rows) : operation.rows();
     }
 
     private Duration elapsed() {

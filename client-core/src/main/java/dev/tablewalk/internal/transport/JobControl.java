@@ -1,7 +1,6 @@
 package dev.tablewalk.internal.transport;
 
 import dev.tablewalk.internal.concurrent.Platform;
-import dev.tablewalk.internal.concurrent.ThrottleControl;
 import dev.tablewalk.model.TableException;
 import dev.tablewalk.model.Waiting;
 import java.time.Duration;
@@ -10,7 +9,7 @@ import java.util.function.Consumer;
 import java.util.function.Supplier;
 
 /**
- * What the requests of one job share: one deadline, which runs only while none of them gets an answer, and one pace.
+ * What the requests of one job share: one deadline, which runs only while none of them gets an answer.
  * Thread-safe.
  */
 public final class JobControl {
@@ -21,7 +20,7 @@ public final class JobControl {
 
     private final Platform platform;
     private final long patienceNanos;
-    private final ThrottleControl throttle;
+
     private final Consumer<Waiting> onWaiting;
     private final boolean waitsFromTheStart;
     private boolean answered;
@@ -45,7 +44,7 @@ public final class JobControl {
         this.onWaiting = onWaiting;
         platform = api.platform();
         patienceNanos = api.transport().patience().toNanos();
-        throttle = new ThrottleControl(platform, api.transport().retry().maxDelay());
+
         lastProgress = platform.nanoTime();
     }
 
@@ -80,10 +79,6 @@ public final class JobControl {
 
     synchronized boolean wasAnswered() {
         return answered;
-    }
-
-    public ThrottleControl throttle() {
-        return throttle;
     }
 
     /** When the job gives up, unless a request gets an answer before. */

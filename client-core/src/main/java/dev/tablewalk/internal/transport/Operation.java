@@ -3,6 +3,7 @@ package dev.tablewalk.internal.transport;
 import dev.tablewalk.model.EntityKey;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A request, less what changes with each attempt.
@@ -12,7 +13,7 @@ import java.util.Map;
  * @param target the path and query, relative to the endpoint and percent-encoded
  * @param body in pieces, none of them empty
  * @param keys the rows concerned, in order
- * @param rows about how many rows the service will count against its capacity
+ * @param page null unless it is a query
  */
 record Operation(
         String name,
@@ -22,7 +23,7 @@ record Operation(
         Map<String, String> headers,
         List<byte[]> body,
         List<EntityKey> keys,
-        int rows) {
+        @Nullable PageRequest page) {
     Operation(
             String name,
             String table,
@@ -31,7 +32,7 @@ record Operation(
             Map<String, String> headers,
             List<byte[]> body,
             List<EntityKey> keys) {
-        this(name, table, method, target, headers, body, keys, Math.max(1, keys.size()));
+        this(name, table, method, target, headers, body, keys, null);
     }
 
     static Operation get(String name, String table, String target) {
@@ -42,8 +43,22 @@ record Operation(
         return new Operation(name, table, method, target, headers, body, List.of(key));
     }
 
-    Operation costing(int count) {
-        return new Operation(name, table, method, target, headers, body, keys, count);
+    static Operation query(PageRequest page) {
+        return new Operation("query", page.table(), "GET", page.target(), Map.of(), List.of(), List.of(), page);
+    }
+
+    /** About how many rows the service will count against its capacity. */
+    int rows() {
+        return page != null ? page.top() : Math.max(1, keys.size());
+    }
+
+    boolean isElastic() {
+        return page != null && page.elastic();
+    }
+
+    /** An elastic query for this many rows. */
+    Operation shrunkTo(int rows) {
+        return page == null || rows == page.top() ? this : query(page.withTop(rows));
     }
 
     boolean writes() {

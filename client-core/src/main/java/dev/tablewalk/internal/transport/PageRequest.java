@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param select null for all columns
  * @param from null for the first page
  * @param maxWeight the reply is dropped once its rows would take more memory than this; {@code Long.MAX_VALUE} if no smaller page can be asked for
+ * @param elastic whether the pace may ask for fewer rows. That helps only if the service then reads fewer
  */
 public record PageRequest(
         String table,
@@ -19,7 +20,23 @@ public record PageRequest(
         @Nullable String select,
         int top,
         @Nullable ContinuationToken from,
-        long maxWeight) {
+        long maxWeight,
+        boolean elastic) {
+    /** A request that must be sent as it is. */
+    public PageRequest(
+            String table,
+            @Nullable String filter,
+            @Nullable String select,
+            int top,
+            @Nullable ContinuationToken from,
+            long maxWeight) {
+        this(table, filter, select, top, from, maxWeight, false);
+    }
+
+    PageRequest withTop(int rows) {
+        return new PageRequest(table, filter, select, rows, from, maxWeight, elastic);
+    }
+
     String target() {
         StringBuilder target =
                 new StringBuilder(TableName.inPath(table)).append("()?$top=").append(top);

@@ -35,6 +35,9 @@ final class ReplyStream extends FilterInputStream {
 
     final int status;
     final Headers headers;
+    /** What a query asked for, once the pace has had its say. */
+    int rowsAsked;
+
     /** Set by whoever reads the body, for the listener and for {@link #weight()}. */
     int rows;
 

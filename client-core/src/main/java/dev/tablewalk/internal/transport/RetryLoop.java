@@ -4,6 +4,7 @@ import dev.tablewalk.http.RequestListener;
 import dev.tablewalk.internal.auth.SigningTicket;
 import dev.tablewalk.internal.concurrent.Platform;
 import dev.tablewalk.internal.concurrent.Tasks;
+import dev.tablewalk.internal.pace.JobPace;
 import dev.tablewalk.internal.text.Log;
 import dev.tablewalk.internal.wire.ErrorCodes;
 import dev.tablewalk.model.AuthenticationException;
@@ -27,6 +28,9 @@ final class RetryLoop {
 
     /** The attempt under way, or else the last one. */
     private @Nullable HttpAttempt latest;
+
+    /** Null unless the latest attempt was paced. */
+    private JobPace.@Nullable Turn turn;
 
     RetryLoop(Transport transport, Operation operation) {
         this.transport = transport;
@@ -87,19 +91,26 @@ final class RetryLoop {
     /** Waits for the job's pace and for a token. */
     private HttpAttempt prepare() {
         try {
-            if (job != null) {
-                // Only the end of a whole call cuts the wait short. A job's own deadline moves while its requests
-                // queue.
-                job.throttle().awaitTurn(partition, operation.rows(), callEnd);
-            }
+            Operation paced = awaitTurn();
             SigningTicket ticket = awaitTicket();
-            latest = new HttpAttempt(platform, operation, state.attempt(), ticket);
+            latest = new HttpAttempt(platform, paced, state.attempt(), ticket);
             return latest;
         } catch (InterruptedException e) {
             throw keepingDoubt(Tasks.interrupted(e), false);
         } catch (RuntimeException e) {
             throw keepingDoubt(e, false);
         }
+    }
+
+    /** Until a loop has had an answer it is a single call, such as an application makes, and is not paced. */
+    private Operation awaitTurn() throws InterruptedException {
+        CallScope scope = transport.scope();
+        JobPace pace = scope.pace();
+        if (pace == null || job == null || !job.waitsOutTrouble()) return operation;
+        // Only the end of a whole call cuts the wait short. A job's own deadline moves while its requests queue.
+        turn = pace.awaitTurn(
+                partition, operation.rows(), operation.isElastic(), scope.urgent() ? platform.nanoTime() : callEnd);
+        return operation.shrunkTo(turn.rows());
     }
 
     /** A provider that fails in a job that has had an answer did work before, so that is an outage like any other. */
@@ -135,9 +146,9 @@ final class RetryLoop {
 
     /** Completes the last failure's message. */
     private String note(AttemptFailure failure, boolean outOfTime) {
-        boolean paced = job != null
-                && failure.code.equals(ErrorCodes.TIMED_OUT)
-                && job.throttle().isSlowing(partition);
+        JobPace pace = transport.scope().pace();
+        boolean paced =
+                pace != null && turn != null && failure.code.equals(ErrorCodes.TIMED_OUT) && pace.isSlowing(partition);
         return (paced ? "; requests were being spaced out, since the service is throttling" : "")
                 + (outOfTime ? state.deadlineNote() : "");
     }
@@ -174,9 +185,7 @@ final class RetryLoop {
                 && transport.credentials().rejected(attempt.ticket, attempt.header("WWW-Authenticate"))) {
             return RetryState.Circumstance.TOKEN_REJECTED;
         }
-        if (job != null && RetryRules.isThrottling(failure) && job.throttle().isPacing(partition)) {
-            return RetryState.Circumstance.PACED;
-        }
+
         return attempt.metDeadConnection(failure)
                 ? RetryState.Circumstance.DEAD_CONNECTION
                 : RetryState.Circumstance.NONE;
@@ -186,12 +195,10 @@ final class RetryLoop {
         if (job == null) return;
         if (failure != null && RetryRules.isTransient(failure)) {
             job.onTrouble(attempt.started);
-            if (RetryRules.isThrottling(failure)) {
-                job.throttle().onRefusal(partition, operation.rows(), attempt.started);
-            }
+            if (turn != null && RetryRules.isThrottling(failure)) turn.onRefused();
         } else if (failure == null || failure.status > 0) {
             job.onAnswer();
-            job.throttle().onSuccess(partition, operation.rows());
+            if (turn != null) turn.onAccepted(attempt.rowsUsed());
         }
     }
 

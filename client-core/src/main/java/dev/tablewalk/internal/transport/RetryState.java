@@ -31,8 +31,7 @@ record RetryState(
         NONE,
         /** It was a write, and may have been applied. */
         MAY_HAVE_APPLIED,
-        /** It was throttled, and its job will space out the next attempt, so that the delay need not grow. */
-        PACED,
+
         /** A bearer token got a 401, which earns one try with a new token. */
         TOKEN_REJECTED,
         /** It was not sent, since the token provider of a job failed after it had worked. */
@@ -76,7 +75,7 @@ record RetryState(
         }
         if (!RetryRules.isTransient(failure) && circumstance != Circumstance.NO_TOKEN) return new GiveUp(doubt, false);
         Duration usable = Duration.ofNanos(leftNanos - (inJob ? lastChanceNanos(patience.toNanos()) : 0));
-        Duration backoff = policy.delayAfter(circumstance == Circumstance.PACED ? 1 : attempt);
+        Duration backoff = policy.delayAfter(attempt);
         Duration delay = Collections.max(
                 List.of(inJob ? Collections.min(List.of(backoff, usable)) : backoff, failure.retryAfter));
         if (delay.compareTo(usable) > 0 || usable.compareTo(Duration.ZERO) <= 0) {

@@ -6,10 +6,10 @@ import static java.util.Objects.requireNonNullElse;
 import dev.tablewalk.http.Credential;
 import dev.tablewalk.http.Dialect;
 import dev.tablewalk.internal.concurrent.Platform;
-import dev.tablewalk.internal.concurrent.RateLimiter;
 import dev.tablewalk.internal.concurrent.StaleRetry;
-import dev.tablewalk.internal.concurrent.ThrottleControl;
 import dev.tablewalk.internal.limits.ServiceLimits;
+import dev.tablewalk.internal.pace.Backpressure;
+import dev.tablewalk.internal.pace.JobPace;
 import dev.tablewalk.internal.text.TableUrls;
 import dev.tablewalk.internal.text.Text;
 import dev.tablewalk.internal.wire.BatchPart;
@@ -24,8 +24,10 @@ import dev.tablewalk.internal.wire.WriteRequest;
 import dev.tablewalk.model.Entity;
 import dev.tablewalk.model.EntityKey;
 import dev.tablewalk.model.EntityNotFoundException;
+import dev.tablewalk.model.Pace;
 import dev.tablewalk.model.TableException;
 import dev.tablewalk.model.Write;
+import dev.tablewalk.spi.JobSettings;
 import java.net.URI;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -93,19 +95,47 @@ public record TableApi(Transport transport, Dialect dialect, boolean sorted) {
         return with(transport.scope().withTimeout(new CallTimeout(timeout)));
     }
 
-    /** The same operations as part of a job, with its deadline and its pace. */
+    /** The same operations as part of a job, with its deadline. */
     public TableApi inJob(JobControl job) {
         return with(transport.scope().withJob(job));
     }
 
-    /** The same operations, with each page counted as full against this rate. */
-    public TableApi cappedBy(RateLimiter rate) {
-        return with(transport.scope().withCap(rate));
+    /** The same operations, for one run over one table with these settings. Once they are in a job, they keep to the service's pace. */
+    public TableApi pacedBy(JobSettings settings, String table) {
+        return with(transport
+                .scope()
+                .withPace(new JobPace(
+                        platform(),
+                        transport.pacing(),
+                        table,
+                        settings,
+                        transport.retry().maxDelay())));
     }
 
-    /** The pacing of the job that these operations are part of. */
-    public Optional<ThrottleControl> throttle() {
-        return Optional.ofNullable(transport.scope().job()).map(JobControl::throttle);
+    /** The same operations, which count against the pace but do not wait for it. */
+    public TableApi urgent() {
+        return with(transport.scope().asUrgent());
+    }
+
+    public Pace pace() {
+        return transport.pacing().pace();
+    }
+
+    public Backpressure backpressure() {
+        JobPace pace = transport.scope().pace();
+        return pace == null ? Backpressure.NONE : pace.backpressure();
+    }
+
+    /** Whether requests for this partition are being spaced out. */
+    public boolean isSlowing(String partition) {
+        JobPace pace = transport.scope().pace();
+        return pace != null && pace.isSlowing(partition);
+    }
+
+    /** Waits until the job's own cap allows this many rows. */
+    public void awaitCap(int rows) {
+        JobPace pace = transport.scope().pace();
+        if (pace != null) pace.awaitCap(rows);
     }
 
     public boolean isInJob() {
@@ -202,33 +232,31 @@ public record TableApi(Transport transport, Dialect dialect, boolean sorted) {
 
     /** {@code onHeaders} hears of the next token before the body is read, once for each attempt that gets so far. */
     public WeighedPage query(PageRequest request, Consumer<@Nullable ContinuationToken> onHeaders) {
-        RateLimiter cap = transport.scope().cap();
-        if (cap != null) cap.awaitStart(request.top());
-        return transport.execute(
-                Operation.get("query", request.table(), request.target()).costing(request.top()), reply -> {
-                    String partition = reply.headers.get("x-ms-continuation-NextPartitionKey");
-                    String row = reply.headers.get("x-ms-continuation-NextRowKey");
-                    // A proxy may drop an empty header, and the row part alone still means that there is more.
-                    boolean more = partition != null || (row != null && !row.isEmpty());
-                    ContinuationToken next =
-                            more ? new ContinuationToken(requireNonNullElse(partition, ""), row) : null;
-                    onHeaders.accept(next);
-                    boolean smallest = request.maxWeight() == Long.MAX_VALUE;
-                    reply.allowWeight(smallest ? MAX_SMALL_REPLY : request.maxWeight());
-                    reply.takeTurns(transport.scope().parsing());
-                    try {
-                        List<Entity> rows = new EntityReader(request.select() != null).readPage(reply, reply::countRow);
-                        return new WeighedPage(new ReplyPage<>(rows, next), reply.rows, reply.weight());
-                    } catch (ReplyStream.Overweight e) {
-                        if (smallest) {
-                            throw new MalformedException(
-                                    "the smallest page that can be asked for is over " + MAX_SMALL_REPLY + " bytes");
-                        }
-                        return new WeighedPage(null, reply.rows, reply.weight());
-                    } finally {
-                        reply.endTurn();
-                    }
-                });
+
+        return transport.execute(Operation.query(request), reply -> {
+            String partition = reply.headers.get("x-ms-continuation-NextPartitionKey");
+            String row = reply.headers.get("x-ms-continuation-NextRowKey");
+            // A proxy may drop an empty header, and the row part alone still means that there is more.
+            boolean more = partition != null || (row != null && !row.isEmpty());
+            ContinuationToken next = more ? new ContinuationToken(requireNonNullElse(partition, ""), row) : null;
+            onHeaders.accept(next);
+            boolean smallest = request.maxWeight() == Long.MAX_VALUE;
+            reply.allowWeight(smallest ? MAX_SMALL_REPLY : request.maxWeight());
+            reply.takeTurns(transport.scope().parsing());
+            try {
+                List<Entity> rows = new EntityReader(request.select() != null).readPage(reply, reply::countRow);
+                return new WeighedPage(
+                        new ReplyPage<>(rows, next), reply.rows, reply.weight(), reply.rows >= reply.rowsAsked);
+            } catch (ReplyStream.Overweight e) {
+                if (smallest) {
+                    throw new MalformedException(
+                            "the smallest page that can be asked for is over " + MAX_SMALL_REPLY + " bytes");
+                }
+                return new WeighedPage(null, reply.rows, reply.weight(), false);
+            } finally {
+                reply.endTurn();
+            }
+        });
     }
 
     /** Returns the new ETag, which is empty for a delete. */

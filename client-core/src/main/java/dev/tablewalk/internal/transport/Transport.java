@@ -5,6 +5,7 @@ import dev.tablewalk.http.RetryPolicy;
 import dev.tablewalk.internal.auth.CredentialSource;
 import dev.tablewalk.internal.concurrent.OpenWriters;
 import dev.tablewalk.internal.concurrent.Platform;
+import dev.tablewalk.internal.pace.PaceController;
 import dev.tablewalk.internal.wire.Endpoint;
 import java.time.Duration;
 import java.util.Collections;
@@ -19,6 +20,7 @@ public record Transport(
         Platform platform,
         HttpConnections connections,
         OpenWriters writers,
+        PaceController pacing,
         Endpoint endpoint,
         boolean readOnly,
         CredentialSource credentials,
@@ -33,6 +35,7 @@ public record Transport(
                 platform,
                 connections,
                 writers,
+                pacing,
                 endpoint,
                 readOnly,
                 credentials,
@@ -48,6 +51,7 @@ public record Transport(
                 platform,
                 connections,
                 writers,
+                new PaceController(platform),
                 secondary,
                 true,
                 credentials,

@@ -54,10 +54,14 @@ public final class WriteRun {
     private int lastBadIndex;
 
     private WriteRun(TableApi api, String table) {
+        this(api, table, api.platform().now());
+    }
+
+    private WriteRun(TableApi api, String table, Instant began) {
         this.api = api;
         this.table = table;
         reads = new BatchReads(api, table);
-        began = api.platform().now();
+        this.began = began;
     }
 
     /** Applies all the writes or none, as one call. Returns an ETag for each that had something to write. */
@@ -91,7 +95,10 @@ public final class WriteRun {
             List<WriteGroup> open = groups;
             for (int round = 1; ; round++) {
                 if (round > ROUNDS_IN_BATCHES) {
-                    open.forEach(group -> round(List.of(group)));
+                    // The pauses between rounds are this row's wait. One between its read and its write would lose the
+                    // race again.
+                    WriteRun singly = new WriteRun(api.urgent(), table, began);
+                    open.forEach(group -> singly.round(List.of(group)));
                 } else {
                     round(open);
                 }
@@ -297,9 +304,8 @@ public final class WriteRun {
         lastBadIndex = place;
         while (badStreak >= BAD_STREAK && place < rest.size()) send(List.of(rest.remove(place)));
         String partition = groups.get(0).key().partitionKey();
-        boolean throttled =
-                api.throttle().filter(pace -> pace.isSlowing(partition)).isPresent();
-        int size = badRows < CONTENDED && !throttled ? rest.size() : CONTENDED;
+
+        int size = badRows < CONTENDED && !api.isSlowing(partition) ? rest.size() : CONTENDED;
         for (int from = 0; from < rest.size(); from += size) {
             send(rest.subList(from, Math.min(rest.size(), from + size)));
         }

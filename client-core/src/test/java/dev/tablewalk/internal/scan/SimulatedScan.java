@@ -1,5 +1,6 @@
 package dev.tablewalk.internal.scan;
 
+import dev.tablewalk.internal.pace.Backpressure;
 import dev.tablewalk.internal.query.PageSizer;
 import dev.tablewalk.internal.query.Pager;
 import dev.tablewalk.internal.query.Selection;
@@ -57,7 +58,7 @@ final class SimulatedScan {
         while (scheduler.unfinished() > 0) {
             step(scheduler, (range, rows) -> {
                 rows.forEach(row -> delivered.add(row.key()));
-                scheduler.advance(range, Pace.FREE);
+                scheduler.advance(range, Backpressure.NONE);
             });
         }
         return this;
@@ -70,19 +71,21 @@ final class SimulatedScan {
             scheduler.demand(Long.MAX_VALUE);
             KeyOrderScheduler.Page page = scheduler.poll();
             for (; page == null; page = scheduler.poll()) {
-                step(scheduler, (range, rows) -> scheduler.advance(range, rows, 650L * rows.size(), Pace.FREE));
+                step(scheduler, (range, rows) -> scheduler.advance(range, rows, 650L * rows.size(), Backpressure.NONE));
             }
             page.rows().forEach(row -> delivered.add(row.key()));
         }
         while (!inFlight.isEmpty()) {
-            step(scheduler, (range, rows) -> scheduler.advance(range, rows, 650L * rows.size(), Pace.FREE));
+            step(scheduler, (range, rows) -> scheduler.advance(range, rows, 650L * rows.size(), Backpressure.NONE));
         }
         return this;
     }
 
     /** Starts what the scheduler allows, and lets the next reply arrive. */
     private void step(RangeScheduler scheduler, BiConsumer<ScanRange, List<Entity>> onPage) {
-        for (RangeScheduler.Task task = scheduler.take(Pace.FREE); task != null; task = scheduler.take(Pace.FREE)) {
+        for (RangeScheduler.Task task = scheduler.take(Backpressure.NONE);
+                task != null;
+                task = scheduler.take(Backpressure.NONE)) {
             ScanRange range = task.range();
             requests++;
             if (task.cuts() > 0) {
@@ -103,6 +106,6 @@ final class SimulatedScan {
         Selection keys = task.range().toProbe();
         PiecePlanner.Probe probe = table.probe(new KeyBounds(keys.partitions(), keys.rows()));
         examined += PiecePlanner.PROBE_KEYS;
-        inFlight.add(new Reply(rounds + 1, () -> scheduler.divide(task, probe, Pace.FREE)));
+        inFlight.add(new Reply(rounds + 1, () -> scheduler.divide(task, probe, Backpressure.NONE)));
     }
 }

@@ -2,55 +2,39 @@ package dev.tablewalk.testkit.internal.fault;
 
 import dev.tablewalk.testkit.internal.http.ServiceError;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Charges rows against a {@link Capacity}. The account and each partition have a balance that refills at their rate, up to
- * one second's worth. A request is admitted while its balances are above zero, and then pays for all its rows, even into
- * debt, since what a query examines is known only afterwards. Thread-safe.
+ * Charges rows against a {@link Capacity}. The account and each partition have an {@link Allowance}. A request is admitted while both of its own are above
+ * zero, and then pays for all its rows, even into debt, since what a query examines is known only afterwards. Thread-safe.
  */
 public final class CapacityMeter {
-    private static final class Balance {
-        final long rate;
-        double rows;
-        long asOf;
-
-        Balance(long rate, long now) {
-            this.rate = rate;
-            rows = (double) rate;
-            asOf = now;
-        }
-
-        double refill(long now) {
-            rows = Math.min((double) rate, rows + Math.max(0, now - asOf) / 1e9 * rate);
-            asOf = now;
-            return rows;
-        }
-    }
-
     private record PartitionName(String table, String key) {}
 
     private final @Nullable Capacity capacity;
     private final LongSupplier nanoTime;
-    private final Map<PartitionName, Balance> partitions = new HashMap<>();
-    private final Balance account;
+    private final Map<PartitionName, Allowance> partitions = new HashMap<>();
+    private final Allowance account;
     private int pruneAt = 1024;
 
     /** A null capacity is unlimited. */
     CapacityMeter(@Nullable Capacity capacity, LongSupplier nanoTime) {
         this.capacity = capacity;
         this.nanoTime = nanoTime;
-        account = new Balance(capacity == null ? 0 : capacity.accountRows(), nanoTime.getAsLong());
+        account = capacity == null
+                ? Allowance.of(0, false, 0)
+                : Allowance.of(capacity.accountRows(), capacity.inWindows(), nanoTime.getAsLong());
     }
 
-    /** Refuses the request unless both the account and this partition have room. */
-    public void admit(String table, String partition) {
+    /** Refuses the request unless both the account and this partition have room. {@code rows} is what it is known to cost. */
+    public void admit(String table, String partition, int rows) {
         if (capacity == null) return;
         synchronized (this) {
-            if (account.refill(nanoTime.getAsLong()) <= 0 || !hasRoom(table, partition)) throw ServiceError.busy();
+            if (account.left(nanoTime.getAsLong()) > 0 && hasRoom(table, partition)) return;
+            if (capacity.inWindows()) charge(table, partition, rows);
+            throw ServiceError.busy();
         }
     }
 
@@ -58,8 +42,8 @@ public final class CapacityMeter {
     public boolean hasRoom(String table, String partition) {
         if (capacity == null) return true;
         synchronized (this) {
-            Balance balance = partitions.get(new PartitionName(table, partition));
-            return balance == null || balance.refill(nanoTime.getAsLong()) > 0;
+            Allowance own = partitions.get(new PartitionName(table, partition));
+            return own == null || own.left(nanoTime.getAsLong()) > 0;
         }
     }
 
@@ -67,12 +51,14 @@ public final class CapacityMeter {
         if (capacity == null) return;
         synchronized (this) {
             long now = nanoTime.getAsLong();
-            Balance own = partitions.computeIfAbsent(
-                    new PartitionName(table, partition), name -> new Balance(capacity.partitionRows(), now));
-            for (Balance balance : List.of(account, own)) balance.rows = balance.refill(now) - rows;
+            Allowance own = partitions.computeIfAbsent(
+                    new PartitionName(table, partition),
+                    name -> Allowance.of(capacity.partitionRows(), capacity.inWindows(), now));
+            account.take(rows, now);
+            own.take(rows, now);
             if (partitions.size() > pruneAt) {
-                // A full balance is the same as none.
-                partitions.values().removeIf(balance -> balance.refill(now) >= balance.rate);
+
+                partitions.values().removeIf(each -> each.isUntouched(now));
                 pruneAt = 1024 + 2 * partitions.size();
             }
         }
@@ -82,7 +68,7 @@ public final class CapacityMeter {
     public void admitAndCharge(String table, String partition, int rows) {
         if (capacity == null) return;
         synchronized (this) {
-            admit(table, partition);
+            admit(table, partition, rows);
             charge(table, partition, rows);
         }
     }

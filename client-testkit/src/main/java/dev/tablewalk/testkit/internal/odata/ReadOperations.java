@@ -91,7 +91,7 @@ final class ReadOperations {
             HttpResponse response) {
         CapacityMeter capacity = faults.capacity();
         String partition = rows.isEmpty() ? "" : rows.iterator().next().key().partition();
-        capacity.admit(table, partition);
+        capacity.admit(table, partition, 1);
         int examined = 0;
         int charged = 0;
         for (StoredRow row : rows) {

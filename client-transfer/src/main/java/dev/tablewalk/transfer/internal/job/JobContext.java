@@ -58,7 +58,9 @@ public record JobContext(
 
     /** The query with the job's settings. {@code readers} is how many queries share them. */
     public <T> Query<T> paced(Query<T> query, int readers) {
-        return query.pageSize(pageSize)
+        return (settings.flatOut() ? query.flatOut() : query)
+                .pageSize(pageSize)
+                .onProgress(progress -> events.onPace(progress.pace()))
                 .parallelism((parallelism() + readers - 1) / readers)
                 .maxRowsPerSecond(settings.maxRowsPerSecond())
                 .maxBufferedBytes(Math.max(1, settings.maxBufferedBytesOr(USUAL_BYTES) / 5 * 4 / readers))
@@ -100,21 +102,28 @@ public record JobContext(
         events.onStep(step);
         Scan<T> scan = paced(query, 1).scan();
         for (String column : allowedColumns) scan = scan.allowColumn(column);
-        return scan.onProgress(progress -> progress.waiting()
-                        .ifPresentOrElse(
-                                events::onWaiting, () -> events.onProgress(progress.rows(), OptionalDouble.empty())))
+        return scan.onProgress(progress -> {
+                    events.onPace(progress.pace());
+                    progress.waiting()
+                            .ifPresentOrElse(
+                                    events::onWaiting,
+                                    () -> events.onProgress(progress.rows(), OptionalDouble.empty()));
+                })
                 .checkpointEvery(CHECKPOINT_INTERVAL);
     }
 
     public BulkWriter.Builder writer(Table table) {
         // Under a rate cap the buffer holds a few seconds' worth, since a cancelled job waits for it to drain.
         long bytes = settings.maxBufferedBytesOr(USUAL_BYTES) / 5;
-        return table.bulk()
+        return (settings.flatOut() ? table.bulk().flatOut() : table.bulk())
                 .parallelism(parallelism())
                 .maxRowsPerSecond(settings.maxRowsPerSecond())
                 .maxBufferedBytes(Math.max(
                         1, settings.maxRowsPerSecond() < bytes / 2000 ? 2000 * settings.maxRowsPerSecond() : bytes))
-                .onProgress(progress -> progress.waiting().ifPresent(events::onWaiting))
+                .onProgress(progress -> {
+                    events.onPace(progress.pace());
+                    progress.waiting().ifPresent(events::onWaiting);
+                })
                 .cancelWhen(settings::isCancelled);
     }
 

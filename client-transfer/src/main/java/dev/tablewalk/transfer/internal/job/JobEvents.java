@@ -1,5 +1,6 @@
 package dev.tablewalk.transfer.internal.job;
 
+import dev.tablewalk.model.Pace;
 import dev.tablewalk.model.Waiting;
 import dev.tablewalk.transfer.internal.io.Reason;
 import java.util.OptionalDouble;
@@ -18,6 +19,8 @@ public interface JobEvents {
     void onStep(Step step);
 
     void onProgress(long rows, OptionalDouble fraction);
+
+    void onPace(Pace pace);
 
     void onWaiting(Waiting waiting);
 

@@ -40,6 +40,9 @@ class FuzzTest {
         public void onProgress(long rows, OptionalDouble fraction) {}
 
         @Override
+        public void onPace(dev.tablewalk.model.Pace pace) {}
+
+        @Override
         public void onWaiting(Waiting waiting) {}
 
         @Override
