@@ -120,12 +120,14 @@ final class PaceBenchmarks {
             header(
                     "Load jump, " + model + " " + capacity,
                     "Under 30% after",
+                    "Its share from 5 s on",
                     "Application refused from 5 s on",
                     "Failed",
                     "Back at 70% after");
             row(
                     "Scan",
                     firstSecond(20, second -> share.applyAsDouble(second) < 0.3),
+                    number("%.0f%%", 100.0 * Arrays.stream(rows, 25, 50).sum() / 25 / capacity),
                     refused(application.finish(start + 25, start + 50)),
                     ""
                             + application.finish(start, start + 600).stream()

@@ -66,9 +66,10 @@ class ReleasedFlagsTest extends CommandTest {
 
     @Test
     void everyCommandAndFlagIsStillAccepted() throws Exception {
+        CommandLine parser = parser();
         for (Path file : Golden.all("command-lines.txt", path -> Files.write(path, commandLines()))) {
             assertThat(Files.readAllLines(file)).isNotEmpty().allSatisfy(line -> {
-                List<CommandLine> parsed = parser().parseArgs(line.split(" ")).asCommandLineList();
+                List<CommandLine> parsed = parser.parseArgs(line.split(" ")).asCommandLineList();
                 // Beside a help flag, the parser lists what it does not know instead of throwing.
                 assertThat(parsed).flatMap(CommandLine::getUnmatchedArguments).isEmpty();
             });

@@ -5,6 +5,7 @@ import dev.tablewalk.internal.transport.TableApi;
 import dev.tablewalk.keys.KeyRange;
 import dev.tablewalk.model.Entity;
 import dev.tablewalk.model.EntityKey;
+import dev.tablewalk.spi.JobSettings;
 import java.util.HashSet;
 import java.util.Iterator;
 import java.util.List;
@@ -23,7 +24,7 @@ public final class PartitionLister {
 
     private PartitionLister(TableApi api, String table) {
         this.api = api;
-        requests = new LoopRequests(api);
+        requests = new LoopRequests(api.pacedBy(JobSettings.DEFAULTS, table));
         all = Selection.of(table).keysOnly();
         query = all.prepare();
     }

@@ -9,6 +9,7 @@ import dev.tablewalk.model.Entity;
 import dev.tablewalk.model.InvalidCursorException;
 import dev.tablewalk.model.Page;
 import dev.tablewalk.model.Waiting;
+import dev.tablewalk.spi.JobSettings;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -86,7 +87,9 @@ public final class QueryRun<T> implements AutoCloseable {
         source = sources.apply(spec, start);
         watch = new CancelWatch(spec.api().platform(), spec.job());
         started = spec.api().platform().nanoTime();
-        requests = new LoopRequests(spec.pacedApi(), becomesJob, waiting -> {
+        // A probe is a call within its scan, and keeps that scan's pace.
+        boolean inherits = !becomesJob && spec.api().isInJob() && spec.job().equals(JobSettings.DEFAULTS);
+        requests = new LoopRequests(inherits ? spec.api() : spec.pacedApi(), becomesJob, waiting -> {
             source.onWaiting(waiting);
             report(Optional.of(waiting));
         });

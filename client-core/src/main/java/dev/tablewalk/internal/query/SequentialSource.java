@@ -24,6 +24,9 @@ final class SequentialSource implements RowSource {
     private final boolean readAhead;
     private final PageSizer sizer;
     private final Pager pager;
+    /** The partition that the next page probably starts in, for the pace. */
+    private String partition;
+
     private boolean pastFirstPage;
     private @Nullable Fetch ahead;
 
@@ -33,16 +36,19 @@ final class SequentialSource implements RowSource {
         readAhead = spec.paging().readAhead();
         sizer = new PageSizer(spec.paging().maxBufferedBytes(), PAGES_HELD);
         pager = new Pager(start);
+        partition = spec.selection().partitions().lower().orElse("");
     }
 
     @Override
-    public Slice next(TableApi api, long wanted) {
+    public Slice next(TableApi tableApi, long wanted) {
+        TableApi api = tableApi.readingPartition(partition);
         int rows = (int) Math.min(pageSize, wanted);
         ReplyPage<Entity> page = readAhead && pastFirstPage && pager.position().skip() == 0
                 ? fetchWithNext(api, rows, wanted)
                 : sizer.fetch(api, query, pager.position(), rows, next -> {}).page();
         List<Entity> fresh = pager.accept(page, wanted);
         pastFirstPage = true;
+        if (!fresh.isEmpty()) partition = fresh.get(fresh.size() - 1).partitionKey();
         Pager.Position next = pager.ended() ? null : pager.position();
         if (ahead != null && !ahead.from.equals(next)) close();
         return new Slice(fresh, next);

@@ -69,9 +69,10 @@ final class AnyOrderScheduler extends RangeScheduler {
         for (Iterator<ScanRange> ranges = waiting.iterator(); ranges.hasNext(); ) {
             ScanRange range = ranges.next();
             if (!running().isEmpty() && range.sizer().nextWeight() > budget - reserved()) return null;
-            if ((pace.accountIsFull() && isBeingRead(range.partition())) || !pace.admit(range.partition())) {
-                continue;
-            }
+            boolean admitted =
+                    !(pace.accountIsFull() && isBeingRead(range.partition())) && pace.admit(range.partition());
+            // With nothing running, the scan would take itself for finished.
+            if (!admitted && !running().isEmpty()) continue;
             ranges.remove();
             return range;
         }

@@ -104,14 +104,6 @@ public final class SchemaMapping<T> {
         return mappings.stream().anyMatch(mapping -> !mapping.copies.isEmpty());
     }
 
-    /** The most copies that a row can have. */
-    public int mostCopies() {
-        return mappings.stream()
-                .mapToInt(mapping -> mapping.copies.size())
-                .max()
-                .orElse(0);
-    }
-
     public ClassMapping mappingOf(Object object) {
         // A subclass's own fields would be dropped without a word.
         for (ClassMapping mapping : mappings) {
