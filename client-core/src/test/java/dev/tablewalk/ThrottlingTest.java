@@ -15,6 +15,7 @@ import dev.tablewalk.testkit.EmbeddedTableService;
 import dev.tablewalk.testkit.Faults;
 import dev.tablewalk.testkit.Outage;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -219,13 +220,13 @@ class ThrottlingTest {
         seed(20_000, 50);
         server.faults(Faults.none().capacity(2000, 2000));
         double last = 0;
-        int rows = 0;
-        for (Entity unused : client().query().parallelism(32)) {
+        List<EntityKey> keys = new ArrayList<>();
+        for (Entity row : client().query().parallelism(32)) {
             assertThat(seconds() - last).isLessThan(3);
             last = seconds();
-            rows++;
+            keys.add(row.key());
         }
-        assertThat(rows).isEqualTo(20_000);
+        assertThat(keys).hasSize(20_000).isSorted();
     }
 
     @Test
