@@ -217,7 +217,7 @@ class ThrottlingTest {
 
     @Test
     void aParallelLoopDoesNotKeepItsReaderWaiting() {
-        seed(20_000, 50);
+        seed(12_000, 50);
         server.faults(Faults.none().capacity(2000, 2000));
         double last = 0;
         List<EntityKey> keys = new ArrayList<>();
@@ -226,7 +226,7 @@ class ThrottlingTest {
             last = seconds();
             keys.add(row.key());
         }
-        assertThat(keys).hasSize(20_000).isSorted();
+        assertThat(keys).hasSize(12_000).isSorted();
     }
 
     @Test

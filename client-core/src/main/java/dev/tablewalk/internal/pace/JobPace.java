@@ -6,6 +6,7 @@ import dev.tablewalk.spi.JobSettings;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.function.BooleanSupplier;
 
 /** One job's part in its service's pace, and its own cap. A job's requests are all for one table. Thread-safe. */
 public final class JobPace {
@@ -79,16 +80,18 @@ public final class JobPace {
      * Waits until a request may leave, but not past the time {@code latest}.
      *
      * @param isPage whether the turn may be for fewer rows
+     * @param urgent is asked during the wait. Once it says yes, the request passes the queue, and later ones make up for it
      */
-    public Turn awaitTurn(String partition, int wanted, boolean isPage, long latest) throws InterruptedException {
+    public Turn awaitTurn(String partition, int wanted, boolean isPage, BooleanSupplier urgent, long latest)
+            throws InterruptedException {
         RateGate gate = controller.partition(name(partition));
         countWaiting(partition, 1);
         try {
             while (true) {
                 int rows = isPage ? controller.pageRows(gate, wanted, curve) : wanted;
-                PaceController.Slot own = await(gate, rows, latest);
+                PaceController.Slot own = await(gate, rows, urgent, latest);
                 if (controller.isVoid(own)) continue;
-                PaceController.Slot shared = await(controller.account(), rows, latest);
+                PaceController.Slot shared = await(controller.account(), rows, urgent, latest);
                 if (!controller.isVoid(shared)) return new Turn(own, shared, rows);
                 controller.refund(own, 1);
             }
@@ -97,10 +100,17 @@ public final class JobPace {
         }
     }
 
-    private PaceController.Slot await(RateGate gate, int rows, long latest) throws InterruptedException {
+    private PaceController.Slot await(RateGate gate, int rows, BooleanSupplier urgent, long latest)
+            throws InterruptedException {
         PaceController.Slot slot = controller.book(gate, rows, curve, longestPauseNanos);
         try {
-            platform.sleep(Math.min(slot.waitNanos(), latest - platform.nanoTime()));
+            long end = slot.bookedAt() + Math.min(slot.waitNanos(), latest - slot.bookedAt());
+            // Even an urgent request waits for as long as its own rows take, or one after another they would ignore the
+            // rate.
+            platform.sleep(Math.min(slot.nanos(), end - platform.nanoTime()));
+            while (end - platform.nanoTime() > 0 && !urgent.getAsBoolean()) {
+                platform.sleep(Math.min(RateGate.BEAT_NANOS * 2, end - platform.nanoTime()));
+            }
             return slot;
         } catch (InterruptedException e) {
             controller.refund(slot, 1);

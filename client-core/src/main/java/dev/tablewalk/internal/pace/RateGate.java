@@ -6,7 +6,7 @@ final class RateGate {
      * Requests that must wait leave together, on a beat of this length. Evenly spaced ones would each find that the service had just
      * recovered from the one before, and only the application between them would be refused.
      */
-    private static final long BEAT_NANOS = 125_000_000;
+    static final long BEAT_NANOS = 125_000_000;
 
     /** Time that went unused can be made up for this long, so a reader with one request in flight asks for larger pages. */
     private static final long CATCH_UP_NANOS = 250_000_000;

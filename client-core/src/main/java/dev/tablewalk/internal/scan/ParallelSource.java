@@ -3,6 +3,7 @@ package dev.tablewalk.internal.scan;
 import static java.util.Objects.requireNonNull;
 
 import dev.tablewalk.internal.concurrent.ActionLock;
+import dev.tablewalk.internal.concurrent.Platform;
 import dev.tablewalk.internal.concurrent.Tasks;
 import dev.tablewalk.internal.pace.Backpressure;
 import dev.tablewalk.internal.query.Pager;
@@ -17,6 +18,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.ExecutorService;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.Condition;
 import org.jspecify.annotations.Nullable;
 
@@ -25,6 +27,10 @@ import org.jspecify.annotations.Nullable;
  * task starts more when it ends. So once the reader has left and the window is full, nothing runs.
  */
 public final class ParallelSource implements RowSource {
+    /** Once the reader has waited this long, its page passes the requests that are read ahead. They all queue up again after a cut of the rate. */
+    private static final long READERS_PATIENCE_NANOS = TimeUnit.MILLISECONDS.toNanos(600);
+
+    private final Platform platform;
     private final KeyOrderScheduler scheduler;
     private final ExecutorService pool;
     private final int pageSize;
@@ -37,6 +43,7 @@ public final class ParallelSource implements RowSource {
 
     private @Nullable RangeReader reader;
     private int rowsToAsk;
+    private long askedAt;
     private boolean closed;
 
     /** What the request that the reader is waiting for ended with. */
@@ -48,9 +55,10 @@ public final class ParallelSource implements RowSource {
     private ParallelSource(QuerySpec spec, Pager.Position start) {
         Paging paging = spec.paging();
         pageSize = paging.pageSize();
+        platform = spec.api().platform();
         scheduler =
                 new KeyOrderScheduler(spec.selection(), start, paging.job().parallelism(), paging.maxBufferedBytes());
-        pool = spec.api().platform().pool("tablewalk-loop", paging.job().parallelism());
+        pool = platform.pool("tablewalk-loop", paging.job().parallelism());
     }
 
     /** A source for rows that need no cursor: a parallel one where the query asks for that and allows it. */
@@ -69,6 +77,7 @@ public final class ParallelSource implements RowSource {
             if (reader == null) reader = new RangeReader(api);
             rowsToAsk = (int) Math.min(pageSize, wanted);
             failure = null;
+            askedAt = platform.nanoTime();
             scheduler.demand(wanted);
             return awaitPage();
         } catch (InterruptedException e) {
@@ -128,11 +137,20 @@ public final class ParallelSource implements RowSource {
                 PiecePlanner.Probe probe = requests.probe(range);
                 then(() -> scheduler.divide(task, probe, pace()));
             } else {
-                RangeReader.Rows page = requests.read(range, top);
+                RangeReader.Rows page = requests.read(range, top, () -> keepsReaderWaiting(range));
                 then(() -> scheduler.advance(range, page.rows(), page.weight(), pace()));
             }
         } catch (Throwable e) {
             then(() -> fail(range, e));
+        }
+    }
+
+    private boolean keepsReaderWaiting(ScanRange range) {
+        lock.lock();
+        try {
+            return scheduler.isAwaited(range) && platform.nanoTime() - askedAt > READERS_PATIENCE_NANOS;
+        } finally {
+            lock.unlock();
         }
     }
 

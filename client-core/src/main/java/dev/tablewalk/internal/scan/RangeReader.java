@@ -7,6 +7,7 @@ import dev.tablewalk.internal.split.PiecePlanner;
 import dev.tablewalk.internal.transport.TableApi;
 import dev.tablewalk.model.Entity;
 import java.util.List;
+import java.util.function.BooleanSupplier;
 
 /** Makes the requests for a scheduler's tasks. Thread-safe. */
 record RangeReader(TableApi api) {
@@ -17,10 +18,16 @@ record RangeReader(TableApi api) {
     /** A range's new rows, and what the reply weighed. */
     record Rows(List<Entity> rows, long weight) {}
 
-    Rows read(ScanRange range, int pageSize) {
+    /** {@code urgent} says whether the request should pass others that wait for the pace. */
+    Rows read(ScanRange range, int pageSize, BooleanSupplier urgent) {
 
         PageSizer.Fetched fetched = range.sizer()
-                .fetch(api.readingPartition(range.partition()), range.query(), range.position(), pageSize, next -> {});
+                .fetch(
+                        api.readingPartition(range.partition()).urgentWhen(urgent),
+                        range.query(),
+                        range.position(),
+                        pageSize,
+                        next -> {});
         return new Rows(range.accept(fetched.page()), fetched.weight());
     }
 

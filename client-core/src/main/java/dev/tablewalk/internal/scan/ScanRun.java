@@ -218,7 +218,8 @@ public final class ScanRun<T> {
             if (task.cuts() > 0) {
                 fetch(() -> reader.probe(range)).ifPresent(probe -> divide(task, probe));
             } else {
-                fetch(() -> reader.read(range, paging.pageSize())).ifPresent(page -> deliver(range, page.rows()));
+                fetch(() -> reader.read(range, paging.pageSize(), () -> false))
+                        .ifPresent(page -> deliver(range, page.rows()));
             }
         } catch (Throwable e) {
             stop(e);

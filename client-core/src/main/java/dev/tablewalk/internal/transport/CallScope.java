@@ -3,6 +3,7 @@ package dev.tablewalk.internal.transport;
 import dev.tablewalk.internal.pace.JobPace;
 import java.util.OptionalLong;
 import java.util.concurrent.Semaphore;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param parsing limits how many pages are parsed at once, or null for no limit
  * @param stopsAtDoubt whether a write ends with the first attempt that may have been applied
  * @param pace null for a single call without a cap
- * @param urgent whether requests leave at once, and later ones make up for them
+ * @param urgent whether a request that is waiting for the pace should pass those before it
  */
 public record CallScope(
         @Nullable JobControl job,
@@ -25,9 +26,9 @@ public record CallScope(
         @Nullable Semaphore parsing,
         boolean stopsAtDoubt,
         @Nullable JobPace pace,
-        boolean urgent) {
+        BooleanSupplier urgent) {
     public static final CallScope SINGLE =
-            new CallScope(null, "", null, OptionalLong.empty(), null, false, null, false);
+            new CallScope(null, "", null, OptionalLong.empty(), null, false, null, () -> false);
 
     CallScope withJob(JobControl changed) {
         return new CallScope(changed, partition, timeout, callEnd, parsing, stopsAtDoubt, pace, urgent);
@@ -73,7 +74,7 @@ public record CallScope(
         return new CallScope(job, partition, timeout, callEnd, parsing, stopsAtDoubt, changed, urgent);
     }
 
-    CallScope asUrgent() {
-        return new CallScope(job, partition, timeout, callEnd, parsing, stopsAtDoubt, pace, true);
+    CallScope urgentWhen(BooleanSupplier condition) {
+        return new CallScope(job, partition, timeout, callEnd, parsing, stopsAtDoubt, pace, condition);
     }
 }

@@ -108,8 +108,7 @@ final class RetryLoop {
         JobPace pace = scope.pace();
         if (pace == null || job == null || !job.waitsOutTrouble()) return operation;
         // Only the end of a whole call cuts the wait short. A job's own deadline moves while its requests queue.
-        turn = pace.awaitTurn(
-                partition, operation.rows(), operation.isElastic(), scope.urgent() ? platform.nanoTime() : callEnd);
+        turn = pace.awaitTurn(partition, operation.rows(), operation.isElastic(), scope.urgent(), callEnd);
         return operation.shrunkTo(turn.rows());
     }
 

@@ -39,6 +39,7 @@ import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -112,9 +113,9 @@ public record TableApi(Transport transport, Dialect dialect, boolean sorted) {
                         transport.retry().maxDelay())));
     }
 
-    /** The same operations, which count against the pace but do not wait for it. */
-    public TableApi urgent() {
-        return with(transport.scope().asUrgent());
+    /** The same operations, which go to the front of the pace's queue while this holds. */
+    public TableApi urgentWhen(BooleanSupplier condition) {
+        return with(transport.scope().urgentWhen(condition));
     }
 
     public Pace pace() {

@@ -97,7 +97,7 @@ public final class WriteRun {
                 if (round > ROUNDS_IN_BATCHES) {
                     // The pauses between rounds are this row's wait. One between its read and its write would lose the
                     // race again.
-                    WriteRun singly = new WriteRun(api.urgent(), table, began);
+                    WriteRun singly = new WriteRun(api.urgentWhen(() -> true), table, began);
                     open.forEach(group -> singly.round(List.of(group)));
                 } else {
                     round(open);
