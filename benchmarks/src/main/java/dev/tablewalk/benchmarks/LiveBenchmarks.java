@@ -53,15 +53,7 @@ final class LiveBenchmarks {
 
     /** The job is "usualScan", "flatScan" or "timedLoop". */
     void readUnderCapacity(String job) throws IOException, InterruptedException {
-        header(
-                job + ", " + model,
-                "Rows",
-                "Time",
-                "Rows a second",
-                "Of what the keys allow",
-                "Refused",
-                "Requests",
-                "Longest pause");
+        limitedHeader(job);
         for (KeyShape shape : KeyShape.values()) {
             int rows = (int) Math.min(500_000, 500_000 * MOST_SECONDS / leastSeconds(shape, 500_000));
             rig.tell("load " + shape + " " + rows);
@@ -104,19 +96,24 @@ final class LiveBenchmarks {
     }
 
     void loadUnderCapacity() throws IOException, InterruptedException {
+        limitedHeader("Bulk load");
+        rig.tell("load ONE_PADDED_PARTITION 1");
+        limited("azure-data-tables, full transactions", DATA_TABLES, "load", 20_000, 20_000.0 / ACCOUNT_RATE);
+        limited("Tablewalk, 200 partitions", TABLEWALK, "load", 600_000, 600_000.0 / ACCOUNT_RATE);
+        limited("Tablewalk, one partition", TABLEWALK, "fill", 80_000, 80_000.0 / PARTITION_RATE);
+    }
+
+    /** The columns that {@link #limited} prints. */
+    private void limitedHeader(String work) {
         header(
-                "Bulk load, published capacity",
+                work + ", " + model,
                 "Rows",
                 "Time",
                 "Rows a second",
                 "Of what the keys allow",
                 "Refused",
                 "Requests",
-                "");
-        rig.tell("load ONE_PADDED_PARTITION 1");
-        limited("azure-data-tables, full transactions", DATA_TABLES, "load", 20_000, 20_000.0 / ACCOUNT_RATE);
-        limited("Tablewalk, 200 partitions", TABLEWALK, "load", 600_000, 600_000.0 / ACCOUNT_RATE);
-        limited("Tablewalk, one partition", TABLEWALK, "fill", 80_000, 80_000.0 / PARTITION_RATE);
+                "Longest pause");
     }
 
     /** Runs one pass at 100 ms a request under the published capacity, and prints its line. Empty if the peer failed. */
