@@ -377,6 +377,7 @@
                   <exclude>dev.tablewalk.mapper.MappedTable#bulk()</exclude>
                   <!-- New since 1.0.0, and abstract only in name: these elements of annotations have defaults. -->
                   <exclude>dev.tablewalk.mapper.Property#formerly()</exclude>
+                  <exclude>dev.tablewalk.mapper.Kind#unmarked()</exclude>
                   <exclude>dev.tablewalk.mapper.PartitionKey#format()</exclude>
                   <exclude>dev.tablewalk.mapper.PartitionKey#pattern()</exclude>
                   <exclude>dev.tablewalk.mapper.RowKey#format()</exclude>

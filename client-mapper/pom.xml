@@ -37,5 +37,11 @@
       <artifactId>tablewalk-test-support</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>com.microsoft.azure</groupId>
+      <artifactId>azure-storage</artifactId>
+      <version>8.6.6</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

@@ -22,6 +22,7 @@ import dev.tablewalk.model.InvalidCursorException;
 import dev.tablewalk.model.Page;
 import dev.tablewalk.model.PropertyRef;
 import dev.tablewalk.model.TableException;
+import dev.tablewalk.spi.CopyRows;
 import dev.tablewalk.spi.JobSettings;
 import dev.tablewalk.spi.RowDecoder;
 import java.util.Collection;
@@ -89,8 +90,23 @@ public final class Query<T> implements Iterable<T> {
 
     /** The same rows with as little of each as it takes to tell that it is one of them. */
     Query<Entity> keys() {
-        RowView<Entity> tested = new RowView<Entity>(view.source(), view.test(), true, true, null);
-        return view.tested() ? new Query<>(spec, tested) : of(spec.keysOnly());
+        RowDecoder<?> source = view.source();
+        return view.tested()
+                ? new Query<>(spec, new RowView<Entity>(source, view.test(), true, true, false, null))
+                : new Query<>(
+                        spec.keysOnly(),
+                        new RowView<Entity>(
+                                source, row -> source.takes(row.key()) ? row : null, false, true, false, null));
+    }
+
+    Query<T> listingCopies() {
+        return with(spec.selection().columns(Selection.KEYS + "," + CopyRows.PROPERTY));
+    }
+
+    boolean takesWholePartitions() {
+        return !view.tested()
+                && spec.selection().conditions().isEmpty()
+                && spec.selection().rows().equals(KeyRange.all());
     }
 
     Query<T> wholeRows() {
@@ -105,19 +121,26 @@ public final class Query<T> implements Iterable<T> {
         return new Query<>(spec.with(changed), view);
     }
 
-    /** Only this partition, given by its stored key. */
+    /** Only this partition, given by its stored key. A mapped query refuses a text that is no key of its class. */
     public Query<T> partition(String partitionKey) {
         return partitions(KeyRange.equalTo(Keys.requireLegal(partitionKey)));
     }
 
     /** Only the partitions in this range. */
     public Query<T> partitions(KeyRange range) {
-        return new Query<>(spec.with(spec.selection().partitions(range)), view.noting("PartitionKey", range));
+        return narrowed("PartitionKey", range, spec.selection().partitions(range));
     }
 
     /** Only the row keys in this range. */
     public Query<T> rowKeys(KeyRange range) {
-        return new Query<>(spec.with(spec.selection().rows(range)), view.noting("RowKey", range));
+        return narrowed("RowKey", range, spec.selection().rows(range));
+    }
+
+    private Query<T> narrowed(String key, KeyRange range, Selection within) {
+        range.single().ifPresent(only -> view.source().checkKey(key, only));
+        return spec.selection().lists(key)
+                ? new Query<>(spec.with(within), view.noting(key, range))
+                : Filter.within(key, range).map(this::where).orElse(this);
     }
 
     /** Like {@link #mergePartitions(Collection, int)}, with 8 requests at a time. */
@@ -132,6 +155,11 @@ public final class Query<T> implements Iterable<T> {
      * @throws UnsupportedOperationException on an unsorted endpoint
      */
     public Query<T> mergePartitions(Collection<String> partitionKeys, int concurrency) {
+        partitionKeys.forEach(key -> view.source().checkKey("PartitionKey", key));
+        if (!spec.selection().lists("PartitionKey")) {
+            throw new IllegalStateException(
+                    "The rows of a lookup come in the order of its index, so they cannot be merged by RowKey");
+        }
         if (!spec.api().sorted()) {
             throw new UnsupportedOperationException(
                     "Merging by RowKey needs sorted results, and this endpoint has none;"
@@ -159,6 +187,10 @@ public final class Query<T> implements Iterable<T> {
 
     /** Only these properties, besides the keys, timestamp and ETag. It replaces an earlier selection. Rows become partial. */
     public Query<T> select(String... properties) {
+        if (view.projected()) {
+            throw new IllegalStateException(
+                    "The class given to as decides which columns are read, so the query takes no select");
+        }
         return with(spec.selection().columns(Selection.select(view.source().select(List.of(properties)))));
     }
 
@@ -192,7 +224,7 @@ public final class Query<T> implements Iterable<T> {
      * rows and their order stay the same. Reading starts with one request, widens as the reader keeps up, and stops at
      * {@link #maxBufferedBytes}. The default is 1.
      *
-     * <p>It has no effect on {@link #page}, {@link #pages()} and {@link #first()}, on a merge, or on an endpoint without order.
+     * <p>It has no effect on {@link #page}, {@link #pages()} and {@link #first()}, on a merge or a lookup, or on an endpoint without order.
      */
     public Query<T> parallelism(int requests) {
         return with(spec.paging().withJob(job -> job.withParallelism(requests)));
@@ -243,13 +275,38 @@ public final class Query<T> implements Iterable<T> {
     }
 
     /**
-     * For Tablewalk's own modules: {@link #as} with a decoder.
+     * For the query of a mapped table: the same rows as a smaller class, for which only that class's columns are fetched. Its fields are
+     * named as those of the mapped class, and need no annotations. Filters still speak of the mapped class. After {@link #filter}, whose test
+     * may look at any field, no columns are saved.
+     *
+     * <pre>{@code
+     * record Summary(int number, String title) {}
+     * List<Summary> list = tickets.query().as(Summary.class).page(50).rows();
+     * }</pre>
+     *
+     * @throws IllegalArgumentException listing the fields that the mapped class does not have
+     */
+    public <R> Query<R> as(Class<R> type) {
+        RowDecoder.Projection<R> smaller = view.source().projectedTo(type);
+        List<String> columns = view.tested() ? null : smaller.columns();
+        return new Query<>(
+                spec.with(spec.selection().columns(columns == null ? null : Selection.select(columns))),
+                view.replacedBy(smaller.decoder()).asProjected());
+    }
+
+    /**
+     * For Tablewalk's own modules: {@link #as(RowMapper)} with a decoder.
      *
      * @hidden
      */
     @SuppressWarnings({"exports", "InvalidBlockTag"})
     public <R> Query<R> through(RowDecoder<R> decoder) {
-        return new Query<>(spec, view.replacedBy(decoder));
+        return new Query<>(
+                decoder.lookup()
+                        .map(spec.selection()::lookingUp)
+                        .map(spec::with)
+                        .orElse(spec),
+                view.replacedBy(decoder));
     }
 
     /** How the service will find the rows; for merged partitions, those of each. Raw filters are not looked into. Sends nothing. */
@@ -364,7 +421,10 @@ public final class Query<T> implements Iterable<T> {
     }
 
     private QueryRun<T> open() {
-        return QueryRun.<T>loop(spec, view.function(), ParallelSource::open);
+        return QueryRun.<T>loop(
+                spec,
+                view.function(),
+                spec.selection().lookup() == null ? ParallelSource::open : RowSource::withCursors);
     }
 
     @Override

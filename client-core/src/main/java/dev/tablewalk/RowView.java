@@ -7,6 +7,7 @@ import dev.tablewalk.keys.KeyRange;
 import dev.tablewalk.model.Entity;
 import dev.tablewalk.model.Filter;
 import dev.tablewalk.spi.ColumnCheck;
+import dev.tablewalk.spi.CopyRows;
 import dev.tablewalk.spi.RowDecoder;
 import java.util.List;
 import java.util.Set;
@@ -21,6 +22,7 @@ import org.jspecify.annotations.Nullable;
  * @param function gives null for a row that is left out
  * @param tested whether the caller has added a test, so that even a count must look at the rows
  * @param raw whether the rows that are kept are the stored ones
+ * @param projected whether the source needs just the columns that are selected
  * @param given the filters as the caller gave them, for a destructive job to check; null for none
  */
 record RowView<T>(
@@ -28,9 +30,10 @@ record RowView<T>(
         Function<Entity, @Nullable T> function,
         boolean tested,
         boolean raw,
+        boolean projected,
         @Nullable Filter given) {
     static final RowView<Entity> RAW =
-            new RowView<Entity>((RowDecoder<Entity>) row -> row, row -> row, false, true, null);
+            new RowView<Entity>((RowDecoder<Entity>) row -> row, row -> row, false, true, false, null);
 
     /** Another decoder in place of this one. The tests still hold, on the rows as they saw them. */
     <R> RowView<R> replacedBy(RowDecoder<R> decoder) {
@@ -39,7 +42,12 @@ record RowView<T>(
                 tested ? row -> keeps(row) ? decoder.map(row) : null : decoder::map,
                 tested,
                 decoder.keepsRows(),
+                false,
                 given);
+    }
+
+    RowView<T> asProjected() {
+        return new RowView<T>(source, function, tested, raw, true, given);
     }
 
     <R> RowView<R> mappedBy(RowMapper<R> mapper) {
@@ -72,6 +80,7 @@ record RowView<T>(
                 },
                 tested,
                 false,
+                projected,
                 given);
     }
 
@@ -84,11 +93,12 @@ record RowView<T>(
                 },
                 true,
                 raw,
+                projected,
                 given);
     }
 
     RowView<T> noting(Filter filter) {
-        return new RowView<T>(source, function, tested, raw, given == null ? filter : given.and(filter));
+        return new RowView<T>(source, function, tested, raw, projected, given == null ? filter : given.and(filter));
     }
 
     /** The same for a range of keys, which a destructive job doubts only if it was made from an empty text. */
@@ -100,6 +110,16 @@ record RowView<T>(
 
     boolean keeps(Entity row) {
         return function.apply(row) != null;
+    }
+
+    /** Whether a job that writes must pass over this row. */
+    boolean isPassedOver(Entity row) {
+        return CopyRows.isCopy(row.rowKey()) && !source.readsCopies();
+    }
+
+    /** For a job that writes: each stored row that it takes as it is, and null for the others. */
+    Function<Entity, @Nullable Entity> toWrite() {
+        return row -> !isPassedOver(row) && keeps(row) ? row : null;
     }
 
     /** Gives each stored row that is kept as it is, and null for the others. */
@@ -118,7 +138,12 @@ record RowView<T>(
     ColumnCheck columns(Set<String> allowed) {
         ColumnCheck columns = new ColumnCheck(allowed);
         if (given != null) columns.requireNoEmptyPrefix(given);
-        if (given != null && !source.checksFilters()) columns.expect(given);
+        for (Filter leaf : given == null ? List.<Filter>of() : given.leaves()) {
+            if (leaf instanceof Filter.Comparison test
+                    && (!source.checksFilters() || source.isOpenColumn(test.property()))) {
+                columns.expect(leaf);
+            }
+        }
         return columns;
     }
 }

@@ -16,12 +16,15 @@ import dev.tablewalk.model.Pace;
 import dev.tablewalk.model.Waiting;
 import dev.tablewalk.model.Write;
 import dev.tablewalk.spi.ColumnCheck;
+import dev.tablewalk.spi.CopyRows;
+import dev.tablewalk.spi.PlannedWrite;
 import dev.tablewalk.spi.RowRewriter;
 import dev.tablewalk.spi.WritePlan;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CancellationException;
@@ -113,11 +116,24 @@ public final class Scan<T> {
     }
 
     /** This scan as a job that rewrites its rows. It throws for a slip that needs no row to show. */
-    RewriteSpec rewriting(RowRewriter rewriter, @Nullable BiConsumer<EntityKey, RuntimeException> onFailure) {
-        Query<?> read = rewriter.needsWholeRows() ? query.wholeRows() : query.keys();
+    RewriteSpec rewriting(
+            RowRewriter rewriter, @Nullable BiConsumer<EntityKey, RuntimeException> onFailure, Runnable onCopy) {
+        if (query.spec().selection().lookup() != null || query.view().source().readsCopies()) {
+            throw new IllegalArgumentException(
+                    (rewriter.deletes() ? "deleteAll" : "updateAll")
+                            + " cannot go by a lookup, which a changed row could enter again; filter the rows themselves on that field");
+        }
+        Query<?> read = rewriter.needsWholeRows() || query.view().tested()
+                ? query.wholeRows()
+                : query.keys().listingCopies();
         ColumnCheck columns = query.view().columns(allowedColumns);
         rewriter.expect(columns);
-        return new RewriteSpec(read.spec(), settings, read.view().test(), rewriter, columns, onFailure);
+        Function<Entity, @Nullable Entity> taken = read.view().toWrite();
+        Function<Entity, @Nullable Entity> test = row -> {
+            if (CopyRows.isCopy(row.rowKey())) onCopy.run();
+            return taken.apply(row);
+        };
+        return new RewriteSpec(read.spec(), settings, test, rewriter, columns, onFailure);
     }
 
     /** The most requests in flight. The default is the query's if it was given one, and else 16. Requests are spaced out while the service throttles. */
@@ -231,6 +247,7 @@ public final class Scan<T> {
     /**
      * Upserts each row, as the function makes it, and returns how many were read, those before the checkpoint included. A
      * null leaves the row out. The writer is flushed before each checkpoint and at the end, and stays open. A checkpoint of a copy to another table is refused.
+     * The copies that a mapped class keeps are not given to the function; they are made anew from its results.
      *
      * <p>If the writer is for the table that is being read, a row that keeps its keys is replaced as by {@link Table#updateAll}.
      * So no other program's edit is lost and no deleted row comes back, and the function may run again for a row that has changed.
@@ -242,41 +259,54 @@ public final class Scan<T> {
             RewriteSpec inPlace = new RewriteSpec(
                     spec,
                     settings,
-                    query.view().test(),
+                    query.view().toWrite(),
                     stored -> inPlace(stored, transform),
                     query.view().columns(allowedColumns),
                     null);
             return RewriteRun.runThrough(out, inPlace);
         }
-        long rows = ScanRun.<T>run(
+        RowView<T> view = query.view();
+        long rows = ScanRun.<Map.Entry<Entity, T>>run(
                 spec,
                 beforeCheckpoint(target::flush).settings,
                 ScanPurpose.copyTo(out.place()),
-                query.view().function(),
+                stored -> {
+                    T row = view.isPassedOver(stored) ? null : view.function().apply(stored);
+                    return row == null ? null : Map.entry(stored, row);
+                },
                 page -> {
-                    for (T row : page) {
-                        Entity entity = transform.apply(row);
-                        if (entity != null) target.upsert(entity);
+                    for (Map.Entry<Entity, T> row : page) {
+                        Entity entity = transform.apply(row.getValue());
+                        if (entity == null) continue;
+                        WritePlan plan = upserting(row.getKey(), entity);
+                        out.write(PlannedWrite.of(plan), plan.row(), null);
                     }
                 });
         target.flush();
         return rows;
     }
 
+    /** A row that still lists copies gets them anew, under the keys that it now calls for. */
+    private WritePlan upserting(Entity source, Entity row) {
+        boolean copied = row.has(CopyRows.PROPERTY) && !query.view().source().readsCopies();
+        return new WritePlan(
+                CopyRows.writing(Write.Kind.UPSERT, row, null, copied ? CopyRows.carriedOver(source, row) : List.of()),
+                WritePlan.Repeat.NEVER,
+                null);
+    }
+
     private WritePlan inPlace(Entity stored, Function<? super T, @Nullable Entity> transform) {
         T row = query.view().function().apply(stored);
         Entity entity = row == null ? null : transform.apply(row);
         if (entity == null) return WritePlan.NONE;
-        return entity.key().equals(stored.key())
-                ? replacing(stored, entity)
-                : WritePlan.of(Write.upsert(entity), WritePlan.Repeat.NEVER);
+        return entity.key().equals(stored.key()) ? replacing(stored, entity) : upserting(stored, entity);
     }
 
     /** What an update writes for a row that its function has changed. */
     WritePlan replacing(Entity stored, Entity changed) {
         WritePlan plan = WritePlan.replacing(stored, changed, WritePlan.Repeat.IF_NOT_APPLIED);
         ColumnCheck.requireOneSpelling(stored, changed, allowedColumns);
-        return changed.equals(stored) ? WritePlan.NONE : plan;
+        return plan.row().entity().equals(stored) ? WritePlan.NONE : plan;
     }
 
     private Scan<T> with(Query<T> changed) {

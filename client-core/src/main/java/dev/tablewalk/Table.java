@@ -6,11 +6,13 @@ import dev.tablewalk.admin.AccessPolicy;
 import dev.tablewalk.admin.TableSas;
 import dev.tablewalk.http.Dialect;
 import dev.tablewalk.internal.limits.Arguments;
+import dev.tablewalk.internal.query.LookupReader;
 import dev.tablewalk.internal.query.PartitionLister;
 import dev.tablewalk.internal.query.PointReads;
 import dev.tablewalk.internal.query.QuerySpec;
 import dev.tablewalk.internal.query.Selection;
 import dev.tablewalk.internal.rewrite.RewriteRun;
+import dev.tablewalk.internal.rewrite.RewriteSpec;
 import dev.tablewalk.internal.transport.AdminApi;
 import dev.tablewalk.internal.transport.JobControl;
 import dev.tablewalk.internal.transport.PageRequest;
@@ -34,6 +36,7 @@ import dev.tablewalk.model.TableTimeoutException;
 import dev.tablewalk.model.UpdateResult;
 import dev.tablewalk.model.Waiting;
 import dev.tablewalk.model.Write;
+import dev.tablewalk.spi.IndexRecord;
 import dev.tablewalk.spi.JobSettings;
 import dev.tablewalk.spi.PlannedWrite;
 import dev.tablewalk.spi.RowRewriter;
@@ -45,6 +48,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
@@ -116,6 +120,11 @@ public final class Table {
     /** Which service it is on. Only Cosmos DB tells table names apart by their letter case. Sends nothing. */
     public Dialect dialect() {
         return api.dialect();
+    }
+
+    /** Whether this is where the mapper keeps another table's indexes. Leave such a table out of backups and copies, and build the indexes anew. Sends nothing. */
+    public boolean isIndexTable() {
+        return IndexRecord.isIndexTable(name);
     }
 
     /** Whether queries return rows in key order. They do not on Cosmos DB. Sends nothing. */
@@ -315,6 +324,26 @@ public final class Table {
         return writes.isEmpty() ? List.of() : WriteRun.apply(api, name, writes);
     }
 
+    /**
+     * For Tablewalk's own modules: the table that holds this one's index entries and records. It may not exist.
+     *
+     * @hidden
+     */
+    @SuppressWarnings("InvalidBlockTag")
+    public Table indexTable() {
+        return new Table(api, IndexRecord.tableOf(name));
+    }
+
+    /**
+     * For Tablewalk's own modules: the records in that table.
+     *
+     * @hidden
+     */
+    @SuppressWarnings({"exports", "InvalidBlockTag"})
+    public List<IndexRecord> indexRecords() {
+        return LookupReader.records(api, name);
+    }
+
     /** Starts a writer for any number of rows. */
     public BulkWriter.Builder bulk() {
         return new BulkWriter.Builder(api, name);
@@ -322,20 +351,25 @@ public final class Table {
 
     /**
      * Deletes the rows that a scan of this table finds, in bulk, and returns how many this run deleted. A row that
-     * changes meanwhile is deleted only if it still matches. Not atomic.
+     * changes meanwhile is deleted only if it still matches. The copies that a mapped class keeps go with their rows, and are not counted. Not atomic.
      *
      * @throws IllegalArgumentException before the first write, for a likely slip in the filter; see {@link Scan#allowColumn}
      * @throws BulkWriteException if some could not be deleted
      */
     public long deleteAll(Scan<Entity> rows) {
         requireUnmapped(rows, "deleteAll");
-        return rewrite(rows, RowRewriter.deleting(), null).changed();
+        AtomicBoolean sawCopies = new AtomicBoolean();
+        long deleted = rewrite(rows, RowRewriter.deleting(), null, () -> sawCopies.set(true))
+                .changed();
+        if (sawCopies.get() && rows.query().takesWholePartitions()) OrphanCopies.deleteWithin(this, rows.query());
+        return deleted;
     }
 
     /**
      * Replaces each row that a scan of this table finds with what the function makes of it, in bulk, while other programs go on
      * writing. Each write is conditional, so no edit is lost and no deleted row comes back. A row that has changed is read
-     * again and given to the function again. A row that the function leaves as it is costs no write. Not atomic.
+     * again and given to the function again. A row that the function leaves as it is costs no write. The copies that a mapped class keeps
+     * are not given to the function, and stay in step. Not atomic.
      *
      * <pre>{@code
      * table.updateAll(table.query().scan(), row -> row.toBuilder().set("Currency", "EUR").build());
@@ -378,13 +412,22 @@ public final class Table {
     @SuppressWarnings({"exports", "InvalidBlockTag"})
     public UpdateResult rewrite(
             Scan<?> rows, RowRewriter rewriter, @Nullable BiConsumer<EntityKey, RuntimeException> onFailure) {
-        QuerySpec spec = rows.query().spec();
+        return rewrite(rows, rewriter, onFailure, () -> {});
+    }
+
+    private UpdateResult rewrite(
+            Scan<?> rows,
+            RowRewriter rewriter,
+            @Nullable BiConsumer<EntityKey, RuntimeException> onFailure,
+            Runnable onCopy) {
+        RewriteSpec job = rows.rewriting(rewriter, onFailure, onCopy);
+        QuerySpec spec = job.query();
         if (!TableName.same(spec.selection().table(), name, api.dialect())
                 || !spec.api().transport().endpoint().equals(api.transport().endpoint())) {
             throw new IllegalArgumentException("Cannot " + (rewriter.deletes() ? "delete from " : "update ") + this
                     + " by a scan of another table: " + rows.query());
         }
-        return RewriteRun.run(api, rows.rewriting(rewriter, onFailure));
+        return RewriteRun.run(api, job);
     }
 
     private static void requireUnmapped(Scan<Entity> rows, String method) {

@@ -32,6 +32,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Entity {
     private static final String[] NO_NAMES = {};
+    private static final String COPY_PREFIX = "~copy!";
 
     private final String partitionKey;
     private final String rowKey;
@@ -102,6 +103,11 @@ public final class Entity {
     /** Whether it was read through {@code select}. Writes that would erase the other columns refuse such an entity. */
     public boolean isPartial() {
         return partial;
+    }
+
+    /** Whether it is a copy that a mapped class keeps of another row. Raw queries return those too. */
+    public boolean isCopy() {
+        return rowKey.startsWith(COPY_PREFIX);
     }
 
     /** This entity at another version, such as the one that a write returned. */

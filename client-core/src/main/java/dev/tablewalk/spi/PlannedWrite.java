@@ -48,6 +48,10 @@ public interface PlannedWrite {
 
     /** A write that is sent just as it is. */
     static PlannedWrite of(Write write) {
-        return of(write.entity().key(), Need.NOTHING, stored -> WritePlan.of(write, WritePlan.Repeat.NEVER));
+        return of(WritePlan.of(write, WritePlan.Repeat.NEVER));
+    }
+
+    static PlannedWrite of(WritePlan plan) {
+        return of(plan.row().entity().key(), Need.NOTHING, stored -> plan);
     }
 }

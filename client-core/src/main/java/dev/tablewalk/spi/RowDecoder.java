@@ -1,6 +1,7 @@
 package dev.tablewalk.spi;
 
 import dev.tablewalk.model.Entity;
+import dev.tablewalk.model.EntityKey;
 import dev.tablewalk.model.Filter;
 import java.util.List;
 import java.util.Optional;
@@ -32,8 +33,41 @@ public interface RowDecoder<T> {
         return Optional.empty();
     }
 
+    /** Whether {@link #map} could keep a row with these keys. A count asks this in place of mapping. */
+    default boolean takes(EntityKey key) {
+        return true;
+    }
+
+    /** Throws for a stored PartitionKey or RowKey that none of its rows can have. */
+    default void checkKey(String name, String key) {}
+
+    /** The decoder of a smaller class for the same rows. */
+    default <R> Projection<R> projectedTo(Class<R> type) {
+        throw new IllegalStateException(
+                "Only the query of a MappedTable can be read as a class. For stored rows, use MappedTable.of(table, "
+                        + type.getSimpleName() + ".class), or give a RowMapper");
+    }
+
+    /** A decoder, and the stored properties that it needs, or null for all. */
+    record Projection<R>(RowDecoder<R> decoder, @Nullable List<String> columns) {}
+
+    /** The index by whose entries the rows are found, if any. */
+    default Optional<Lookup> lookup() {
+        return Optional.empty();
+    }
+
+    /** Whether copies are rows like any other to it. Otherwise a job that writes passes over them, and keeps them in step with their originals. */
+    default boolean readsCopies() {
+        return false;
+    }
+
     /** Whether it hands the stored rows on as they are. */
     default boolean keepsRows() {
+        return false;
+    }
+
+    /** Whether it lets this name through unchecked all the same, as a class with open columns does. */
+    default boolean isOpenColumn(String name) {
         return false;
     }
 

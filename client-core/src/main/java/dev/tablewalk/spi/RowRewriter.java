@@ -1,7 +1,6 @@
 package dev.tablewalk.spi;
 
 import dev.tablewalk.model.Entity;
-import dev.tablewalk.model.Write;
 
 /** Works out what to write over each row that a scan finds. It does no I/O. */
 public interface RowRewriter {
@@ -13,7 +12,7 @@ public interface RowRewriter {
         return false;
     }
 
-    /** False if the keys and the ETag are enough. */
+    /** False if the keys, the ETag and the list of copies are enough. */
     default boolean needsWholeRows() {
         return true;
     }
@@ -21,12 +20,12 @@ public interface RowRewriter {
     /** Names the columns that the job counts on, so that a mistyped one stops it. */
     default void expect(ColumnCheck columns) {}
 
-    /** Deletes each row, and nothing with it. */
+    /** Deletes each row with its copies. */
     static RowRewriter deleting() {
         return new RowRewriter() {
             @Override
             public WritePlan plan(Entity stored) {
-                return WritePlan.of(Write.delete(stored), WritePlan.Repeat.ALWAYS);
+                return new WritePlan(CopyRows.deleting(stored), WritePlan.Repeat.ALWAYS, null);
             }
 
             @Override

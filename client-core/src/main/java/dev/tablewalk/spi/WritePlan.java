@@ -29,9 +29,11 @@ public record WritePlan(
         return new WritePlan(List.of(write), repeat, null);
     }
 
-    /** Replaces a row with what a caller's function made of it. */
+    /** Replaces a row with what a caller's function made of it, and keeps its copies in step. */
     public static WritePlan replacing(Entity stored, Entity changed, Repeat repeat) {
-        return of(Write.replace(sameRow(stored, changed)), repeat);
+        Entity row = sameRow(stored, changed);
+        return new WritePlan(
+                CopyRows.writing(Write.Kind.REPLACE, row, stored, CopyRows.carriedOver(stored, row)), repeat, null);
     }
 
     /** The changed row on the stored one's ETag. It throws if the keys differ. */

@@ -151,7 +151,12 @@ public final class EntitySchema<T> {
 
         /** See {@link Kind}. */
         public Builder<T> kind(String property, String value) {
-            kind = new SchemaSpec.Discriminator(property, value);
+            return kind(property, value, Kind.Unmarked.REFUSED);
+        }
+
+        /** See {@link Kind#unmarked()}. */
+        public Builder<T> kind(String property, String value, Kind.Unmarked unmarked) {
+            kind = new SchemaSpec.Discriminator(property, value, unmarked);
             return this;
         }
 

@@ -7,7 +7,7 @@ import java.lang.annotation.RetentionPolicy;
 import java.lang.annotation.Target;
 
 /**
- * Lets a text or a byte array pass the limit of 64 KiB for a property, up to that of 1 MiB for the row. It is spread over several
+ * Lets a text or a byte array pass the limit of 64 KiB for a property, up to that of 1 MiB for the row. A value over 64 KiB is spread over several
  * properties of the same row, so it is written atomically. It cannot be filtered on. It also works with {@link Json}.
  */
 @Documented

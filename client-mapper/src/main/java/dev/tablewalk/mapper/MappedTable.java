@@ -9,9 +9,11 @@ import dev.tablewalk.Table;
 import dev.tablewalk.mapper.internal.model.ClassMapping;
 import dev.tablewalk.mapper.internal.model.KeyLayout;
 import dev.tablewalk.mapper.internal.model.SchemaMapping;
+import dev.tablewalk.mapper.internal.query.CopyLookup;
 import dev.tablewalk.mapper.internal.query.FieldNames;
 import dev.tablewalk.mapper.internal.query.MappedRows;
-import dev.tablewalk.mapper.internal.write.ObjectRewriter;
+import dev.tablewalk.mapper.internal.upkeep.UpkeepJob;
+import dev.tablewalk.mapper.internal.write.IndexGuard;
 import dev.tablewalk.mapper.internal.write.ObjectWriter;
 import dev.tablewalk.mapper.internal.write.WriteAction;
 import dev.tablewalk.model.Entity;
@@ -20,6 +22,8 @@ import dev.tablewalk.model.EntityKey;
 import dev.tablewalk.model.StaleEntityException;
 import dev.tablewalk.model.TableException;
 import dev.tablewalk.model.UpdateResult;
+import dev.tablewalk.spi.JobSettings;
+import dev.tablewalk.spi.Lookup;
 import dev.tablewalk.spi.Texts;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -57,6 +61,7 @@ public final class MappedTable<T> {
     private final Table table;
     private final EntitySchema<T> schema;
     private final SchemaMapping<T> mapping;
+    private final IndexGuard guard;
     private final ObjectWriter<T> writer;
 
     /** The fields that reads fetch, or none for all. */
@@ -68,12 +73,14 @@ public final class MappedTable<T> {
             Table table,
             EntitySchema<T> schema,
             @Nullable BiConsumer<Entity, EntityDataException> badRows,
-            List<String> selected) {
+            List<String> selected,
+            IndexGuard guard) {
+        this.guard = guard;
         this.selected = selected;
         this.table = table;
         this.schema = schema;
         this.mapping = schema.mapping();
-        this.writer = new ObjectWriter<>(table, mapping);
+        this.writer = new ObjectWriter<>(table, mapping, guard);
         this.badRows = badRows;
     }
 
@@ -88,7 +95,7 @@ public final class MappedTable<T> {
 
     /** Maps a table by a schema. Sends nothing. */
     public static <T> MappedTable<T> of(Table table, EntitySchema<T> schema) {
-        return new MappedTable<>(table, schema, null, List.of());
+        return new MappedTable<>(table, schema, null, List.of(), new IndexGuard(table, schema.mapping()));
     }
 
     /** The table itself: to delete or administer it, or to reach its stored rows. */
@@ -99,11 +106,14 @@ public final class MappedTable<T> {
     /** See {@link Table#create()}. */
     public void create() {
         table.create();
+        if (mapping.hasCopies()) guard.learn(table);
     }
 
-    /** See {@link Table#createIfMissing()}. */
+    /** See {@link Table#createIfMissing()}. It also asks which indexes the table has, so that this class's writes hide no row from them. */
     public boolean createIfMissing() {
-        return table.createIfMissing();
+        boolean created = table.createIfMissing();
+        if (!created || mapping.hasCopies()) guard.learn(table);
+        return created;
     }
 
     /** See {@link Table#exists()}. */
@@ -113,7 +123,7 @@ public final class MappedTable<T> {
 
     /** The same, with a limit on the time of each whole call; see {@link Table#withTimeout}. */
     public MappedTable<T> withTimeout(Duration timeout) {
-        return new MappedTable<>(table.withTimeout(timeout), schema, badRows, selected);
+        return new MappedTable<>(table.withTimeout(timeout), schema, badRows, selected, guard);
     }
 
     /** How objects become rows. */
@@ -123,19 +133,19 @@ public final class MappedTable<T> {
 
     /** The same table, but its queries give the rows that do not fit to a handler and go on. Scans call it from several threads. */
     public MappedTable<T> onBadRow(BiConsumer<Entity, EntityDataException> handler) {
-        return new MappedTable<>(table, schema, requireNonNull(handler), selected);
+        return new MappedTable<>(table, schema, requireNonNull(handler), selected, guard);
     }
 
     /**
      * The same table, but {@link #get}, {@link #getAll} and queries read only these fields, as {@link Query#select} does. Writes that
-     * read first still read the whole row.
+     * read first still read the whole row. A class that is read in part needs an {@link ETag}; see also {@link Query#as(Class)}.
      */
     @SafeVarargs
     public final MappedTable<T> select(Field<? extends T, ?> first, Field<? extends T, ?>... others) {
         List<String> names = new ArrayList<>(List.of(first.name()));
         for (Field<? extends T, ?> other : others) names.add(other.name());
         FieldNames.select(names, schema.type(), mapping.mappings());
-        return new MappedTable<>(table, schema, badRows, List.copyOf(names));
+        return new MappedTable<>(table, schema, badRows, List.copyOf(names), guard);
     }
 
     /** The object with these keys; empty if there is no such row, or it is of another kind. */
@@ -143,7 +153,7 @@ public final class MappedTable<T> {
         EntityKey key = key(keyParts);
         return table.get(key.partitionKey(), key.rowKey(), columns())
                 .filter(mapping::holds)
-                .map(schema::fromEntity);
+                .map(this::read);
     }
 
     /** The objects of one partition that have these row keys, in the order given and without those that do not exist; see {@link Table#getAll}. */
@@ -161,10 +171,14 @@ public final class MappedTable<T> {
         wanted.forEach(each -> keys.put(each, encode.apply(each)));
         Map<EntityKey, Entity> rows = table.getAll(keys.values(), columns());
         Map<K, T> found = new LinkedHashMap<>();
-        keys.forEach((each, key) -> Optional.ofNullable(rows.get(key))
-                .filter(mapping::holds)
-                .ifPresent(row -> found.put(each, schema.fromEntity(row))));
+        keys.forEach((each, key) ->
+                Optional.ofNullable(rows.get(key)).filter(mapping::holds).ifPresent(row -> found.put(each, read(row))));
         return Collections.unmodifiableMap(found);
+    }
+
+    private T read(Entity row) {
+        guard.observe(row);
+        return mapping.read(row);
     }
 
     /** The stored properties to read, or none for all. A key is always among them, since a selection may have no other. */
@@ -230,8 +244,7 @@ public final class MappedTable<T> {
      * reads whole rows.
      */
     public long deleteAll(Scan<T> objects) {
-        return table.rewrite(objects, ObjectRewriter.deleting(table.name(), mapping), null)
-                .changed();
+        return table.rewrite(objects, writer.deleting(), null).changed();
     }
 
     /**
@@ -239,14 +252,13 @@ public final class MappedTable<T> {
      * step; see {@link Table#updateAll}. As with {@link #update}, whatever the function leaves alone stays as it is stored.
      */
     public UpdateResult updateAll(Scan<T> objects, UnaryOperator<T> change) {
-        return table.rewrite(objects, ObjectRewriter.updating(table.name(), mapping, change), null);
+        return table.rewrite(objects, writer.updating(change), null);
     }
 
     /** The same, but it goes on past the rows that fail, and gives those to a handler. */
     public UpdateResult updateAll(
             Scan<T> objects, UnaryOperator<T> change, BiConsumer<EntityKey, RuntimeException> onFailure) {
-        return table.rewrite(
-                objects, ObjectRewriter.updating(table.name(), mapping, change), requireNonNull(onFailure));
+        return table.rewrite(objects, writer.updating(change), requireNonNull(onFailure));
     }
 
     /** Starts a change to some fields of the row with these keys. */
@@ -282,12 +294,12 @@ public final class MappedTable<T> {
 
     /** Like {@link #update}, but the row need not exist: the function then gets an empty value, and what it returns is inserted. */
     public T compute(Object partitionKey, Object rowKey, Function<Optional<T>, T> change) {
-        return writer.compute(key(partitionKey, rowKey), "compute", change);
+        return writer.compute(key(partitionKey, rowKey), change);
     }
 
     /** The same for a class without a row key. */
     public T compute(Object key, Function<Optional<T>, T> change) {
-        return writer.compute(key(key), "compute", change);
+        return writer.compute(key(key), change);
     }
 
     /**
@@ -295,7 +307,12 @@ public final class MappedTable<T> {
      * against the class, and values take the stored type.
      */
     public Query<T> query() {
-        return mapped(table.query().partitions(mapping.partitionKey().all()), false);
+        return mapped(table.query().partitions(mapping.partitionKey().all()), null, false);
+    }
+
+    /** The jobs that build, check and mend this class's copies. Sends nothing. */
+    public Indexes indexes() {
+        return new Indexes(new UpkeepJob(table, mapping, guard, badRows, JobSettings.DEFAULTS, progress -> {}));
     }
 
     /** Starts a writer for any number of objects. Its {@code flush} and {@code close} throw the failures. */
@@ -328,10 +345,7 @@ public final class MappedTable<T> {
     /** One partition. With only the first parts of its key, all the partitions that start with them. */
     public Partition<T> partition(Object... keyParts) {
         return new Partition<>(
-                this,
-                table.query().partitions(mapping.partitionKey().startingWith(flatten(keyParts))),
-                null,
-                List.of());
+                this, table.query().partitions(mapping.partitionKey().startingWith(flatten(keyParts))));
     }
 
     /** Several partitions, merged by row key; see {@link Query#mergePartitions(Collection)}. */
@@ -344,7 +358,7 @@ public final class MappedTable<T> {
         List<String> keys = partitionKeys.stream()
                 .map(key -> mapping.partitionKey().encode(flatten(key)))
                 .toList();
-        return new Partition<>(this, table.query().mergePartitions(keys, concurrency), null, List.of());
+        return new Partition<>(this, table.query().mergePartitions(keys, concurrency));
     }
 
     /**
@@ -386,9 +400,15 @@ public final class MappedTable<T> {
                 .toList();
     }
 
-    /** Narrows stored rows to this class's originals, or else takes them for copies. */
-    Query<T> mapped(Query<Entity> rows, boolean copies) {
-        Query<T> objects = new MappedRows<>(mapping, copies, badRows).over(rows);
+    /** A lookup by a copy whose key starts with these values. */
+    Query<T> lookup(Query<Entity> copies, String name, List<?> fixed) {
+        return mapped(
+                copies, new CopyLookup(table.name(), mapping, name, fixed, () -> guard.onSlowSearch(name)), false);
+    }
+
+    /** Narrows stored rows to this class's originals, or else takes them for the entries of an index, or for copies. */
+    Query<T> mapped(Query<Entity> rows, @Nullable Lookup index, boolean copies) {
+        Query<T> objects = new MappedRows<>(mapping, this::read, index, copies, badRows).over(rows);
         return selected.isEmpty() ? objects : objects.select(selected.toArray(String[]::new));
     }
 

@@ -3,6 +3,7 @@ package dev.tablewalk.mapper;
 import dev.tablewalk.Query;
 import dev.tablewalk.keys.KeyRange;
 import dev.tablewalk.keys.KeyRanges;
+import dev.tablewalk.mapper.internal.model.KeyLayout;
 import dev.tablewalk.model.Entity;
 import java.util.Iterator;
 import java.util.List;
@@ -25,8 +26,15 @@ public final class Partition<T> implements Iterable<T> {
     private final Query<Entity> rows;
     private final @Nullable String copy;
     private final List<?> fixed;
+    private final boolean fromCopies;
 
-    Partition(MappedTable<T> table, Query<Entity> rows, @Nullable String copy, List<?> fixed) {
+    Partition(MappedTable<T> table, Query<Entity> rows) {
+        this(table, rows, null, List.of(), false);
+    }
+
+    private Partition(
+            MappedTable<T> table, Query<Entity> rows, @Nullable String copy, List<?> fixed, boolean fromCopies) {
+        this.fromCopies = fromCopies;
         this.table = table;
         this.rows = rows;
         this.copy = copy;
@@ -34,13 +42,22 @@ public final class Partition<T> implements Iterable<T> {
     }
 
     /**
-     * Looks the objects up through their copies of this name, in the order of that key; see {@link CopyKey}. They come
-     * without an ETag, so change them with {@link MappedTable#update}.
+     * Looks the objects up by their copies of this name, in the order of that key; see {@link CopyKey}. Each result is the row itself, as it is now and
+     * with its ETag, which takes a request for each. Until {@link Indexes#build()} has run, the lookup reads the whole partition instead.
      */
     public Partition<T> by(String copyName) {
         if (!fixed.isEmpty()) throw new IllegalStateException("by must come before with");
         table.schema().mapping().rowKey(copyName);
-        return new Partition<>(table, rows, copyName, fixed);
+        return new Partition<>(table, rows, copyName, fixed, fromCopies);
+    }
+
+    /**
+     * Makes a lookup answer from the copies themselves, in one request for each page. That is right only if every program that writes these rows
+     * declares the copy, and always has or {@link Indexes#build()} has run since. The objects cannot be written back; use {@link MappedTable#update}.
+     */
+    public Partition<T> fromCopies() {
+        if (copy == null) throw new IllegalStateException("fromCopies must come after by");
+        return new Partition<>(table, rows, copy, fixed, true);
     }
 
     /** Fixes the next parts of the row key. */
@@ -50,14 +67,23 @@ public final class Partition<T> implements Iterable<T> {
                 rows,
                 copy,
                 Stream.<Object>concat(fixed.stream(), MappedTable.flatten(parts).stream())
-                        .toList());
+                        .toList(),
+                fromCopies);
     }
 
     /** All the objects, as a query to filter, limit or page. */
     public Query<T> query() {
         boolean open = copy == null && fixed.isEmpty();
-        return table.mapped(
-                open ? rows : rows.rowKeys(table.schema().mapping().rowKey(copy).startingWith(fixed)), copy != null);
+        return within(open ? KeyRange.all() : layout().startingWith(fixed));
+    }
+
+    private KeyLayout layout() {
+        return table.schema().mapping().rowKey(copy);
+    }
+
+    private Query<T> within(KeyRange keys) {
+        Query<Entity> stored = rows.rowKeys(keys);
+        return copy == null || fromCopies ? table.mapped(stored, null, fromCopies) : table.lookup(stored, copy, fixed);
     }
 
     /** From {@code low} to {@code high}, both included. */
@@ -81,7 +107,7 @@ public final class Partition<T> implements Iterable<T> {
     }
 
     private Query<T> range(BiFunction<KeyRanges<Object>, UnaryOperator<Object>, KeyRange> range) {
-        return query().rowKeys(table.schema().mapping().rowKey(copy).next(fixed, range));
+        return within(layout().startingWith(fixed).intersect(layout().next(fixed, range)));
     }
 
     @Override

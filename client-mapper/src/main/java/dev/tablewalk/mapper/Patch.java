@@ -58,7 +58,7 @@ public final class Patch<T> {
 
     /**
      * Applies the changes, and returns the row's new ETag. It is one request if it only sets values; it reads the row first to
-     * remove one, or if the class has a kind or copies.
+     * remove one or to set a large one, or if the class has a kind or copies.
      *
      * @throws EntityNotFoundException if there is no such row
      * @throws StaleEntityException if the row does not have the ETag given

@@ -14,6 +14,6 @@ public @interface Property {
     /** The stored name. */
     String value();
 
-    /** Earlier names. They are read and filtered on where a row lacks the new one, and a write that has read the row moves them. */
+    /** Earlier names. For as long as they are declared, the value is written under all its names, and an edit to any of them is read. So the class can run beside its older version. */
     String[] formerly() default {};
 }

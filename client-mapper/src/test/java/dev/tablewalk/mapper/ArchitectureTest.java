@@ -12,12 +12,14 @@ class ArchitectureTest {
                 type -> type.isAnnotation()
                         || type.isEquivalentTo(Converter.class)
                         || type.isEquivalentTo(KeyFormat.class)
+                        || type.isEquivalentTo(Kind.Unmarked.class)
                         || type.isEquivalentTo(Naming.Policy.class),
                 ".internal.reflect",
                 ".internal.convert",
                 ".internal.model",
                 ".internal.query",
                 ".internal.write",
+                ".internal.upkeep",
                 "");
     }
 

@@ -61,7 +61,15 @@ class EmbeddedMappedTest extends MappedContract {
         for (Path file : Golden.all("mapped-rows.jsonl", rows)) {
             Files.readAllLines(file).forEach(line -> table.upsert(EntityJson.read(line)));
             assertThat(orders.get("c", 1)).contains(new Order("c", 1, BigDecimal.TEN));
-            assertThat(users.partition("t").by("byEmail").with("a/b")).containsExactly(new User("u", "a/b", 30));
+            assertThat(users.partition("t").by("byEmail").with("a/b"))
+                    .containsExactly(users.get("t", "u").orElseThrow());
+            assertThat(users.partition("t")
+                            .by("byAge")
+                            .fromCopies()
+                            .with(30)
+                            .query()
+                            .map(User::email))
+                    .containsExactly("a/b");
             users.deleteIfExists("t", "u");
             assertThat(rowKeys()).containsExactly("o!001");
         }

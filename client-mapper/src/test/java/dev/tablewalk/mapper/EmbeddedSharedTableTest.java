@@ -97,8 +97,10 @@ class EmbeddedSharedTableTest extends SharedTableContract {
             assertThat((String) stored("n", "").get("TablewalkStamps"))
                     .endsWith(" " + golden.getString("TablewalkStamps"))
                     .matches("([\\w-]{12}\\.[\\w-]{8} ){2}[\\w-]{12}\\.-");
-            assertThat(notes.schema().toEntity(new Note("n", text, null)))
-                    .isEqualTo(golden.toBuilder().remove("TablewalkStamps").build());
+            // That text fits one property, where older versions of the class can read it.
+            assertThat(stored("n", "")).containsEntry("Text", text).doesNotContainKey("Text_0");
+            assertThat(notes.schema().toEntity(new Note("n", text + text, null)).getBytes("Text_0"))
+                    .isEqualTo(golden.getBytes("Text_0"));
         }
     }
 }

@@ -48,7 +48,8 @@ class GoldenQueriesTest {
             Long serial,
             Double price,
             Integer shelf,
-            Float weight)
+            Float weight,
+            @ETag String etag)
             implements Numbered {}
 
     sealed interface Document extends Numbered {}

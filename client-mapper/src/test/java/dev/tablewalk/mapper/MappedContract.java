@@ -15,6 +15,7 @@ import dev.tablewalk.model.EntityNotFoundException;
 import dev.tablewalk.model.Filter;
 import dev.tablewalk.model.StaleEntityException;
 import java.math.BigDecimal;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -63,6 +64,8 @@ abstract class MappedContract {
             this("t", id, email, age, null);
         }
     }
+
+    record Timed(@PartitionKey String id, Duration took) {}
 
     sealed interface Part {}
 
@@ -184,7 +187,7 @@ abstract class MappedContract {
                 "A row is found by Book(shelf) and Book(id)",
                 () -> books.get("s"),
                 "only eq and ne",
-                () -> MappedTable.of(table, Order.class).query().where(Filter.gt("total", 5)),
+                () -> MappedTable.of(table, Timed.class).query().where(Filter.gt("took", Duration.ZERO)),
                 "later part",
                 () -> MappedTable.of(table, Event.class).query().where(Filter.eq("id", new UUID(0, 0))));
         calls.forEach((message, call) ->
@@ -267,6 +270,7 @@ abstract class MappedContract {
 
     @Test
     void copiesStayInStep() {
+        users.createIfMissing();
         operations.clear();
         users.insert(new User("", "a/b@example.com", 30));
         assertThat(operations).containsExactly("transact");
@@ -282,7 +286,7 @@ abstract class MappedContract {
         assertThat(users.query().map(User::id)).containsExactly("", "営業");
         assertThat(users.query().count()).isEqualTo(2);
         assertThat(users.partition("t").by("byEmail").with("a/b@example.com"))
-                .containsExactly(new User("", "a/b@example.com", 30));
+                .containsExactly(users.get("t", "").orElseThrow());
         assertThat(users.partition("t").by("byEmail").with("x").query().plan()).isEqualTo(Query.Plan.RANGE);
         assertThat(users.partition("t").by("byAge").rowKeyFrom(30).map(User::age))
                 .containsExactly(40, 30);
@@ -297,7 +301,7 @@ abstract class MappedContract {
                         "~copy!byEmail!z@example.2Ecom!営業",
                         "営業");
         assertThat(users.partition("t").by("byEmail").rowKeyPrefix("z"))
-                .containsExactly(new User("営業", "z@example.com", 41));
+                .containsExactly(users.get("t", "営業").orElseThrow());
 
         users.delete(users.get("t", "").orElseThrow());
         assertThat(users.deleteIfExists("t", "営業")).isTrue();

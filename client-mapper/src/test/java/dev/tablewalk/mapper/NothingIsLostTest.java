@@ -74,9 +74,14 @@ class NothingIsLostTest {
                         () -> notes.merge(notes.query().select("owner").first().orElseThrow()))
                 .hasMessageContaining("text holds what the class fills in");
         notes.merge(notes.query().select("text").first().orElseThrow());
-        assertThatThrownBy(() -> MappedTable.of(table, Small.class).update("p", "r", same -> same))
-                .hasMessageContaining("has copies");
-        assertThat(notes.partition("p").by("byOwner")).containsExactly(new Note("p", "r", "o", "precious", 1L, null));
+        MappedTable.of(table, Small.class).update("p", "r", old -> new Small("p", "r", "new"));
+        assertThat(notes.partition("p")
+                        .by("byOwner")
+                        .fromCopies()
+                        .with("new")
+                        .query()
+                        .map(Note::text))
+                .containsExactly("precious");
     }
 
     @Test

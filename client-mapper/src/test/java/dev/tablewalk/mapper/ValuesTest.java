@@ -222,7 +222,7 @@ class ValuesTest {
                 Arguments.of(
                         good().set("Total", "1"),
                         "Strict.total (long, stored as Edm.Int64): property Total holds Edm.String"),
-                Arguments.of(good().set("Total", 1.0), "holds Edm.Double"),
+                Arguments.of(good().set("Total", 1.5), "holds the Edm.Double \"1.5\": the field cannot hold it"),
                 Arguments.of(
                         good().set("Colour", "BLUE"),
                         "(Colour, stored as Edm.String): property Colour holds the Edm.String \"BLUE\": the known names are [RED, GREEN]"),

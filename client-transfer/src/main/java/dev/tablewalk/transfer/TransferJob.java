@@ -82,7 +82,7 @@ public abstract class TransferJob<J extends TransferJob<J, R>, R> {
         return (ListenerEvents) context.events();
     }
 
-    /** The most that the rows which are being read and written may weigh together. The default is 80 MiB, which suits a heap of 256 MiB. */
+    /** The most that the rows which are being read and written may weigh together. The default is 96 MiB, which suits a heap of 256 MiB. */
     public final J maxBufferedBytes(long bytes) {
         return with(context.with(context.settings().withMaxBufferedBytes(bytes)));
     }

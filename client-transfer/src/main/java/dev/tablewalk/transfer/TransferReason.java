@@ -114,7 +114,9 @@ public enum TransferReason {
     /** A CSV column has values but no name. */
     UNNAMED_COLUMN("ImportJob.ignore with an empty name leaves such columns out"),
     /** A CSV row has fewer cells than the header. */
-    SHORT_ROW("ReadOptions.shortRows takes the missing cells as empty");
+    SHORT_ROW("ReadOptions.shortRows takes the missing cells as empty"),
+    /** A notice: the job writes rows that an index of the table may lack, so lookups stop trusting that index until it is built again. */
+    INDEX_SUSPENDED("");
 
     final String advice;
 

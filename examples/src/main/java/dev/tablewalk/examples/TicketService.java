@@ -13,6 +13,7 @@ import dev.tablewalk.model.EntityNotFoundException;
 import dev.tablewalk.model.InvalidCursorException;
 import dev.tablewalk.model.Page;
 import dev.tablewalk.model.StaleEntityException;
+import dev.tablewalk.model.UpdateResult;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -26,6 +27,10 @@ public final class TicketService {
             @CopyKey("byOwner") @Nullable String owner,
             @Default("0") int votes,
             @ETag @Nullable String etag) {}
+    // end
+
+    // snippet: summary
+    public record Summary(int number, String title) {}
     // end
 
     /** What an endpoint would send as JSON. The cursor is null on the last page. */
@@ -71,6 +76,19 @@ public final class TicketService {
                         number,
                         t -> new Ticket(t.project(), t.number(), t.title(), t.owner(), t.votes() + 1, t.etag()))
                 .votes();
+    }
+
+    public List<Summary> overview(String project) {
+        // snippet: summaries
+        return tickets.partition(project).query().as(Summary.class).page(50).rows();
+        // end
+    }
+
+    /** For after a deploy that changed the class. */
+    public UpdateResult rewrite() {
+        // snippet: rewrite
+        return tickets.updateAll(tickets.query().scan(), ticket -> ticket);
+        // end
     }
 
     public List<Ticket> ownedBy(String project, String owner) {

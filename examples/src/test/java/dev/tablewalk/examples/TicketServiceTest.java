@@ -49,7 +49,10 @@ class TicketServiceTest {
                 .isEqualTo(412);
         assertThat(service.save(new Ticket("web", 99, "Gone", null, 0, etag))).isEqualTo(404);
         assertThat(service.vote("web", 1)).isEqualTo(1);
-        assertThat(service.ownedBy("web", "owner1")).containsExactly(new Ticket("web", 1, "Mine", "owner1", 1, null));
+        assertThat(service.ownedBy("web", "owner1"))
+                .containsExactly(service.list("web", null).tickets().get(0));
+        assertThat(service.overview("web")).hasSize(30).startsWith(new TicketService.Summary(1, "Mine"));
+        assertThat(service.rewrite().unchanged()).isEqualTo(30);
         assertThat(service.ownedBy("web", "owner2")).isEmpty();
     }
 }

@@ -48,6 +48,7 @@ public final class Advice {
             case SHORT_ROW -> "--short-rows takes the missing cells as empty";
             case UNNAMED_COLUMN -> "--ignore '' leaves out the columns without a name";
             case IO_FAILED,
+                    INDEX_SUSPENDED,
                     RESUMED,
                     ABANDONED,
                     SCOPE,

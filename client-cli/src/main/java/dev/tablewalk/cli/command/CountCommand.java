@@ -12,7 +12,8 @@ import picocli.CommandLine.Mixin;
 
 @Command(
         name = "count",
-        description = "Counts rows, in parallel, and prints the number alone.",
+        description =
+                "Counts rows, in parallel, and prints the number alone. The copies that a mapped class keeps do not count.",
         footer = {"%nExample:", "  tablewalk count books --filter \"Pages gt 100\""})
 final class CountCommand extends TableJobCommand {
     @Mixin
@@ -24,7 +25,8 @@ final class CountCommand extends TableJobCommand {
     @Override
     int run(Terminal terminal, Summary summary) {
         Table table = table();
-        Query<Entity> query = rows.selection(table, terminal).query(table);
+        Query<Entity> query =
+                rows.selection(table, terminal).query(table).select().filter(row -> !row.isCopy());
         long count;
         try (CommandListener listener = new CommandListener(terminal, "count")) {
             count = listener.watch(throughput.scan(query)).count();

@@ -8,15 +8,22 @@ import dev.tablewalk.transfer.TransferException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.ToIntBiFunction;
+import java.util.stream.StreamSupport;
 
 /** Runs a job on several tables, and goes on past one that fails for a reason of its own. */
 final class EachTable {
     private EachTable() {}
 
+    /** Index tables are left out, since they are only right beside the very rows that they were built from. */
+    static List<String> withData(TableService service) {
+        return StreamSupport.stream(service.tables().spliterator(), false)
+                .filter(name -> !service.table(name).isIndexTable())
+                .toList();
+    }
+
     /** An account without tables is more likely the wrong one than a job well done. */
     static List<String> allIn(TableService service) {
-        List<String> names = new ArrayList<>();
-        service.tables().forEach(names::add);
+        List<String> names = withData(service);
         if (names.isEmpty()) {
             throw new IllegalStateException("The account " + JobCommand.accountOf(service) + " has no tables");
         }

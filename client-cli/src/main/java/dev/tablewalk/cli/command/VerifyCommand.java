@@ -173,7 +173,7 @@ final class VerifyCommand extends JobCommand {
         Set<String> targets = new TreeSet<>(names);
         sources.addAll(EachTable.allIn(source));
         (folder == null
-                        ? target.tables()
+                        ? EachTable.withData(target)
                         : Backup.list(folder).stream().map(Backup::table).toList())
                 .forEach(targets::add);
         List<String> all = Stream.concat(sources.stream(), targets.stream().filter(name -> !sources.contains(name)))

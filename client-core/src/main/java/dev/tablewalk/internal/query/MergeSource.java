@@ -26,7 +26,7 @@ final class MergeSource implements RowSource {
     /** Pages shrink as partitions multiply, since a merge is often left early. This many rows are asked for in all. */
     private static final int BUFFERED_ROWS = 32_000;
 
-    private static final Comparator<EntityKey> ORDER =
+    static final Comparator<EntityKey> ORDER =
             Comparator.comparing(EntityKey::rowKey).thenComparing(EntityKey::partitionKey);
 
     private final int pageSize;

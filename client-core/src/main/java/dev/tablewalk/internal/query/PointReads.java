@@ -27,7 +27,12 @@ public final class PointReads {
 
     /** The rows that exist, in the order of the keys. The first failure ends all the reads. */
     public static Map<EntityKey, Entity> getAll(
-            TableApi tableApi, String table, Collection<EntityKey> keys, @Nullable String select) {
+            TableApi api, String table, Collection<EntityKey> keys, @Nullable String select) {
+        return getAll(api, table, keys, select, CONCURRENCY);
+    }
+
+    static Map<EntityKey, Entity> getAll(
+            TableApi tableApi, String table, Collection<EntityKey> keys, @Nullable String select, int concurrency) {
         List<EntityKey> distinct = keys.stream().distinct().toList();
         for (EntityKey key : distinct) {
             Keys.requireLegal(key.partitionKey());
@@ -41,8 +46,8 @@ public final class PointReads {
                         .inJob(JobControl.onceAnswered(tableApi, waiting -> {}));
         AtomicReferenceArray<@Nullable Entity> rows = new AtomicReferenceArray<>(distinct.size());
         AtomicInteger next = new AtomicInteger();
-        int workers = Math.min(CONCURRENCY, distinct.size());
-        ExecutorService pool = api.platform().pool("tablewalk-get", CONCURRENCY);
+        int workers = Math.min(concurrency, distinct.size());
+        ExecutorService pool = api.platform().pool("tablewalk-get", concurrency);
         try {
             CompletionService<Boolean> ends = new ExecutorCompletionService<>(pool);
             Runnable work = () -> {

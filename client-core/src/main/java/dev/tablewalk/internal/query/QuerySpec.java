@@ -47,6 +47,11 @@ public record QuerySpec(
         return api.pacedBy(job(), selection.table());
     }
 
+    /** What is listed for this query: a lookup's entries, and otherwise its own rows. */
+    public QuerySpec entries() {
+        return with(selection.entries(api.dialect()));
+    }
+
     public QuerySpec keysOnly() {
         return with(selection.keysOnly());
     }

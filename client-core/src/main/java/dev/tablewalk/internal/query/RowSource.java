@@ -13,6 +13,7 @@ public interface RowSource {
 
     /** A source whose places can be put into cursors. */
     static RowSource withCursors(QuerySpec spec, Pager.Position start) {
+        if (spec.selection().lookup() != null) return new LookupSource(spec, start);
         QuerySpec.Merge merge = spec.merge();
         return merge == null ? new SequentialSource(spec, start) : new MergeSource(spec, merge, start);
     }

@@ -12,6 +12,7 @@ import dev.tablewalk.internal.text.Text;
 import dev.tablewalk.keys.KeyRange;
 import dev.tablewalk.model.Entity;
 import dev.tablewalk.model.Filter;
+import dev.tablewalk.spi.Lookup;
 import dev.tablewalk.spi.RowTest;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
@@ -33,6 +34,7 @@ import org.jspecify.annotations.Nullable;
  * @param conditions all else that must hold
  * @param select the columns that the caller chose, as $select text, or null for all
  * @param fingerprinted the selection that stored cursors are tied to, or null if that is this one
+ * @param lookup if not null, the table and the ranges are those of its entries, and the conditions and columns those of their rows
  */
 public record Selection(
         String table,
@@ -40,7 +42,8 @@ public record Selection(
         KeyRange rows,
         Conditions conditions,
         @Nullable String select,
-        @Nullable Selection fingerprinted) {
+        @Nullable Selection fingerprinted,
+        @Nullable Lookup lookup) {
     public static final String KEYS = "PartitionKey,RowKey";
 
     /** The keys alone, or whatever else has no conditions, are asked for in the same way on every service. */
@@ -49,7 +52,7 @@ public record Selection(
     }
 
     public static Selection of(String table, Dialect dialect) {
-        return new Selection(table, KeyRange.all(), KeyRange.all(), Conditions.none(dialect), null, null);
+        return new Selection(table, KeyRange.all(), KeyRange.all(), Conditions.none(dialect), null, null, null);
     }
 
     public static String select(Collection<String> properties) {
@@ -76,7 +79,8 @@ public record Selection(
                 rows,
                 conditions,
                 select,
-                fingerprinted == null ? null : fingerprinted.partitions(range));
+                fingerprinted == null ? null : fingerprinted.partitions(range),
+                lookup);
     }
 
     public Selection rows(KeyRange range) {
@@ -86,7 +90,8 @@ public record Selection(
                 rows.intersect(range),
                 conditions,
                 select,
-                fingerprinted == null ? null : fingerprinted.rows(range));
+                fingerprinted == null ? null : fingerprinted.rows(range),
+                lookup);
     }
 
     public Selection within(KeyBounds bounds) {
@@ -95,27 +100,49 @@ public record Selection(
 
     /** Null is all of them. */
     public Selection columns(@Nullable String names) {
-        return new Selection(table, partitions, rows, conditions, names, fingerprinted);
+        return new Selection(table, partitions, rows, conditions, names, fingerprinted, lookup);
     }
 
     public Selection keysOnly() {
         return columns(KEYS);
     }
 
+    /** The same ranges as the entries of a lookup. */
+    public Selection lookingUp(Lookup through) {
+        RowTest needed = new RowTest(row -> true, through.columns());
+        return new Selection(table, partitions, rows, conditions.and(needed), select, fingerprinted, through);
+    }
+
+    Selection entries(Dialect dialect) {
+        if (lookup == null) return this;
+        // An entry in the rows' own table is a whole copy, of which only the key is needed.
+        return of(table, dialect)
+                .partitions(partitions)
+                .rows(rows)
+                .columns(lookup.table().equals(table) ? KEYS : null);
+    }
+
+    /** Whether a range of this key of the rows is also one of what is listed. */
+    public boolean lists(String key) {
+        return lookup == null || (key.equals("PartitionKey") && lookup.table().equals(table));
+    }
+
     public Selection testing(RowTest test) {
-        return new Selection(table, partitions, rows, conditions.and(test), select, fingerprinted);
+        return new Selection(table, partitions, rows, conditions.and(test), select, fingerprinted, lookup);
     }
 
     public Selection watching(Conditions.Watch watch) {
-        return new Selection(table, partitions, rows, conditions.watching(watch), select, fingerprinted);
+        return new Selection(table, partitions, rows, conditions.watching(watch), select, fingerprinted, lookup);
     }
 
     public Selection reportingTo(Consumer<Entity> onRejected) {
-        return new Selection(table, partitions, rows, conditions.reportingTo(onRejected), select, fingerprinted);
+        return new Selection(
+                table, partitions, rows, conditions.reportingTo(onRejected), select, fingerprinted, lookup);
     }
 
     /** Adds a filter. Cursors are tied to the second form of it, which is usually the same. */
-    public Selection where(Filter filter, Filter forFingerprint) {
+    public Selection where(Filter given, Filter forFingerprint) {
+        Filter filter = lookup == null ? given : checkable(given);
         Selection narrowed = where(filter);
         if (fingerprinted == null && filter.equals(forFingerprint)) return narrowed;
         return new Selection(
@@ -124,7 +151,19 @@ public record Selection(
                 narrowed.rows,
                 narrowed.conditions,
                 select,
-                requireNonNullElse(fingerprinted, this).where(forFingerprint));
+                requireNonNullElse(fingerprinted, this).where(forFingerprint),
+                lookup);
+    }
+
+    /** A lookup's rows are read one by one, so the client must evaluate all its conditions. */
+    private static Filter checkable(Filter filter) {
+        if (filter.leaves().stream().allMatch(Filter.Comparison.class::isInstance)) return filter;
+        try {
+            return Filter.parse(filter.toOData());
+        } catch (IllegalArgumentException e) {
+            throw new IllegalArgumentException(
+                    "A lookup takes only the filters that Filter.parse can read. " + e.getMessage(), e);
+        }
     }
 
     private Selection where(Filter filter) {
@@ -144,10 +183,11 @@ public record Selection(
                 rest = rest.and(part);
             }
         }
-        return new Selection(table, newPartitions, newRows, rest, select, null);
+        return new Selection(table, newPartitions, newRows, rest, select, null, lookup);
     }
 
-    private static @Nullable KeyRange range(Filter filter, String key) {
+    private @Nullable KeyRange range(Filter filter, String key) {
+        if (!lists(key)) return null;
         if (!(filter instanceof Filter.Comparison c && c.property().equals(key) && c.value() instanceof String value)) {
             return null;
         }

@@ -189,7 +189,7 @@ public final class RewriteRun implements PositionLog {
         Write write = group.write().orElse(null);
         if (write == null) return;
         if (!write.isConditional()) {
-            out.write(PlannedWrite.of(write), write, null);
+            out.write(PlannedWrite.of(group.plan()), write, null);
             return;
         }
         if (group.isOpen()) rewrite.onQueued();

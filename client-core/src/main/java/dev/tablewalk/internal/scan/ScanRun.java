@@ -4,6 +4,7 @@ import dev.tablewalk.internal.concurrent.ActionLock;
 import dev.tablewalk.internal.concurrent.Platform;
 import dev.tablewalk.internal.concurrent.Tasks;
 import dev.tablewalk.internal.pace.Backpressure;
+import dev.tablewalk.internal.query.LookupReader;
 import dev.tablewalk.internal.query.Paging;
 import dev.tablewalk.internal.query.QueryRun;
 import dev.tablewalk.internal.query.QuerySpec;
@@ -50,6 +51,7 @@ public final class ScanRun<T> {
     private final Consumer<? super List<T>> consumer;
     private final Platform platform;
     private final RangeReader reader;
+    private final @Nullable LookupReader lookup;
 
     private final long started;
     private final ExecutorService pool;
@@ -89,8 +91,10 @@ public final class ScanRun<T> {
 
         reader = new RangeReader(query.pacedApi().inJob(job));
 
+        lookup = query.selection().lookup() == null ? null : new LookupReader(query, parallelism);
+        if (lookup != null) lookup.requireEveryEntry();
         scheduler = new AnyOrderScheduler(
-                query.selection(),
+                query.entries().selection(),
                 query.api().sorted(),
                 log.start(),
                 parallelism,
@@ -218,8 +222,7 @@ public final class ScanRun<T> {
             if (task.cuts() > 0) {
                 fetch(() -> reader.probe(range)).ifPresent(probe -> divide(task, probe));
             } else {
-                fetch(() -> reader.read(range, paging.pageSize(), () -> false))
-                        .ifPresent(page -> deliver(range, page.rows()));
+                fetch(() -> read(range)).ifPresent(page -> deliver(range, page));
             }
         } catch (Throwable e) {
             stop(e);
@@ -230,6 +233,15 @@ public final class ScanRun<T> {
                 if (running == 0) idle.signal();
             });
         }
+    }
+
+    private List<Entity> read(ScanRange range) {
+        if (lookup == null) {
+            return reader.read(range, paging.pageSize(), () -> false).rows();
+        }
+        List<Entity> entries = reader.read(range, lookup.pageSize(paging.pageSize()), () -> false)
+                .rows();
+        return List.copyOf(lookup.resolve(reader.api(), entries).values());
     }
 
     /** Makes a request that stopping the scan may cut short. Empty if the scan has stopped already. */

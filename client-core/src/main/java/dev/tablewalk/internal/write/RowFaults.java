@@ -33,7 +33,7 @@ public final class RowFaults {
     }
 
     /** Whether the service refused a write because of the row that it met, or did not meet. */
-    static boolean isConflict(@Nullable Throwable failure) {
+    public static boolean isConflict(@Nullable Throwable failure) {
         return failure instanceof StaleEntityException
                 || failure instanceof EntityExistsException
                 || failure instanceof EntityNotFoundException;

@@ -183,6 +183,11 @@ public final class WriteGroup {
         return requests.get(0).key();
     }
 
+    /** The plan of its first write. */
+    public WritePlan plan() {
+        return plans.get(0);
+    }
+
     /** The row's own write, as it was last planned. */
     public Optional<Write> write() {
         return isPlanned() ? Optional.of(writes.get(0)) : Optional.empty();

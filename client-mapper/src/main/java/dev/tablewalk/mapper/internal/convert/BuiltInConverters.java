@@ -21,11 +21,23 @@ import java.time.ZonedDateTime;
 import java.util.Base64;
 import java.util.UUID;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The built-in rules for storing values. They are stored data and never change; docs/mapping.md lists them. */
 public final class BuiltInConverters {
+
+    /** azure-storage stores these as it does a byte array. */
+    public static final Converter<Byte[], byte[]> BOXED_BYTES = new FunctionConverter<>(
+            byte[].class,
+            boxed -> {
+                byte[] bytes = new byte[boxed.length];
+                for (int i = 0; i < bytes.length; i++) bytes[i] = boxed[i];
+                return bytes;
+            },
+            bytes -> IntStream.range(0, bytes.length).mapToObj(i -> bytes[i]).toArray(Byte[]::new),
+            false);
 
     private BuiltInConverters() {}
 

@@ -5,6 +5,7 @@ import dev.tablewalk.mapper.internal.reflect.JavaTypes;
 import dev.tablewalk.model.EdmType;
 import java.lang.reflect.Type;
 import java.math.BigDecimal;
+import java.math.BigInteger;
 import java.util.Date;
 import java.util.List;
 import java.util.Optional;
@@ -16,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * All the ways in which a field's values can be stored. The first is the one that is written.
  *
  * @param declared whether the user has listed them, which makes filters compare values and not stored forms
- * @param rank what values are compared by then, or null if the first form serves
+ * @param rank what values are compared by, or null if the first form serves
  */
 public record FieldForms(
         List<StoredForm> all, boolean declared, @Nullable Function<Object, BigDecimal> rank) {
@@ -73,7 +74,9 @@ public record FieldForms(
         StoredForm written = StoredForm.of(converter, !text);
         boolean date = text && DateType.of(boxed) != null;
         return new FieldForms(
-                date ? List.of(written, declaredForm(boxed, EdmType.DATE_TIME)) : List.of(written), false, null);
+                date ? List.of(written, declaredForm(boxed, EdmType.DATE_TIME)) : List.of(written),
+                false,
+                boxed == BigDecimal.class || boxed == BigInteger.class ? DeclaredForms.rank(boxed) : null);
     }
 
     private FieldForms around(ValueRecord record) {
@@ -88,11 +91,17 @@ public record FieldForms(
         return all.get(0);
     }
 
-    /** The form that reads this stored value, or null. One for Int64 or Double also reads an Int32. */
+    /**
+     * The form that reads this stored value, or null. One for Int64 or Double also reads an Int32. Unless the types are declared, a form for a number
+     * reads any other that it holds exactly, so that a field can be widened while its older version runs.
+     */
     public @Nullable StoredForm reading(Object stored) {
         for (StoredForm form : all) {
             if (form.type().javaType() == stored.getClass()) return form;
         }
+        if (!declared
+                && stored instanceof Number
+                && Number.class.isAssignableFrom(written().type().javaType())) return written();
         if (!(stored instanceof Integer)) return null;
         return all.stream()
                 .filter(form -> form.type() == EdmType.INT64 || form.type() == EdmType.DOUBLE)

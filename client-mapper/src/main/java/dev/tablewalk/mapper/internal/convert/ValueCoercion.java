@@ -30,6 +30,22 @@ public final class ValueCoercion {
         throw mismatch(value, type, field, null);
     }
 
+    /** A stored number as another of the stored types. It throws if that would change it. */
+    public static Object storedAs(Number number, Class<?> type) {
+        if (number instanceof Integer && type == Long.class) return number.longValue();
+        double real = number.doubleValue();
+        BigDecimal exact = !Double.isFinite(real)
+                ? null
+                : number instanceof Double ? new BigDecimal(real) : BigDecimal.valueOf(number.longValue());
+        try {
+            if (exact != null && type != Double.class) return exactly(exact, type);
+            if (exact != null && new BigDecimal(real).compareTo(exact) == 0) return real;
+        } catch (ArithmeticException doesNotFit) {
+            // Reported below.
+        }
+        throw new IllegalArgumentException("the field cannot hold it; widen the field");
+    }
+
     static Object exactly(BigDecimal number, Class<?> type) {
         if (type == Long.class) return number.longValueExact();
         if (type == Integer.class) return number.intValueExact();

@@ -21,8 +21,10 @@ import dev.tablewalk.mapper.internal.convert.BuiltInConverters;
 import dev.tablewalk.mapper.internal.convert.JsonConverter;
 import dev.tablewalk.mapper.internal.convert.TypeRules;
 import dev.tablewalk.mapper.internal.convert.ValueRecord;
+import dev.tablewalk.mapper.internal.reflect.AzureStorageBean;
 import dev.tablewalk.mapper.internal.reflect.JavaTypes;
 import dev.tablewalk.mapper.internal.reflect.MappingProblems;
+import dev.tablewalk.mapper.internal.reflect.MemberAnnotations;
 import dev.tablewalk.mapper.internal.reflect.ObjectFactory;
 import dev.tablewalk.mapper.internal.reflect.ReflectedClass;
 import java.lang.annotation.Annotation;
@@ -30,6 +32,7 @@ import java.lang.reflect.Type;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
@@ -49,8 +52,16 @@ final class AnnotationReader {
             Convert.class,
             Stored.class);
 
+    private static final Map<String, AttributeSpec.Role> BEAN_ROLES = Map.of(
+            "getPartitionKey", AttributeSpec.Role.PARTITION_KEY,
+            "getRowKey", AttributeSpec.Role.ROW_KEY,
+            "getEtag", AttributeSpec.Role.ETAG,
+            "getTimestamp", AttributeSpec.Role.TIMESTAMP);
+
     private final TypeRules rules;
     private final MappingProblems problems;
+    private final Set<String> places = new HashSet<>();
+    private final List<AttributeSpec> attributes = new ArrayList<>();
     private SchemaSpec.KeyFormat partitionFormat = SchemaSpec.KeyFormat.NONE;
     private SchemaSpec.KeyFormat rowFormat = SchemaSpec.KeyFormat.NONE;
 
@@ -67,30 +78,7 @@ final class AnnotationReader {
 
     private SchemaSpec spec(Type generic, UnaryOperator<String> naming, boolean stamped) {
         Class<?> type = JavaTypes.raw(generic);
-        ReflectedClass reflected = new ReflectedClass(generic, problems);
-        List<AttributeSpec> attributes = new ArrayList<>();
-        Set<String> places = new HashSet<>();
-        for (ReflectedClass.ReflectedField member : reflected.fields()) {
-            String where = reflected.where(member);
-            List<String> roles = ROLES.stream()
-                    .filter(role -> member.find(role).isPresent())
-                    .map(role -> "@" + role.getSimpleName())
-                    .toList();
-            if (roles.size() > (member.stored() ? 1 : 0)) {
-                problems.add(
-                        where,
-                        String.join(" and ", roles)
-                                + (member.stored() ? " exclude each other" : " on a field that is not stored"));
-            }
-            if (!member.stored()) continue;
-            Type content = JavaTypes.resolve(member.optionalKind().content(member.type()), generic);
-            Function<Object, @Nullable Object> getter =
-                    problems.get(type.getSimpleName(), () -> reflected.getter(member), object -> object);
-            problems.check(
-                    where,
-                    () -> attributes.add(attribute(member, AttributeSpec.of(member.name(), content, getter), places)));
-        }
-        ObjectFactory factory = problems.get(type.getSimpleName(), () -> reflected.factory(problems), values -> values);
+        ObjectFactory factory = AzureStorageBean.is(type) ? readBean(generic) : readFields(generic);
         Naming own = type.getAnnotation(Naming.class);
         Kind kind = type.getAnnotation(Kind.class);
         return new SchemaSpec(
@@ -100,15 +88,79 @@ final class AnnotationReader {
                 own == null ? naming : own.value(),
                 partitionFormat,
                 rowFormat,
-                kind == null ? null : new SchemaSpec.Discriminator(kind.property(), kind.value()),
-                stamped || type.isAnnotationPresent(Stamped.class),
+                kind == null ? null : new SchemaSpec.Discriminator(kind.property(), kind.value(), kind.unmarked()),
+                stamped || JavaTypes.lineage(type).anyMatch(each -> each.isAnnotationPresent(Stamped.class)),
                 rules);
     }
 
-    private AttributeSpec attribute(ReflectedClass.ReflectedField member, AttributeSpec plain, Set<String> places) {
+    private ObjectFactory readFields(Type generic) {
+        Class<?> type = JavaTypes.raw(generic);
+        ReflectedClass reflected = new ReflectedClass(generic, problems);
+        for (ReflectedClass.ReflectedField member : reflected.fields()) {
+            String where = reflected.where(member);
+            MemberAnnotations annotations = member.annotations();
+            checkRoles(where, annotations, member.stored());
+            if (!member.stored()) continue;
+            problems.check(where, () -> ForeignAnnotations.check(type, member.name(), annotations, false));
+            Type content = JavaTypes.resolve(member.optionalKind().content(member.type()), generic);
+            Function<Object, @Nullable Object> getter =
+                    problems.get(type.getSimpleName(), () -> reflected.getter(member), object -> object);
+            problems.check(
+                    where,
+                    () -> attributes.add(
+                            attribute(where, annotations, AttributeSpec.of(member.name(), content, getter))));
+        }
+        return problems.get(type.getSimpleName(), () -> reflected.factory(problems), values -> values);
+    }
+
+    private ObjectFactory readBean(Type generic) {
+        Class<?> type = JavaTypes.raw(generic);
+        AzureStorageBean bean = new AzureStorageBean(type, problems);
+        for (AzureStorageBean.BeanProperty property : bean.properties()) {
+            String where = type.getSimpleName() + "." + property.name();
+            checkRoles(where, property.annotations(), true);
+            problems.check(where, () -> {
+                ForeignAnnotations.check(type, property.name(), property.annotations(), true);
+                attributes.add(beanAttribute(where, property, generic));
+            });
+        }
+        return problems.get(type.getSimpleName(), bean::factory, values -> values);
+    }
+
+    private AttributeSpec beanAttribute(String where, AzureStorageBean.BeanProperty property, Type owner) {
+        AttributeSpec.Role role = BEAN_ROLES.get(property.getter().getName());
+        // There a row may lack a primitive too, so all types are taken boxed.
+        Type type = JavaTypes.resolve(property.getter().getGenericReturnType(), owner);
+        AttributeSpec plain = AttributeSpec.of(
+                property.name(), type instanceof Class<?> raw ? JavaTypes.boxed(raw) : type, property::get);
+        if (type == Byte[].class) plain = plain.withConverter(BuiltInConverters.BOXED_BYTES);
+        AttributeSpec annotated = attribute(
+                where,
+                property.annotations(),
+                role == null ? plain.withStoredName(property.storedName()) : plain.withRole(role));
+        if (role == null ? BEAN_ROLES.containsValue(annotated.role()) : role != annotated.role()) {
+            throw new IllegalArgumentException(
+                    "a class of azure-storage has its keys, ETag and timestamp from TableServiceEntity; remove the annotation");
+        }
+        return annotated;
+    }
+
+    private void checkRoles(String where, MemberAnnotations annotations, boolean stored) {
+        List<String> roles = ROLES.stream()
+                .filter(annotations::has)
+                .map(role -> "@" + role.getSimpleName())
+                .toList();
+        if (roles.size() > (stored ? 1 : 0)) {
+            problems.add(
+                    where,
+                    String.join(" and ", roles) + (stored ? " exclude each other" : " on a field that is not stored"));
+        }
+    }
+
+    private AttributeSpec attribute(String where, MemberAnnotations member, AttributeSpec plain) {
         AttributeSpec attribute = plain;
         for (PartitionKey key : member.all(PartitionKey.class)) {
-            claim(places, "@PartitionKey", key.order(), member);
+            claim(where, "@PartitionKey", key.order());
             partitionFormat = merge(partitionFormat, key.prefix(), key.separator());
             attribute = attribute.withKey(
                     AttributeSpec.Role.PARTITION_KEY,
@@ -121,7 +173,7 @@ final class AnnotationReader {
                             codec(key.codec(), plain)));
         }
         for (RowKey key : member.all(RowKey.class)) {
-            claim(places, "@RowKey", key.order(), member);
+            claim(where, "@RowKey", key.order());
             rowFormat = merge(rowFormat, key.prefix(), key.separator());
             attribute = attribute.withKey(
                     AttributeSpec.Role.ROW_KEY,
@@ -134,7 +186,7 @@ final class AnnotationReader {
                             codec(key.codec(), plain)));
         }
         for (CopyKey key : member.all(CopyKey.class)) {
-            claim(places, "@CopyKey(" + key.value() + ")", key.order(), member);
+            claim(where, "@CopyKey(" + key.value() + ")", key.order());
             attribute = attribute.withCopyKey(
                     key.value(),
                     new AttributeSpec.KeyPart(
@@ -145,13 +197,13 @@ final class AnnotationReader {
                             key.pattern(),
                             codec(key.codec(), plain)));
         }
-        if (member.find(ETag.class).isPresent()) attribute = attribute.withRole(AttributeSpec.Role.ETAG);
-        if (member.find(Timestamp.class).isPresent()) attribute = attribute.withRole(AttributeSpec.Role.TIMESTAMP);
-        if (member.find(Flatten.class).isPresent()) attribute = attribute.withRole(AttributeSpec.Role.FLATTENED);
+        if (member.has(ETag.class)) attribute = attribute.withRole(AttributeSpec.Role.ETAG);
+        if (member.has(Timestamp.class)) attribute = attribute.withRole(AttributeSpec.Role.TIMESTAMP);
+        if (member.has(Flatten.class)) attribute = attribute.withRole(AttributeSpec.Role.FLATTENED);
         return withStorage(member, attribute);
     }
 
-    private AttributeSpec withStorage(ReflectedClass.ReflectedField member, AttributeSpec plain) {
+    private AttributeSpec withStorage(MemberAnnotations member, AttributeSpec plain) {
         AttributeSpec attribute = plain;
         for (Property name : member.all(Property.class)) {
             attribute = attribute.withStoredName(name.value()).withFormerNames(List.of(name.formerly()));
@@ -159,8 +211,8 @@ final class AnnotationReader {
         for (Stored types : member.all(Stored.class)) {
             attribute = attribute.withStoredTypes(types.value(), types.alsoReads());
         }
-        if (member.find(Large.class).isPresent()) attribute = attribute.asLarge();
-        if (member.find(Json.class).isPresent()) attribute = attribute.withConverter(json(plain.type()));
+        if (member.has(Large.class)) attribute = attribute.asLarge();
+        if (member.has(Json.class)) attribute = attribute.withConverter(json(plain.type()));
         for (Convert convert : member.all(Convert.class)) {
             requireFits(JavaTypes.argument(convert.value(), Converter.class), plain, convert.value());
             attribute = attribute.withConverter((Converter<?, ?>) JavaTypes.instantiate(convert.value()));
@@ -173,11 +225,9 @@ final class AnnotationReader {
     }
 
     /** Declaration order is no basis for stored data: moving a field would change every key. */
-    private void claim(Set<String> places, String key, int order, ReflectedClass.ReflectedField member) {
+    private void claim(String where, String key, int order) {
         if (!places.add(key + order)) {
-            problems.add(
-                    member.field().getDeclaringClass().getSimpleName() + "." + member.name(),
-                    "another " + key + " part has order " + order + "; give each part its own");
+            problems.add(where, "another " + key + " part has order " + order + "; give each part its own");
         }
     }
 

@@ -34,7 +34,8 @@ public record AttributeSpec(
         ROW_KEY,
         ETAG,
         TIMESTAMP,
-        FLATTENED
+        FLATTENED,
+        OPEN_COLUMNS
     }
 
     /** A place in a key. Without a codec, the type's usual one is taken, at this width if it is above zero. */
@@ -62,18 +63,13 @@ public record AttributeSpec(
             @Nullable Function<Converter<Object, Object>, Object> storedDefault,
             List<String> formerNames,
             List<EdmType> types,
-            boolean large) {}
+            boolean large) {
+        static final Storage USUAL = new Storage(null, null, null, List.of(), List.of(), false);
+    }
 
     /** A plain property. */
     public static AttributeSpec of(String name, Type type, Function<Object, @Nullable Object> getter) {
-        return new AttributeSpec(
-                name,
-                type,
-                getter,
-                Role.PROPERTY,
-                KeyPart.of(null),
-                Map.of(),
-                new Storage(null, null, null, List.of(), List.of(), false));
+        return new AttributeSpec(name, type, getter, Role.PROPERTY, KeyPart.of(null), Map.of(), Storage.USUAL);
     }
 
     public AttributeSpec withRole(Role changed) {
@@ -123,7 +119,7 @@ public record AttributeSpec(
                 storage.name, storage.converter, storage.storedDefault, storage.formerNames, storage.types, true));
     }
 
-    private AttributeSpec with(Storage changed) {
+    AttributeSpec with(Storage changed) {
         return new AttributeSpec(name, type, getter, role, keyPart, copyParts, changed);
     }
 

@@ -4,15 +4,18 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.tablewalk.keys.Keys;
 import dev.tablewalk.mapper.KeyFormat;
+import dev.tablewalk.mapper.Kind;
 import dev.tablewalk.mapper.internal.convert.TypeRules;
 import dev.tablewalk.mapper.internal.reflect.MappingProblems;
 import dev.tablewalk.model.Entity;
 import dev.tablewalk.model.EntityDataException;
 import dev.tablewalk.model.EntityKey;
+import dev.tablewalk.spi.CopyRows;
 import dev.tablewalk.spi.Limits;
 import dev.tablewalk.spi.Stamps;
 import dev.tablewalk.spi.Texts;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -29,7 +32,8 @@ public final class ClassMapping {
     private final SchemaSpec.@Nullable Discriminator kind;
     private final KeyLayout partitionKey;
     private final KeyLayout rowKey;
-    final Map<String, KeyLayout> copies = new TreeMap<>();
+    private final Map<String, CopyMapping> copies = new TreeMap<>();
+    private final UnaryOperator<String> naming;
     private final ObjectMapping fields;
     private final List<AttributeSpec> attributes;
     private final @Nullable AttributeSpec etag;
@@ -45,6 +49,7 @@ public final class ClassMapping {
         stamped = spec.stamped();
         rules = spec.rules();
         attributes = spec.attributes();
+        naming = spec.naming();
         String owner = type.getSimpleName();
         partitionKey = layout(AttributeSpec.Role.PARTITION_KEY, "@PartitionKey", spec.partitionFormat(), problems);
         rowKey = layout(AttributeSpec.Role.ROW_KEY, "@RowKey", spec.rowFormat(), problems);
@@ -62,15 +67,15 @@ public final class ClassMapping {
                         owner + "." + attribute.name(), "the service sets it after the write, so it cannot key a copy");
             }
         }
+        fields = new ObjectMapping(spec, partitionKey, rowKey, problems);
         copyParts.forEach((name, parts) -> {
             if (!name.matches("\\w+")) {
                 problems.add(owner, "the name of a copy must be letters and digits, not " + Texts.quote(name));
             }
-            copies.put(
-                    name,
-                    new KeyLayout(owner, List.of(CopyRows.MARKER, name), "", parts, true, spec.rules(), problems));
+            KeyLayout layout = new KeyLayout(owner, List.of(CopyRows.MARKER, name), "", parts, true, rules, problems);
+            copies.put(name, CopyMapping.of(name, layout, fields, rules));
         });
-        fields = new ObjectMapping(spec, partitionKey, rowKey, problems);
+
         List<AttributeSpec> etags = withRole(AttributeSpec.Role.ETAG);
         if (etags.size() > 1) problems.add(owner, "only one field may be the ETag, not " + etags);
         etag = etags.isEmpty() ? null : etags.get(0);
@@ -106,6 +111,27 @@ public final class ClassMapping {
 
     public SchemaSpec.@Nullable Discriminator kind() {
         return kind;
+    }
+
+    public Map<String, CopyMapping> copies() {
+        return copies;
+    }
+
+    public boolean hasEtag() {
+        return etag != null;
+    }
+
+    UnaryOperator<String> naming() {
+        return naming;
+    }
+
+    TypeRules rules() {
+        return rules;
+    }
+
+    /** What tells its rows from those of other classes in the table: the prefixes of its keys, and its kind. Any of them may be empty. */
+    public List<String> scope() {
+        return List.of(partitionKey.prefix(), rowKey.prefix(), kind == null ? "" : kind.value());
     }
 
     private List<AttributeSpec> withRole(AttributeSpec.Role role) {
@@ -151,8 +177,7 @@ public final class ClassMapping {
                 }
             }
         }
-        Set<String> names = Set.copyOf(users.keySet());
-        fields.columns().forEach(column -> column.standAmong(names));
+        fields.standAmong(Set.copyOf(users.keySet()));
         int count = users.size() - (copies.isEmpty() ? 1 : 0) - (stamped ? 0 : 1);
         if (count > Limits.MAX_PROPERTIES) {
             problems.add(owner, "it has " + count + " properties, over the limit of " + Limits.MAX_PROPERTIES);
@@ -160,29 +185,88 @@ public final class ClassMapping {
     }
 
     public boolean owns(Entity row) {
-        return kind == null || kind.value().equals(row.find(kind.property()).orElse(null));
+        if (kind == null) return true;
+        Object mark = row.find(kind.property()).orElse(null);
+        return mark != null ? mark.equals(kind.value()) : kind.unmarked() == Kind.Unmarked.OWN && hasKeysOf(row);
+    }
+
+    /** Whether a row has no mark, and looks as if this class had written it before it had a kind. */
+    boolean mayHaveOwned(Entity row) {
+        if (kind == null || kind.unmarked() != Kind.Unmarked.REFUSED || row.has(kind.property()) || !hasKeysOf(row)) {
+            return false;
+        }
+        return row.isPartial()
+                || row.names().isEmpty()
+                || fields.columns().stream()
+                        .flatMap(column -> column.slot().names().stream())
+                        .anyMatch(row::has);
+    }
+
+    private boolean hasKeysOf(Entity row) {
+        return partitionKey.fits(row.partitionKey()) && (CopyRows.isCopy(row.rowKey()) || rowKey.fits(row.rowKey()));
     }
 
     Object read(Entity row) {
+        return fields.read(decode(row, row.isPartial()));
+    }
+
+    /** {@code partial} says that the object will lack some of the row. */
+    ObjectMapping.DecodedRow decode(Entity row, boolean partial) {
         boolean copy = CopyRows.isCopy(row.rowKey());
         List<?> partitionParts = decode(row.key(), "PartitionKey", partitionKey, row.partitionKey());
-        List<?> rowParts = decode(row.key(), "RowKey", rowKey, copy ? CopyRows.originalOf(row, copies) : row.rowKey());
-        // A copy's ETag is not its original's, so it would only ever be refused as stale.
-        String version = copy || etag == null ? null : row.etag().orElse(null);
-        if (row.isPartial()) {
-            version = new ObjectEtag(requireNonNullElse(version, ""), true, false, null).text();
-        } else if (version != null) {
-            version = noted(version, row, false);
+        List<?> rowParts = decode(row.key(), "RowKey", rowKey, copy ? originalOf(row) : row.rowKey());
+        // A copy may be out of date, and its ETag is not its original's.
+        String version = copy ? "" : row.etag().orElse(null);
+        if (partial || copy) {
+            version = noted(requireNonNullElse(version, ""), row, true, false);
+        } else if (version != null && etag != null) {
+            version = noted(version, row, false, false);
         }
-        return fields.read(new ObjectMapping.DecodedRow(row, partitionParts, rowParts, version));
+        return new ObjectMapping.DecodedRow(row, partitionParts, rowParts, version);
+    }
+
+    private String originalOf(Entity copy) {
+        CopyMapping declared = copies.get(copy.rowKey().split("!", 3)[1]);
+        String original = declared == null ? null : declared.originalOf(copy.rowKey());
+        if (original != null) return original;
+        throw new EntityDataException(
+                copy.key(),
+                "RowKey",
+                "Cannot read the copy " + copy.key() + ". The class declares no copy with such a key",
+                null);
+    }
+
+    /** The copies that this class wants a row to have. */
+    public List<CopyRows.Copy> copiesOf(Entity row) {
+        return copies.values().stream()
+                .map(copy -> new CopyRows.Copy(copy.recipe(), copyKey(copy, row)))
+                .toList();
+    }
+
+    /** The row key of a row's copy, or null if a field of that key is null. */
+    public @Nullable String copyKey(CopyMapping copy, Entity row) {
+        ObjectMapping.DecodedRow source = new ObjectMapping.DecodedRow(
+                row,
+                decode(row.key(), "PartitionKey", partitionKey, row.partitionKey()),
+                decode(row.key(), "RowKey", rowKey, row.rowKey()),
+                null);
+        List<@Nullable Object> values = new ArrayList<>();
+        for (AttributeSpec field : copy.layout().fields()) values.add(fields.read(field, source));
+        return values.contains(null) ? null : copy.layout().encode(values, row.rowKey());
     }
 
     /** The ETag to hand out for this version of a row, with what a later write must know. {@code irregular} is what is known already. */
     public String noted(String version, Entity row, boolean irregular) {
-        if (etag == null) return version;
+        return etag == null ? version : noted(version, row, false, irregular);
+    }
+
+    private String noted(String version, Entity row, boolean partial, boolean irregular) {
         for (ColumnMapping column : lenient) irregular = irregular || column.wouldChangeOnRewrite(row);
-        String stamps = stamped ? Stamps.of(row) : null;
-        return irregular || stamps != null ? new ObjectEtag(version, false, irregular, stamps).text() : version;
+        boolean copied = copies.isEmpty() && row.has(CopyRows.PROPERTY);
+        String stamps = stamped && !partial ? Stamps.of(row) : null;
+        return partial || irregular || copied || stamps != null
+                ? new ObjectEtag(version, partial, irregular && !version.isEmpty(), copied, stamps).text()
+                : version;
     }
 
     /** An object's ETag, if it has one. */
@@ -191,10 +275,9 @@ public final class ClassMapping {
     }
 
     /** Whether a write that does not look at the row could change a column that the caller has left alone, or leave part of one behind. */
-    public boolean mustLookBeforeWriting(Entity wanted, @Nullable ObjectEtag read) {
-        if (fields.columns().stream().anyMatch(ColumnMapping::hasSeveralShapes)) return true;
-        // Nothing is noted of a row that was read in part.
-        return !lenient.isEmpty() && (wanted.isPartial() || (read != null && read.irregular()));
+    public boolean mustLookBeforeWriting(@Nullable ObjectEtag read) {
+        return (read != null && read.irregular())
+                || fields.columns().stream().anyMatch(ColumnMapping::hasSeveralShapes);
     }
 
     public static List<?> decode(EntityKey row, String name, KeyLayout layout, String key) {

@@ -8,6 +8,7 @@ import dev.tablewalk.mapper.internal.convert.JsonConverter;
 import dev.tablewalk.mapper.internal.convert.StoredForm;
 import dev.tablewalk.mapper.internal.convert.TypeRules;
 import dev.tablewalk.mapper.internal.convert.ValueCoercion;
+import dev.tablewalk.mapper.internal.convert.ValueRecord;
 import dev.tablewalk.mapper.internal.reflect.JavaTypes;
 import dev.tablewalk.model.EdmType;
 import dev.tablewalk.model.Entity;
@@ -36,6 +37,7 @@ public final class ColumnMapping {
     private final Converter<Object, Object> converter;
     private final Class<?> storedType;
     private final boolean json;
+    private final boolean plain;
     private final ValueSlot slot;
     private final @Nullable Object storedDefault;
 
@@ -61,10 +63,19 @@ public final class ColumnMapping {
             throw new IllegalArgumentException(
                     "@Large is for a field that is stored as text or bytes alone, under one name");
         }
-        slot = storage.large() ? new LargeSlot(storedName, storedType == String.class) : new PropertySlot(names);
+        slot = storage.large()
+                ? new LargeSlot(storedName, storedType == String.class)
+                : names.size() > 1 ? new RenamedSlot(names) : new PropertySlot(storedName);
         slot.names().forEach(Limits::checkPropertyName);
         Function<Converter<Object, Object>, Object> fallback = storage.storedDefault();
         storedDefault = fallback == null ? null : checkedDefault(fallback, converter);
+        plain = fallback == null
+                && slot instanceof PropertySlot
+                && !forms.declared()
+                && storage.converter() == null
+                && !rules.converters().containsKey(boxed)
+                && !rules.converters()
+                        .containsKey(JavaTypes.boxed(JavaTypes.raw(ValueRecord.innermost(attribute.type()))));
     }
 
     /** Called once, while the class's mapping is being built. */
@@ -123,6 +134,11 @@ public final class ColumnMapping {
         }
     }
 
+    /** Whether a stored value is the field's own, with no converter, default or other name between them. */
+    boolean isStoredPlainly() {
+        return plain;
+    }
+
     /** Whether leaving it out of a selection would make up a value: zero, or the default. */
     public boolean mustBeRead() {
         return declared.isPrimitive() || storedDefault != null;
@@ -149,18 +165,19 @@ public final class ColumnMapping {
             throw bad(
                     row,
                     "holds " + EdmType.of(stored).orElseThrow(),
-                    "; change the field, or add a converter or @Stored",
+                    isSplitIn(row)
+                            ? "; it counts the bytes of a large value, so give the field @Large"
+                            : "; change the field, or add a converter or @Stored",
                     null);
         }
-        Object widened = stored;
-        if (stored instanceof Integer small && form.type() == EdmType.INT64) widened = small.longValue();
-        if (stored instanceof Integer small && form.type() == EdmType.DOUBLE) widened = small.doubleValue();
+        Class<?> read = form.type().javaType();
         try {
-            return form.converter().fromStored(widened);
+            return form.converter()
+                    .fromStored(stored.getClass() == read ? stored : ValueCoercion.storedAs((Number) stored, read));
         } catch (RuntimeException e) {
             throw bad(
                     row,
-                    "holds the " + form.type() + " " + Texts.quote(widened),
+                    "holds the " + EdmType.of(stored).orElseThrow() + " " + Texts.quote(stored),
                     ": " + Texts.printable(String.valueOf(e.getMessage()), 300),
                     e);
         }
@@ -224,11 +241,7 @@ public final class ColumnMapping {
     }
 
     boolean readsWhatItWouldNotWrite() {
-        return json
-                || forms.all().size() > 1
-                || !forms.written().unique()
-                || storedType == Long.class
-                || storedType == Double.class;
+        return json || forms.all().size() > 1 || !forms.written().unique() || Number.class.isAssignableFrom(storedType);
     }
 
     /** Whether writing back the value that was read from this row could change what is stored. */
@@ -256,7 +269,7 @@ public final class ColumnMapping {
         }
         if (!unchanged) requireWritten(wanted);
         if (unchanged && slot.isTidy(stored)) return;
-        if (!slot.isTidy(stored) || isLarge()) slot.clear(row);
+        if (!slot.isTidy(stored) || isLarge() || old == null) remove(stored, row);
         // Nobody has said that this date is text, and whoever stored a DateTime expects to find one.
         boolean staysADate = old instanceof Instant && !forms.declared() && storedType == String.class;
         slot.put(
@@ -264,6 +277,19 @@ public final class ColumnMapping {
                 unchanged
                         ? requireNonNull(old)
                         : staysADate ? forms.all().get(1).converter().toStored(converter.fromStored(value)) : value);
+    }
+
+    /** Takes the value out of a row that was read. Another version of the class may have stored it as a large one. */
+    public void remove(Entity stored, Entity.Builder row) {
+        slot.clear(row);
+        if ((storedType == String.class || storedType == byte[].class) && isSplitIn(stored)) {
+            new LargeSlot(storedName, false).clear(row);
+        }
+    }
+
+    private boolean isSplitIn(Entity row) {
+        return row.find(storedName).orElse(null) instanceof Integer
+                && row.find(storedName + "_0").orElse(null) instanceof byte[];
     }
 
     private @Nullable Object readableIn(Entity row) {

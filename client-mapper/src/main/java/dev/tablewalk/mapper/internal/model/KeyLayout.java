@@ -34,6 +34,7 @@ public final class KeyLayout {
     private final List<KeyCodec<?>> codecs = new ArrayList<>();
     private final CompositeCodec codec;
     private final List<AttributeSpec> byName;
+    private final Map<AttributeSpec, AttributeSpec.KeyPart> parts;
 
     /** {@code tail} adds a last part that is not a field: a copy ends with the row key of its original. */
     KeyLayout(
@@ -45,6 +46,7 @@ public final class KeyLayout {
             TypeRules rules,
             MappingProblems problems) {
         this.owner = owner;
+        this.parts = parts;
         this.constants = List.copyOf(constants);
         fields = parts.keySet().stream()
                 .sorted(Comparator.comparing(
@@ -120,6 +122,25 @@ public final class KeyLayout {
         return parts.subList(constants.size(), parts.size());
     }
 
+    /** Whether this layout can have made the key. */
+    public boolean fits(String key) {
+        try {
+            decode(key);
+            return true;
+        } catch (RuntimeException foreign) {
+            return false;
+        }
+    }
+
+    /** The constant that its keys start with, or an empty text. */
+    String prefix() {
+        return constants.isEmpty() ? "" : constants.get(0).toString();
+    }
+
+    AttributeSpec.KeyPart partOf(AttributeSpec field) {
+        return requireNonNull(parts.get(field));
+    }
+
     /** All keys that this layout can make, as far as the constants narrow them. */
     public KeyRange all() {
         return startingWith(List.of());
@@ -182,7 +203,7 @@ public final class KeyLayout {
         return constants.equals(other.constants) && describe().equals(other.describe());
     }
 
-    private List<String> describe() {
+    List<String> describe() {
         // A user's own codec may have no toString, and then shows its identity after an at sign.
         return Stream.concat(
                         Stream.of(codec.toString().replaceAll("@\\p{XDigit}+", "")),

@@ -1,6 +1,7 @@
 package dev.tablewalk.mapper.internal.model;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import dev.tablewalk.model.Entity;
 import dev.tablewalk.model.EntityDataException;
@@ -15,12 +16,17 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A text or a byte array in several properties. This is stored data and never changes; docs/stored-formats.md specifies it. The main
+ * A text or a byte array in several properties, or in one if it fits. This is stored data and never changes; docs/stored-formats.md specifies it. The main
  * property counts the bytes, so a piece that is left over from a longer value is never read, and one that is missing is noticed.
  */
 final class LargeSlot implements ValueSlot {
     /** A little under the service's limit, at which one failure has been reported. */
     private static final int PIECE_BYTES = 64_000;
+
+    private static final int PROPERTY_BYTES = 64 * 1024;
+
+    /** A character that takes two bytes in a property takes up to three in a piece. */
+    private static final int MOST_SPLIT_NEEDLESSLY = PROPERTY_BYTES / 2 * 3;
 
     private static final int MOST_PIECES = pieces(Limits.MAX_ENTITY_BYTES);
 
@@ -47,8 +53,7 @@ final class LargeSlot implements ValueSlot {
     @Override
     public @Nullable Object find(Entity row) {
         Object main = row.find(name).orElse(null);
-        if (main == null && row.has(names.get(1))) throw damaged(row, name, "is absent, although its pieces are there");
-        // A plain value is from before the field became large.
+        // Pieces that the main property does not count were left behind by a class that does not know of them.
         if (!(main instanceof Integer length)) return main;
         if (length < 0 || length > Limits.MAX_ENTITY_BYTES) {
             throw damaged(row, name, "counts " + length + " bytes");
@@ -79,6 +84,10 @@ final class LargeSlot implements ValueSlot {
 
     @Override
     public void put(Entity.Builder row, Object stored) {
+        if (fitsOneProperty(stored)) {
+            row.set(name, stored);
+            return;
+        }
         byte[] bytes = text ? Texts.requireWellFormed((String) stored).getBytes(UTF_8) : (byte[]) stored;
         if (bytes.length > Limits.MAX_ENTITY_BYTES) {
             throw new IllegalArgumentException("The large value " + name + " has " + bytes.length
@@ -95,6 +104,21 @@ final class LargeSlot implements ValueSlot {
     @Override
     public boolean isTidy(Entity row) {
         int used = row.find(name).orElse(null) instanceof Integer length ? pieces(Math.max(0, length)) : 0;
-        return names.stream().skip(1L + used).noneMatch(row::has);
+        boolean needlesslySplit = row.find(name).orElse(null) instanceof Integer length
+                && length <= MOST_SPLIT_NEEDLESSLY
+                && isShort(row);
+        return !needlesslySplit && names.stream().skip(1L + used).noneMatch(row::has);
+    }
+
+    private boolean isShort(Entity row) {
+        try {
+            return fitsOneProperty(requireNonNull(find(row)));
+        } catch (EntityDataException damaged) {
+            return false;
+        }
+    }
+
+    private static boolean fitsOneProperty(Object value) {
+        return (value instanceof String string ? 2L * string.length() : ((byte[]) value).length) <= PROPERTY_BYTES;
     }
 }

@@ -3,17 +3,19 @@ package dev.tablewalk.mapper.internal.model;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.tablewalk.mapper.internal.convert.DateType;
 import dev.tablewalk.mapper.internal.reflect.JavaTypes;
 import dev.tablewalk.mapper.internal.reflect.MappingProblems;
 import dev.tablewalk.mapper.internal.reflect.ObjectFactory;
 import dev.tablewalk.model.Entity;
 import dev.tablewalk.model.EntityDataException;
 import dev.tablewalk.spi.Texts;
-import java.time.Instant;
+import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -41,6 +43,8 @@ public final class ObjectMapping {
     private final String owner;
     private final ObjectFactory factory;
     private final Reader[] readers;
+    private final List<AttributeSpec> attributes;
+    private @Nullable OpenColumns open;
     private final List<BiConsumer<Object, Entity.Builder>> writers = new ArrayList<>();
 
     /** Where an object lies within the mapped class. */
@@ -63,6 +67,7 @@ public final class ObjectMapping {
             MappingProblems problems) {
         owner = spec.type().getSimpleName();
         factory = spec.factory();
+        attributes = spec.attributes();
         List<Reader> all = new ArrayList<>();
         for (AttributeSpec attribute : spec.attributes()) {
             problems.check(place.owner + "." + place.path + attribute.name(), () -> {
@@ -76,7 +81,8 @@ public final class ObjectMapping {
                             case PARTITION_KEY -> source -> source.partitionParts.get(part);
                             case ROW_KEY -> source -> source.rowParts.get(part);
                             case ETAG -> DecodedRow::etag;
-                            case TIMESTAMP -> source -> source.row.timestamp().orElse(null);
+                            case TIMESTAMP -> timestamp(attribute);
+                            case OPEN_COLUMNS -> open(attribute);
                             case PROPERTY ->
                                 column(
                                         attribute,
@@ -117,7 +123,8 @@ public final class ObjectMapping {
         AttributeSpec.Role role = attribute.role();
         boolean stored = role == AttributeSpec.Role.PROPERTY || role == AttributeSpec.Role.FLATTENED;
         if (nested && (!stored || !attribute.copyParts().isEmpty())) {
-            throw new IllegalArgumentException("a flattened value cannot hold keys, an ETag or a timestamp");
+            throw new IllegalArgumentException(
+                    "a flattened value cannot hold keys, an ETag, a timestamp or open columns");
         }
         if (!stored && attribute.storage().name() != null) {
             throw new IllegalArgumentException("it is not stored as a property, so it cannot be renamed");
@@ -137,9 +144,41 @@ public final class ObjectMapping {
         if (role == AttributeSpec.Role.ETAG && attribute.type() != String.class) {
             throw new IllegalArgumentException("an ETag must be a String");
         }
-        if (role == AttributeSpec.Role.TIMESTAMP && attribute.type() != Instant.class) {
-            throw new IllegalArgumentException("a timestamp must be an Instant");
+    }
+
+    private static Reader timestamp(AttributeSpec attribute) {
+        DateType date = DateType.of(attribute.boxedType());
+        if (date == null || attribute.type() == LocalDate.class) {
+            throw new IllegalArgumentException(
+                    "a timestamp must be an Instant, an OffsetDateTime, a ZonedDateTime, a LocalDateTime or a Date");
         }
+        return source -> source.row.timestamp().map(date.ofInstant()).orElse(null);
+    }
+
+    private Reader open(AttributeSpec attribute) {
+        if (open != null) {
+            throw new IllegalArgumentException("only one Map can take the other properties; store this one with @Json");
+        }
+        OpenColumns others = new OpenColumns(owner, attribute);
+        open = others;
+        addWriter(attribute, others::write);
+        return source -> others.read(source.row);
+    }
+
+    public @Nullable OpenColumns openColumns() {
+        return open;
+    }
+
+    /** Tells the fields which properties the whole class maps. */
+    void standAmong(Set<String> names) {
+        columns.forEach(column -> column.standAmong(names));
+        if (open != null) open.standAmong(names);
+    }
+
+    /** One field's value, without making the object. */
+    @Nullable
+    Object read(AttributeSpec attribute, DecodedRow source) {
+        return readers[attributes.indexOf(attribute)].read(source);
     }
 
     private Reader column(AttributeSpec attribute, ColumnMapping column) {

@@ -2,6 +2,7 @@ package dev.tablewalk.mapper.internal.model;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.tablewalk.mapper.Kind;
 import dev.tablewalk.mapper.Kinds;
 import dev.tablewalk.mapper.Naming;
 import dev.tablewalk.mapper.Stamped;
@@ -9,11 +10,15 @@ import dev.tablewalk.mapper.internal.convert.TypeRules;
 import dev.tablewalk.mapper.internal.reflect.MappingProblems;
 import dev.tablewalk.model.Entity;
 import dev.tablewalk.model.EntityDataException;
+import dev.tablewalk.spi.CopyRows;
 import dev.tablewalk.spi.Texts;
 import java.lang.reflect.Modifier;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -21,6 +26,7 @@ import org.jspecify.annotations.Nullable;
 public final class SchemaMapping<T> {
     private final Class<T> type;
     private final List<ClassMapping> mappings;
+    private final Map<Class<?>, SmallerClass<?>> smaller = new ConcurrentHashMap<>();
 
     /** Throws one IllegalArgumentException for the problems found here and before. */
     public SchemaMapping(Class<T> type, List<ClassMapping> mappings, MappingProblems problems) {
@@ -56,6 +62,17 @@ public final class SchemaMapping<T> {
     }
 
     private void checkKinds(MappingProblems problems) {
+        if (mappings.stream()
+                .filter(SchemaMapping::takesUnmarked)
+                .map(mapping -> mapping.rowKey().prefix())
+                .collect(Collectors.groupingBy(prefix -> prefix, Collectors.counting()))
+                .values()
+                .stream()
+                .anyMatch(count -> count > 1)) {
+            problems.add(
+                    type.getSimpleName(),
+                    "two of its kinds take the unmarked rows for their own; give them different row key prefixes");
+        }
         Set<String> marks = new HashSet<>();
         for (ClassMapping mapping : mappings) {
             ClassMapping first = mappings.get(0);
@@ -90,9 +107,29 @@ public final class SchemaMapping<T> {
         return type.cast(mappingOf(row).read(row));
     }
 
-    /** Whether a row that was found by its key counts as there: it is no copy, and not of a kind that this class does not see. */
+    /**
+     * Whether a row that was found counts as there: it is no copy, and not of a kind that this class does not see.
+     *
+     * @throws EntityDataException for an unmarked row that may be this class's
+     */
     public boolean holds(Entity row) {
-        return !CopyRows.isCopy(row.rowKey()) && (isFamily() || mappings.get(0).owns(row));
+        return !CopyRows.isCopy(row.rowKey()) && sees(row);
+    }
+
+    /** The same by its kind alone. */
+    public boolean sees(Entity row) {
+        if (isFamily() || mappings.get(0).owns(row)) return true;
+        if (mappings.get(0).mayHaveOwned(row)) throw unknownKind(row);
+        return false;
+    }
+
+    public static boolean takesUnmarked(ClassMapping mapping) {
+        return mapping.kind() != null && mapping.kind().unmarked() == Kind.Unmarked.OWN;
+    }
+
+    @SuppressWarnings("unchecked") // The map holds each class's own reader.
+    public <R> SmallerClass<R> smaller(Class<R> other) {
+        return (SmallerClass<R>) smaller.computeIfAbsent(other, unused -> new SmallerClass<>(other, this));
     }
 
     /** Whether it stands for several kinds. */
@@ -101,7 +138,7 @@ public final class SchemaMapping<T> {
     }
 
     public boolean hasCopies() {
-        return mappings.stream().anyMatch(mapping -> !mapping.copies.isEmpty());
+        return mappings.stream().anyMatch(mapping -> !mapping.copies().isEmpty());
     }
 
     public ClassMapping mappingOf(Object object) {
@@ -124,15 +161,23 @@ public final class SchemaMapping<T> {
         for (ClassMapping mapping : mappings) {
             if (mapping.owns(row)) return mapping;
         }
+        throw unknownKind(row);
+    }
+
+    private EntityDataException unknownKind(Entity row) {
         String property = requireNonNull(mappings.get(0).kind()).property();
-        throw new EntityDataException(
+        String advice = row.has(property)
+                ? ""
+                : ". If it is from before the class had a kind, say @Kind(unmarked = OWN); an updateAll that changes nothing then marks all"
+                        + " such rows. If it is another program's, say unmarked = FOREIGN";
+        return new EntityDataException(
                 row.key(),
                 property,
                 "Row " + row.key() + " is no " + type.getSimpleName() + ": its " + property + " is "
                         + row.find(property).map(Texts::quote).orElse("absent") + ", not one of "
                         + mappings.stream()
                                 .map(mapping -> requireNonNull(mapping.kind()).value())
-                                .toList(),
+                                .toList() + advice,
                 null);
     }
 
@@ -143,13 +188,15 @@ public final class SchemaMapping<T> {
     /** The layout of the row key, or of a copy's, on which all kinds that have it must agree. */
     public KeyLayout rowKey(@Nullable String copy) {
         List<KeyLayout> layouts = mappings.stream()
-                .flatMap(mapping -> Stream.ofNullable(copy == null ? mapping.rowKey() : mapping.copies.get(copy)))
+                .flatMap(mapping -> copy == null
+                        ? Stream.of(mapping.rowKey())
+                        : Stream.ofNullable(mapping.copies().get(copy)).map(CopyMapping::layout))
                 .toList();
         if (layouts.isEmpty()) {
             throw new IllegalArgumentException(
                     type.getSimpleName() + " has no copy named " + Texts.quote(copy) + "; it has "
                             + mappings.stream()
-                                    .flatMap(mapping -> mapping.copies.keySet().stream())
+                                    .flatMap(mapping -> mapping.copies().keySet().stream())
                                     .distinct()
                                     .toList());
         }

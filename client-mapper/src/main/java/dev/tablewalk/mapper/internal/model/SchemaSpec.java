@@ -1,5 +1,6 @@
 package dev.tablewalk.mapper.internal.model;
 
+import dev.tablewalk.mapper.Kind;
 import dev.tablewalk.mapper.internal.convert.TypeRules;
 import dev.tablewalk.mapper.internal.reflect.ObjectFactory;
 import java.util.List;
@@ -23,11 +24,24 @@ public record SchemaSpec(
         boolean stamped,
         TypeRules rules) {
 
+    public SchemaSpec {
+        TypeRules registered = rules;
+        attributes = attributes.stream()
+                .map(field -> OpenColumns.isMeantBy(field, registered)
+                        ? field.withRole(AttributeSpec.Role.OPEN_COLUMNS)
+                        : field)
+                .toList();
+    }
+
+    SchemaSpec with(List<AttributeSpec> others) {
+        return new SchemaSpec(type, others, factory, naming, partitionFormat, rowFormat, kind, stamped, rules);
+    }
+
     /** What surrounds a key's parts; either may be empty. */
     public record KeyFormat(String prefix, String separator) {
         public static final KeyFormat NONE = new KeyFormat("", "");
     }
 
     /** The property and the value that mark a kind's rows. */
-    public record Discriminator(String property, String value) {}
+    public record Discriminator(String property, String value, Kind.Unmarked unmarked) {}
 }

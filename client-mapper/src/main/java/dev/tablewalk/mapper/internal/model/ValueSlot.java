@@ -5,9 +5,14 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Where in a row a field's stored value lies. */
-public sealed interface ValueSlot permits PropertySlot, LargeSlot {
+public sealed interface ValueSlot permits PropertySlot, RenamedSlot, LargeSlot {
     /** Every property that it may take up, its main one first. */
     List<String> names();
+
+    /** Those of them that can hold the value as it is. */
+    default List<String> valueNames() {
+        return names().subList(0, 1);
+    }
 
     /** Null if the row has none. */
     @Nullable

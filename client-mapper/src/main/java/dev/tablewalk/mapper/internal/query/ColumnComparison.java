@@ -35,7 +35,11 @@ record ColumnComparison(ColumnMapping column, Filter.Operator operator, Object v
                             + " store it through a converter that keeps the order, or choose its type with @Stored");
         }
         ColumnComparison comparison = new ColumnComparison(column, operator, column.coerce(given));
-        return forms.declared() || column.slot().names().size() > 1 ? comparison.byValue() : comparison.byStoredForm();
+        if (forms.declared() || column.slot().valueNames().size() > 1) return comparison.byValue();
+        if (forms.rank() == null) return comparison.byStoredForm();
+        // A decimal has many spellings, such as 10 and 10.00.
+        Translation byValue = comparison.byValue();
+        return new Translation(byValue.stored(), comparison.byStoredForm().fingerprinted(), byValue.test());
     }
 
     private static boolean isEquality(Filter.Operator operator) {
@@ -77,7 +81,7 @@ record ColumnComparison(ColumnMapping column, Filter.Operator operator, Object v
     private Translation byValue() {
         Predicate<Object> meets = meaning();
         Object fallback = column.storedDefault();
-        List<Filter> candidates = column.slot().names().stream()
+        List<Filter> candidates = column.slot().valueNames().stream()
                 .flatMap(name -> column.forms().all().stream().map(form -> candidates(name, form)))
                 .toList();
         boolean anyRow = candidates.contains(Translation.ANY_ROW)

@@ -2,6 +2,7 @@ package dev.tablewalk.mapper.internal.query;
 
 import dev.tablewalk.mapper.internal.model.ClassMapping;
 import dev.tablewalk.mapper.internal.model.ColumnMapping;
+import dev.tablewalk.mapper.internal.model.OpenColumns;
 import dev.tablewalk.spi.Limits;
 import dev.tablewalk.spi.Texts;
 import java.util.LinkedHashSet;
@@ -40,7 +41,14 @@ public final class FieldNames {
                     known |= named;
                 }
             }
-            if (!known) throw unknown(name, type, mappings);
+            if (mappings.stream()
+                    .map(mapping -> mapping.fields().openColumns())
+                    .anyMatch(open -> open != null && open.name().equals(name))) {
+                throw new IllegalArgumentException(
+                        "Cannot select " + name + ", which holds all other properties; name those that you want");
+            }
+            if (!known && !isOpenColumn(name, mappings)) throw unknown(name, type, mappings);
+            if (!known) stored.add(name);
         }
         for (ClassMapping mapping : mappings) {
             if (mapping.kind() != null) stored.add(mapping.kind().property());
@@ -48,7 +56,37 @@ public final class FieldNames {
                     .filter(ColumnMapping::mustBeRead)
                     .forEach(column -> stored.addAll(column.slot().names()));
         }
+        mappings.forEach(mapping -> requireEtagIfPartial(mapping, stored));
         return List.copyOf(stored);
+    }
+
+    /** The ETag is where an object says that it was read in part, which keeps it from being written back whole. */
+    private static void requireEtagIfPartial(ClassMapping mapping, Set<String> selected) {
+        if (mapping.hasEtag()) return;
+        Stream.concat(
+                        mapping.fields().columns().stream()
+                                .filter(column -> !selected.contains(column.storedName()))
+                                .map(ColumnMapping::path),
+                        Stream.ofNullable(mapping.fields().openColumns()).map(OpenColumns::name))
+                .findFirst()
+                .ifPresent(left -> {
+                    throw new IllegalArgumentException("The selection leaves out "
+                            + mapping.type().getSimpleName() + "." + left
+                            + ", which writing such an object back would erase. Read a smaller class with query.as(Summary.class), or give "
+                            + mapping.type().getSimpleName() + " an @ETag field, through which that write is refused");
+                });
+    }
+
+    /** Whether the name is no field's, and some class keeps such properties in a map. */
+    static boolean isOpenColumn(String name, List<ClassMapping> mappings) {
+        return mappings.stream()
+                        .map(mapping -> mapping.fields().openColumns())
+                        .anyMatch(open -> open != null && open.holds(name))
+                && !Limits.SYSTEM_PROPERTIES.contains(name)
+                && mappings.stream()
+                        .noneMatch(mapping -> column(name, mapping).isPresent()
+                                || mapping.attributes().stream()
+                                        .anyMatch(attribute -> attribute.name().equals(name)));
     }
 
     static IllegalArgumentException unknown(String name, Class<?> type, List<ClassMapping> mappings) {

@@ -2,16 +2,22 @@ package dev.tablewalk.mapper.internal.query;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.tablewalk.mapper.internal.convert.DateType;
 import dev.tablewalk.mapper.internal.model.AttributeSpec;
 import dev.tablewalk.mapper.internal.model.ClassMapping;
+import dev.tablewalk.mapper.internal.model.KeyLayout;
+import dev.tablewalk.mapper.internal.model.SchemaMapping;
 import dev.tablewalk.mapper.internal.model.SchemaSpec;
+import dev.tablewalk.model.Entity;
 import dev.tablewalk.model.Filter;
 import dev.tablewalk.spi.Limits;
 import dev.tablewalk.spi.RowTest;
+import dev.tablewalk.spi.Texts;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.BinaryOperator;
 
 /**
@@ -122,6 +128,15 @@ record FilterTranslator(Class<?> type, List<ClassMapping> mappings, boolean onCo
             throw new IllegalArgumentException(name
                     + " is at the end of a copy's row key, where a filter cannot see it; test it in your own code");
         }
+        if (FieldNames.isOpenColumn(name, mappings)) return Translation.exact(comparison);
+        if (comparison.operator() == Filter.Operator.EQ && comparison.value() instanceof String key) {
+            checkKey(name, key);
+        }
+        SchemaSpec.Discriminator kind = mappings.get(0).kind();
+        boolean takesUnmarked = mappings.stream().anyMatch(SchemaMapping::takesUnmarked);
+        if (takesUnmarked && requireNonNull(kind).property().equals(name)) {
+            return new Translation(Translation.ANY_ROW, comparison, ofKind(comparison));
+        }
         Map<ClassMapping, Translation> readings = new LinkedHashMap<>();
         for (ClassMapping mapping : mappings) {
             translate(comparison, mapping).ifPresent(reading -> readings.put(mapping, reading));
@@ -140,9 +155,44 @@ record FilterTranslator(Class<?> type, List<ClassMapping> mappings, boolean onCo
         List<SchemaSpec.Discriminator> owners = readings.keySet().stream()
                 .map(mapping -> requireNonNull(mapping.kind()))
                 .toList();
-        return reading.onlyWhere(Filter.in(
+        Filter marks = Filter.in(
                 owners.get(0).property(),
-                owners.stream().map(SchemaSpec.Discriminator::value).toList()));
+                owners.stream().map(SchemaSpec.Discriminator::value).toList());
+        return takesUnmarked
+                ? new Translation(
+                        reading.stored(),
+                        reading.fingerprinted(),
+                        RowTest.allOf(List.of(ofKind(marks), reading.decider())))
+                : reading.onlyWhere(marks);
+    }
+
+    /** Tests the mark that a row has, or will get when it is next written. */
+    private RowTest ofKind(Filter onMark) {
+        String property = requireNonNull(mappings.get(0).kind()).property();
+        return new RowTest(
+                row -> mappings.stream()
+                        .filter(mapping -> mapping.owns(row))
+                        .findFirst()
+                        .map(owner -> Entity.builder("", "")
+                                .set(property, requireNonNull(owner.kind()).value())
+                                .build())
+                        .map(onMark::matches)
+                        .orElseGet(() -> onMark.matches(row)),
+                Set.of(property));
+    }
+
+    /** Throws for a stored PartitionKey or RowKey that no object has, as a field's value in place of its key is. Other names pass. */
+    void checkKey(String name, String key) {
+        boolean partition = name.equals("PartitionKey");
+        if (!partition && (!name.equals("RowKey") || onCopies)) return;
+        List<KeyLayout> layouts = mappings.stream()
+                .map(mapping -> partition ? mapping.partitionKey() : mapping.rowKey())
+                .toList();
+        if (layouts.stream().noneMatch(layout -> layout.fits(key))) {
+            throw new IllegalArgumentException(Texts.quote(key) + " is no stored " + name + " of " + layouts.get(0)
+                    + ", so no row could match. Give the fields' values to the MappedTable's partition(...)"
+                    + (partition ? "" : ".with(...)"));
+        }
     }
 
     private static Optional<Translation> translate(Filter.Comparison comparison, ClassMapping mapping) {
@@ -163,7 +213,10 @@ record FilterTranslator(Class<?> type, List<ClassMapping> mappings, boolean onCo
                         .translate(attribute, comparison.value()));
             }
             if (attribute.role() == AttributeSpec.Role.TIMESTAMP) {
-                return Optional.of(Translation.exact(Filter.compare("Timestamp", operator, comparison.value())));
+                DateType date = DateType.of(comparison.value().getClass());
+                Object time =
+                        date == null ? comparison.value() : date.toInstant().apply(comparison.value());
+                return Optional.of(Translation.exact(Filter.compare("Timestamp", operator, time)));
             }
         }
         return FieldNames.column(name, mapping)

@@ -8,6 +8,7 @@ import java.io.Serializable;
 import java.io.UncheckedIOException;
 import java.lang.invoke.MethodType;
 import java.lang.invoke.SerializedLambda;
+import java.lang.reflect.Modifier;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
@@ -26,9 +27,19 @@ public final class AccessorName {
             throw new IllegalArgumentException(
                     "A Field needs a reference to an accessor, such as Order::status; a lambda has no name to go by");
         }
-        String method = lambda.getImplMethodName();
+        Class<?> owner = MethodType.fromMethodDescriptorString(
+                        lambda.getInstantiatedMethodType(), reference.getClass().getClassLoader())
+                .parameterType(0);
+        return fieldOf(lambda.getImplMethodName(), owner);
+    }
+
+    static String fieldOf(String method, Class<?> owner) {
         String property = method.replaceFirst("^(get|is)(?=\\p{Lu})", "");
-        List<String> fields = fieldsOf(lambda, reference.getClass().getClassLoader());
+        List<String> fields = JavaTypes.lineage(owner)
+                .flatMap(type -> Stream.of(type.getDeclaredFields()))
+                .filter(field -> !Modifier.isStatic(field.getModifiers()))
+                .map(field -> field.getName())
+                .toList();
         if (fields.contains(method) || property.equals(method)) return method;
         return fields.stream()
                 .filter(field -> Naming.Policy.PASCAL_CASE.apply(field).equals(property))
@@ -55,15 +66,5 @@ public final class AccessorName {
             throw new UncheckedIOException(e);
         }
         return found.isEmpty() ? null : found.get(0);
-    }
-
-    private static List<String> fieldsOf(SerializedLambda lambda, @Nullable ClassLoader loader) {
-        List<String> names = new ArrayList<>();
-        Class<?> owner = MethodType.fromMethodDescriptorString(lambda.getInstantiatedMethodType(), loader)
-                .parameterType(0);
-        for (Class<?> type = owner; type != null; type = type.getSuperclass()) {
-            Stream.of(type.getDeclaredFields()).forEach(field -> names.add(field.getName()));
-        }
-        return names;
     }
 }

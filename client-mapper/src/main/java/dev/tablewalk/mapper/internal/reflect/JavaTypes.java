@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import io.leangen.geantyref.CaptureType;
 import io.leangen.geantyref.GenericTypeReflector;
 import io.leangen.geantyref.TypeFactory;
+import java.lang.annotation.Annotation;
 import java.lang.reflect.AccessibleObject;
 import java.lang.reflect.GenericArrayType;
 import java.lang.reflect.Member;
@@ -89,6 +90,22 @@ public final class JavaTypes {
                     + type.getName() + " and lose its own fields");
         }
         return value;
+    }
+
+    /** A class, and then all the classes and interfaces above it. */
+    public static Stream<Class<?>> lineage(Class<?> type) {
+        Stream<Class<?>> above =
+                Stream.concat(Stream.ofNullable(type.getSuperclass()), Stream.of(type.getInterfaces()));
+        return Stream.concat(Stream.of(type), above.flatMap(JavaTypes::lineage)).distinct();
+    }
+
+    /** An element of an annotation whose class we do not depend on. */
+    public static Object element(Annotation annotation, String name) {
+        try {
+            return open(annotation.annotationType().getMethod(name)).invoke(annotation);
+        } catch (ReflectiveOperationException e) {
+            throw new IllegalArgumentException("Cannot read the " + name + " of " + annotation, e);
+        }
     }
 
     public static Object instantiate(Class<?> type) {

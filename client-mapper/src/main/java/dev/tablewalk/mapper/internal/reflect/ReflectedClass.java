@@ -3,7 +3,6 @@ package dev.tablewalk.mapper.internal.reflect;
 import dev.tablewalk.mapper.Creator;
 import dev.tablewalk.mapper.Ignore;
 import dev.tablewalk.mapper.Naming;
-import java.lang.annotation.Annotation;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
@@ -39,21 +38,13 @@ public final class ReflectedClass {
             return field.getName();
         }
 
-        public <A extends Annotation> List<A> all(Class<A> annotation) {
-            return Stream.<AnnotatedElement>concat(Stream.of(field), related.stream())
-                    .map(element -> List.of(element.getAnnotationsByType(annotation)))
-                    .filter(found -> !found.isEmpty())
-                    .findFirst()
-                    .orElse(List.of());
-        }
-
-        public <A extends Annotation> Optional<A> find(Class<A> annotation) {
-            return all(annotation).stream().findFirst();
+        public MemberAnnotations annotations() {
+            return new MemberAnnotations(Stream.<AnnotatedElement>concat(Stream.of(field), related.stream())
+                    .toList());
         }
 
         public boolean stored() {
-            return !Modifier.isTransient(field.getModifiers())
-                    && find(Ignore.class).isEmpty();
+            return !Modifier.isTransient(field.getModifiers()) && !annotations().has(Ignore.class);
         }
 
         public OptionalKind optionalKind() {
@@ -86,8 +77,7 @@ public final class ReflectedClass {
         }
         for (Method method : methods) {
             boolean annotated = Stream.of(method.getAnnotations())
-                    .anyMatch(a -> a.annotationType().getPackage().equals(Ignore.class.getPackage())
-                            && !(a instanceof Ignore));
+                    .anyMatch(a -> MemberAnnotations.isOurs(a) && !(a instanceof Ignore));
             if (annotated && fields.stream().noneMatch(member -> member.related.contains(method))) {
                 problems.add(
                         type.getSimpleName() + "." + method.getName() + "()",

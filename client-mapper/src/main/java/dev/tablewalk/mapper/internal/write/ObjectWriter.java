@@ -12,6 +12,7 @@ import dev.tablewalk.model.EntityKey;
 import dev.tablewalk.model.TableException;
 import dev.tablewalk.model.Write;
 import dev.tablewalk.spi.PlannedWrite;
+import dev.tablewalk.spi.RowRewriter;
 import dev.tablewalk.spi.WritePlan;
 import java.time.Instant;
 import java.util.List;
@@ -27,19 +28,24 @@ import org.jspecify.annotations.Nullable;
 public final class ObjectWriter<T> {
     private final Table table;
     private final SchemaMapping<T> schema;
+    private final IndexGuard guard;
     private final WritePlanner<T> planner;
 
-    public ObjectWriter(Table table, SchemaMapping<T> schema) {
+    public ObjectWriter(Table table, SchemaMapping<T> schema, IndexGuard guard) {
+        this.guard = guard;
         this.table = table;
         this.schema = schema;
-        planner = new WritePlanner<>(table.name(), schema);
+        planner = new WritePlanner<>(table.name(), schema, guard);
     }
 
     /** Returns the new ETags. */
     public List<String> transact(List<Map.Entry<WriteAction, T>> writes) {
-        return run(writes.stream()
+        List<ObjectWrite> planned = writes.stream()
                 .map(write -> planner.write(planner.request(write.getKey(), write.getValue())))
-                .toList());
+                .toList();
+        guard.beforeWriting(
+                table, writes.stream().anyMatch(write -> write.getKey().mayAddRow()));
+        return run(planned);
     }
 
     private List<String> run(List<ObjectWrite> writes) {
@@ -52,11 +58,12 @@ public final class ObjectWriter<T> {
     /** Hands a write to a bulk writer. Without a handler, a failure goes to the writer's own. */
     public void submit(BulkWriter out, WriteAction action, T object, @Nullable Consumer<TableException> onFailure) {
         WritePlanner.Request request = planner.request(action, object);
+        guard.beforeWriting(table, action.mayAddRow());
         out.submit(planner.write(request), Write.of(request.kind(), request.wanted()), onFailure);
     }
 
     public boolean deleteIfExists(EntityKey key) {
-        if (planner.isBlindSafe(schema.mappings().get(0))) {
+        if (planner.isBlindSafe(schema.mappings().get(0), null)) {
             return table.deleteIfExists(key.partitionKey(), key.rowKey());
         }
         return !run(List.of(new ObjectWrite(
@@ -70,11 +77,27 @@ public final class ObjectWriter<T> {
     }
 
     public T update(EntityKey key, UnaryOperator<T> change) {
+        guard.beforeWriting(table, false);
         return compute(key, "update", old -> change.apply(old.orElseThrow(() -> planner.notFound(key))));
     }
 
+    public T compute(EntityKey key, Function<Optional<T>, T> change) {
+        guard.beforeWriting(table, true);
+        return compute(key, "compute", change);
+    }
+
+    /** The planner of an update of scanned rows. */
+    public RowRewriter updating(UnaryOperator<T> change) {
+        guard.beforeWriting(table, false);
+        return new ObjectRewriter<>(schema, planner, requireNonNull(change));
+    }
+
+    public RowRewriter deleting() {
+        return new ObjectRewriter<>(schema, planner, null);
+    }
+
     /** Writes what the function makes of the stored object, and returns that as it is now stored. {@code verb} is for messages. */
-    public T compute(EntityKey key, String verb, Function<Optional<T>, T> change) {
+    private T compute(EntityKey key, String verb, Function<Optional<T>, T> change) {
         ObjectWrite write = new ObjectWrite(key, PlannedWrite.Need.ROW, false, stored -> {
             T changed = requireNonNull(
                     change.apply(
@@ -110,7 +133,8 @@ public final class ObjectWriter<T> {
         PatchValues values = schema.isFamily() ? null : PatchValues.of(only, key, changes);
         // A patch touches only its own fields, so the ETag of an object that was read in part serves too.
         ObjectEtag read = ObjectEtag.parse(etag);
-        if (values != null && values.onlySets() && planner.isBlindSafe(only)) {
+        guard.beforeWriting(table, false);
+        if (values != null && values.onlySets() && planner.isBlindSafe(only, read)) {
             Entity row = values.values().withEtag(read.stored());
             return run(List.of(new ObjectWrite(
                             key,

@@ -53,8 +53,10 @@ record PatchValues(Set<ColumnMapping> columns, Entity values, List<ColumnMapping
         return column.path().substring(0, column.path().lastIndexOf('.') + 1);
     }
 
+    /** A large value must also remove the pieces of a longer one. */
     boolean onlySets() {
-        return needed.isEmpty() && columns.stream().allMatch(column -> values.has(column.storedName()));
+        return needed.isEmpty()
+                && columns.stream().allMatch(column -> values.has(column.storedName()) && !column.isLarge());
     }
 
     Entity appliedTo(Entity stored) {
@@ -69,7 +71,7 @@ record PatchValues(Set<ColumnMapping> columns, Entity values, List<ColumnMapping
             if (values.has(column.storedName())) {
                 column.overlay(stored, values, row);
             } else {
-                column.slot().clear(row);
+                column.remove(stored, row);
             }
         }
         return row.build();

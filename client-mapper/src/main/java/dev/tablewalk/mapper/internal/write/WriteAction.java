@@ -8,5 +8,9 @@ public enum WriteAction {
     REPLACE,
     MERGE,
     OVERWRITE,
-    DELETE
+    DELETE;
+
+    boolean mayAddRow() {
+        return this != REPLACE && this != MERGE && this != DELETE;
+    }
 }

@@ -1,34 +1,45 @@
 package dev.tablewalk.mapper.internal.write;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.tablewalk.mapper.internal.model.ClassMapping;
 import dev.tablewalk.mapper.internal.model.ColumnMapping;
-import dev.tablewalk.mapper.internal.model.CopyRows;
+import dev.tablewalk.mapper.internal.model.CopyMapping;
 import dev.tablewalk.mapper.internal.model.ObjectEtag;
+import dev.tablewalk.mapper.internal.model.OpenColumns;
+import dev.tablewalk.mapper.internal.model.RenamedSlot;
 import dev.tablewalk.mapper.internal.model.SchemaMapping;
 import dev.tablewalk.model.Entity;
 import dev.tablewalk.model.EntityKey;
 import dev.tablewalk.model.EntityNotFoundException;
 import dev.tablewalk.model.TableException;
 import dev.tablewalk.model.Write;
+import dev.tablewalk.spi.CopyRecipe;
+import dev.tablewalk.spi.CopyRows;
 import dev.tablewalk.spi.PlannedWrite;
 import dev.tablewalk.spi.Stamps;
 import dev.tablewalk.spi.WritePlan;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Works out the stored writes that one mapped write comes to. It does no I/O, and says when it needs the stored row. */
 final class WritePlanner<T> {
-    /** A write that has been checked, and its row in the written form. */
+    /**
+     * A write that has been checked, and its row in the written form.
+     *
+     * @param removesOpen which of the properties that the class does not name it removes
+     */
     record Request(
             WriteAction action,
             ClassMapping mapping,
             Entity wanted,
             boolean conditional,
             boolean needsRow,
-            @Nullable ObjectEtag read) {
+            @Nullable ObjectEtag read,
+            Predicate<String> removesOpen) {
         /** The stored write that comes nearest to it. */
         Write.Kind kind() {
             return switch (action) {
@@ -42,12 +53,12 @@ final class WritePlanner<T> {
 
     private final String table;
     private final SchemaMapping<T> schema;
-    private final boolean hasCopies;
+    private final IndexGuard guard;
 
-    WritePlanner(String table, SchemaMapping<T> schema) {
+    WritePlanner(String table, SchemaMapping<T> schema, IndexGuard guard) {
         this.table = table;
         this.schema = schema;
-        this.hasCopies = schema.hasCopies();
+        this.guard = guard;
     }
 
     /** Throws an IllegalArgumentException for a write that cannot be made. */
@@ -60,6 +71,14 @@ final class WritePlanner<T> {
                 || action == WriteAction.MERGE
                 || action == WriteAction.DELETE
                 || (action == WriteAction.OVERWRITE && wanted.etag().isPresent());
+        if (wanted.isPartial()
+                && wanted.etag().isEmpty()
+                && action != WriteAction.INSERT
+                && action != WriteAction.UPSERT_MERGE) {
+            throw new IllegalArgumentException(
+                    "Cannot write row " + wanted.key()
+                            + ": it was read from a copy, which may be out of date. Use update, or look it up without fromCopies");
+        }
         if (conditional && wanted.etag().isEmpty()) {
             throw new IllegalArgumentException(
                     "Cannot change row " + wanted.key() + " on condition: the "
@@ -69,17 +88,27 @@ final class WritePlanner<T> {
         boolean removesNulls = action == WriteAction.UPSERT || action == WriteAction.REPLACE;
         if (wanted.isPartial() && (removesNulls || action == WriteAction.OVERWRITE)) {
             throw new IllegalArgumentException(
-                    "Cannot write row " + wanted.key() + " whole: it was read through select, so its other"
+                    "Cannot write row " + wanted.key() + " whole: it was read through select or as, so its other"
                             + " fields would be erased. Merge it, or read the whole row");
         }
         if (wanted.isPartial() && action != WriteAction.DELETE) mapping.requireNothingMadeUp(wanted);
+        OpenColumns open = removesNulls ? mapping.fields().openColumns() : null;
         boolean removes = removesNulls
-                && !mapping.fields().columns().stream().allMatch(column -> wanted.has(column.storedName()));
+                && (open != null
+                        || !mapping.fields().columns().stream().allMatch(column -> wanted.has(column.storedName())));
         boolean overlays = action != WriteAction.DELETE && action != WriteAction.OVERWRITE;
         ObjectEtag read = mapping.etagOf(object);
         boolean needsRow = action != WriteAction.INSERT
-                && (removes || !isBlindSafe(mapping) || (overlays && mapping.mustLookBeforeWriting(wanted, read)));
-        return new Request(action, mapping, wanted, conditional, needsRow, read);
+                && (removes || !isBlindSafe(mapping, read) || (overlays && mapping.mustLookBeforeWriting(read)));
+        boolean wasRead = conditional && !wanted.etag().orElseThrow().equals("*");
+        return new Request(
+                action,
+                mapping,
+                wanted,
+                conditional,
+                needsRow,
+                read,
+                open == null ? name -> false : open.removedBy(object, wasRead));
     }
 
     ObjectWrite write(Request request) {
@@ -90,8 +119,8 @@ final class WritePlanner<T> {
     }
 
     /** Whether a write can neither meet another kind's row nor leave a copy behind. */
-    boolean isBlindSafe(ClassMapping mapping) {
-        return !hasCopies && mapping.kind() == null;
+    boolean isBlindSafe(ClassMapping mapping, @Nullable ObjectEtag read) {
+        return !guard.expectsCopies() && mapping.kind() == null && (read == null || !read.copied());
     }
 
     /** {@code stored} is null if the row does not exist, or was not needed. */
@@ -110,6 +139,7 @@ final class WritePlanner<T> {
                 request.action,
                 request.mapping,
                 wanted,
+                request.removesOpen,
                 ours ? WritePlan.Repeat.ALWAYS : WritePlan.Repeat.NEVER);
     }
 
@@ -126,14 +156,11 @@ final class WritePlanner<T> {
         String stamp = mapping.isStamped() ? Stamps.next(row.etag().orElseThrow()) : null;
         Write stamped =
                 stamp == null ? write : Write.of(kind, Stamps.add(row, stamp, read == null ? null : read.stamps()));
-        return plan(mapping, stamped, List.of(), WritePlan.Repeat.NEVER, stamp);
+        return plan(mapping, List.of(stamped), WritePlan.Repeat.NEVER, stamp);
     }
 
     private static ObjectWrite.Plan plan(
-            ClassMapping mapping, Write row, List<Write> copies, WritePlan.Repeat repeat, @Nullable String stamp) {
-        List<Write> writes = copies.isEmpty()
-                ? List.of(row)
-                : Stream.concat(Stream.of(row), copies.stream()).toList();
+            ClassMapping mapping, List<Write> writes, WritePlan.Repeat repeat, @Nullable String stamp) {
         return new ObjectWrite.Plan(mapping, new WritePlan(writes, repeat, stamp));
     }
 
@@ -148,6 +175,7 @@ final class WritePlanner<T> {
             WriteAction action,
             ClassMapping mapping,
             Entity wanted,
+            Predicate<String> removesOpen,
             WritePlan.Repeat repeat) {
         ClassMapping previous = ownerOf(stored);
         if (!mapping.equals(previous)
@@ -164,11 +192,18 @@ final class WritePlanner<T> {
             row.clear();
             wanted.forEach(row::set);
         } else {
+            OpenColumns open = mapping.fields().openColumns();
+            if (open != null) {
+                stored.names().stream().filter(removesOpen).forEach(row::remove);
+                wanted.forEach((name, value) -> {
+                    if (open.holds(name)) row.set(name, value);
+                });
+            }
             if (action == WriteAction.UPSERT || action == WriteAction.REPLACE) {
                 Stream.of(previous, mapping)
                         .flatMap(known -> known.fields().columns().stream())
                         .filter(column -> !wanted.has(column.storedName()))
-                        .forEach(column -> column.slot().clear(row));
+                        .forEach(column -> column.remove(stored, row));
             }
             if (mapping.kind() != null) {
                 row.set(mapping.kind().property(), mapping.kind().value());
@@ -185,41 +220,52 @@ final class WritePlanner<T> {
         ClassMapping mapping = schema.mappingOf(changed);
         // Only what differs from the stored row is checked against the limits.
         Entity wanted = WritePlan.sameRow(stored, mapping.writeUnchecked(changed));
-        return over(stored, stored, WriteAction.REPLACE, mapping, wanted, WritePlan.Repeat.IF_NOT_APPLIED);
+        OpenColumns open = mapping.fields().openColumns();
+        Predicate<String> removesOpen = open == null ? name -> false : open.removedBy(changed, true);
+        return over(stored, stored, WriteAction.REPLACE, mapping, wanted, removesOpen, WritePlan.Repeat.IF_NOT_APPLIED);
     }
 
-    /** Throws for a row that this class must not touch: of a foreign kind, or with copies that it cannot keep in step. */
+    /** Throws for a row of a foreign kind. */
     ClassMapping ownerOf(Entity stored) {
-        CopyRows.requireDeclared(stored, schema);
+        guard.observe(stored);
         return schema.mappingOf(stored);
     }
 
     ObjectWrite.Plan delete(Entity stored, WritePlan.Repeat repeat) {
         ClassMapping mapping = ownerOf(stored);
         String stamp = mapping.isStamped() ? Stamps.next(stored.etag().orElse(null)) : null;
-        return plan(mapping, Write.delete(stored), CopyRows.deletes(stored, List.of()), repeat, stamp);
+        return plan(mapping, CopyRows.deleting(stored), repeat, stamp);
     }
 
     /** Adds the stamp and the copies to a write of the whole row. */
     ObjectWrite.Plan complete(
-            ClassMapping mapping, Write.Kind kind, Entity row, @Nullable Entity stored, WritePlan.Repeat repeat) {
+            ClassMapping mapping, Write.Kind kind, Entity changed, @Nullable Entity stored, WritePlan.Repeat repeat) {
+        Entity row = stored == null ? changed : RenamedSlot.removingAlike(stored, changed);
         // The stored stamps are those of another version if the caller's ETag is stale.
         String earlier = stored != null && stored.etag().equals(row.etag()) ? Stamps.of(stored) : null;
         String stamp = mapping.isStamped()
                 ? Stamps.next(stored == null ? null : row.etag().orElse(null))
                 : null;
         Entity stamped = stamp == null ? row : Stamps.add(row, stamp, earlier);
-        if (!hasCopies) return plan(mapping, Write.of(kind, stamped), List.of(), repeat, stamp);
-        // From the row as it will be: a merge may keep an indexed value that the object does not have. A class may
-        // insist on a timestamp.
-        Entity whole = stamped.toBuilder()
-                .partial(false)
-                .timestamp(row.timestamp().orElse(Instant.EPOCH))
-                .build();
-        List<String> keys = CopyRows.keysFor(mapping, schema.read(whole.withAnyEtag()), row.rowKey());
-        List<Write> copies = new ArrayList<>(stored == null ? List.of() : CopyRows.deletes(stored, keys));
-        for (String key : keys) copies.add(Write.upsert(CopyRows.copy(whole, key)));
-        return plan(mapping, Write.of(kind, CopyRows.listing(whole, keys)), copies, repeat, stamp);
+        if (mapping.copies().isEmpty() && (stored == null || !stored.has(CopyRows.PROPERTY))) {
+            return plan(mapping, List.of(Write.of(kind, stamped)), repeat, stamp);
+        }
+        // From the row as it will be: a merge may keep an indexed value that the object does not have.
+        Entity whole = stamped.toBuilder().partial(false).build();
+        List<CopyRows.Copy> copies = new ArrayList<>(mapping.copiesOf(whole));
+        for (CopyRows.Copy listed : CopyRows.listedIn(stored)) {
+            if (!answersFor(mapping, listed) && !answersFor(schema.mappingOf(requireNonNull(stored)), listed)) {
+                copies.add(CopyRows.carriedOver(listed, requireNonNull(stored), whole));
+            }
+        }
+        return plan(mapping, CopyRows.writing(kind, whole, stored, copies), repeat, stamp);
+    }
+
+    /** Another version's copy of the same name is kept beside our own if its key can be worked out, and otherwise replaced. */
+    private static boolean answersFor(ClassMapping mapping, CopyRows.Copy listed) {
+        CopyMapping own = mapping.copies().get(listed.name());
+        CopyRecipe recipe = listed.recipe();
+        return own != null && (recipe == null || recipe.needsItsClass() || recipe.equals(own.recipe()));
     }
 
     EntityNotFoundException notFound(EntityKey key) {

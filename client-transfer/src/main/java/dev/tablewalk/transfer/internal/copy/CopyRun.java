@@ -4,6 +4,8 @@ import dev.tablewalk.BulkWriter;
 import dev.tablewalk.Query;
 import dev.tablewalk.Table;
 import dev.tablewalk.model.Entity;
+import dev.tablewalk.spi.CopyRows;
+import dev.tablewalk.spi.RowDecoder;
 import dev.tablewalk.transfer.internal.cells.CellSettings;
 import dev.tablewalk.transfer.internal.io.Display;
 import dev.tablewalk.transfer.internal.io.JobProblem;
@@ -46,6 +48,19 @@ public final class CopyRun {
 
     private static final int EXAMPLES = 3;
 
+    /** An exact copy takes a mapped class's copies as they are stored. Any other makes them anew from the rows that it writes. */
+    private static final RowDecoder<Entity> EVERY_ROW = new RowDecoder<>() {
+        @Override
+        public Entity map(Entity row) {
+            return row;
+        }
+
+        @Override
+        public boolean readsCopies() {
+            return true;
+        }
+    };
+
     private final JobContext context;
     private final Spec job;
     private final JobCheckpoint checkpoint;
@@ -82,11 +97,22 @@ public final class CopyRun {
         }
         if (job.shape.changesKeys()) {
             try (RepeatedKeys keys = new RepeatedKeys()) {
-                context.startScan(query, JobEvents.Step.CHECK).forEach(row -> transform(row, keys));
+                context.startScan(query, JobEvents.Step.CHECK).forEach(row -> {
+                    if (!CopyRows.isCopy(row.rowKey())) requireCopiesFollow(row, transform(row, keys));
+                });
                 requireNoCollision(keys, "Nothing was copied");
             }
         }
         context.requireTable(job.target, job.createTable);
+        boolean exact = job.rows.takesWholePartitions() && !job.shape.changesAnything() && job.timestampName == null;
+        return context.bypassingIndexes(job.target, () -> copy(exact ? query.through(EVERY_ROW) : query));
+    }
+
+    private static void requireCopiesFollow(Entity row, Entity reshaped) {
+        if (reshaped.has(CopyRows.PROPERTY)) CopyRows.carriedOver(row, reshaped);
+    }
+
+    private long copy(Query<Entity> query) throws IOException {
         long rows;
         Set<String> seen = new HashSet<>();
         try (BulkWriter out = context.writer(job.target).build();

@@ -1,7 +1,10 @@
 package dev.tablewalk.transfer.internal.diff;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.tablewalk.model.Entity;
 import dev.tablewalk.model.Filter;
+import dev.tablewalk.spi.CopyRows;
 import dev.tablewalk.spi.RowTest;
 import dev.tablewalk.transfer.internal.job.RowBounds;
 import java.util.List;
@@ -26,6 +29,19 @@ public record SyncScope(
 
     /** {@code restores} says that the source is a backup, whose Timestamps were the target's own. */
     public static SyncScope of(RowBounds rows, boolean restores) {
+        SyncScope all = withCopies(rows, restores);
+        if (rows.takesWholePartitions()) return all;
+        // A copy belongs where its original does, whatever its own key and values are.
+        return new SyncScope(
+                all.sourceRows,
+                all.targetRows,
+                (source, target) ->
+                        !CopyRows.isCopy(requireNonNullElse(source, target).rowKey())
+                                && all.concerns.test(source, target),
+                all.cannotDelete);
+    }
+
+    private static SyncScope withCopies(RowBounds rows, boolean restores) {
         RowBounds.Conditions conditions = rows.conditions();
         RowBounds keys = rows.keysAlone();
         if (conditions == null) return new SyncScope(keys, keys, (source, target) -> true, null);

@@ -56,5 +56,6 @@ public enum Reason {
     VALUE_LOST,
     BACKSLASH_ESCAPES,
     UNNAMED_COLUMN,
-    SHORT_ROW
+    SHORT_ROW,
+    INDEX_SUSPENDED
 }

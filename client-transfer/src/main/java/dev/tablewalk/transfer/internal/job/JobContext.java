@@ -4,18 +4,23 @@ import dev.tablewalk.BulkWriter;
 import dev.tablewalk.Query;
 import dev.tablewalk.Scan;
 import dev.tablewalk.Table;
+import dev.tablewalk.spi.IndexRecord;
 import dev.tablewalk.spi.JobSettings;
 import dev.tablewalk.spi.Limits;
+import dev.tablewalk.transfer.internal.io.Display;
 import dev.tablewalk.transfer.internal.io.JobProblem;
 import dev.tablewalk.transfer.internal.io.Notices;
 import dev.tablewalk.transfer.internal.io.Reason;
+import java.io.IOException;
 import java.time.Duration;
+import java.util.List;
 import java.util.OptionalDouble;
 import java.util.Set;
 import java.util.concurrent.CancellationException;
 import java.util.function.DoubleSupplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.apache.commons.io.function.IOSupplier;
 
 /**
  * What every run has around it. Immutable.
@@ -29,8 +34,8 @@ public record JobContext(
     private static final int ROWS_PER_REPORT = 500;
     private static final int USUAL_PARALLELISM = 32;
 
-    /** A fifth is for the writer, and the rest for one scan or two loops. That fits a heap of 256 MiB. */
-    private static final long USUAL_BYTES = 80L * 1024 * 1024;
+    /** A sixth is for the writer. Two loops share the rest, and one scan needs no more than four sixths. That fits a heap of 256 MiB. */
+    private static final long USUAL_BYTES = 96L * 1024 * 1024;
 
     public static JobContext telling(JobEvents events) {
         return new JobContext(JobSettings.DEFAULTS, Limits.MAX_PAGE_ROWS, events, Resuming.NEVER, Set.of());
@@ -63,7 +68,8 @@ public record JobContext(
                 .onProgress(progress -> events.onPace(progress.pace()))
                 .parallelism((parallelism() + readers - 1) / readers)
                 .maxRowsPerSecond(settings.maxRowsPerSecond())
-                .maxBufferedBytes(Math.max(1, settings.maxBufferedBytesOr(USUAL_BYTES) / 5 * 4 / readers))
+                .maxBufferedBytes(
+                        Math.max(1, settings.maxBufferedBytesOr(USUAL_BYTES) / 12 * Math.min(8, 10 / readers)))
                 .cancelWhen(settings::isCancelled);
     }
 
@@ -114,7 +120,7 @@ public record JobContext(
 
     public BulkWriter.Builder writer(Table table) {
         // Under a rate cap the buffer holds a few seconds' worth, since a cancelled job waits for it to drain.
-        long bytes = settings.maxBufferedBytesOr(USUAL_BYTES) / 5;
+        long bytes = settings.maxBufferedBytesOr(USUAL_BYTES) / 6;
         return (settings.flatOut() ? table.bulk().flatOut() : table.bulk())
                 .parallelism(parallelism())
                 .maxRowsPerSecond(settings.maxRowsPerSecond())
@@ -158,6 +164,36 @@ public record JobContext(
     /** Throws the service's own error for a table that is missing, before anything is made for its rows. */
     public void requireSource(Table source) {
         patient(source).query().select().limit(1).pages().iterator().next();
+    }
+
+    /**
+     * Runs work that writes rows without their class, so that they may lack their entries in the table's indexes. Those are suspended before it
+     * starts, and again at its end, in case somebody has built them meanwhile.
+     */
+    public <T> T bypassingIndexes(Table target, IOSupplier<T> work) throws IOException {
+        boolean hasIndexes = suspendIndexes(target);
+        T result = work.get();
+        if (hasIndexes) suspendIndexes(target);
+        return result;
+    }
+
+    /** Returns whether the table has any. */
+    public boolean suspendIndexes(Table target) {
+        if (target.isIndexTable()) {
+            throw new IllegalArgumentException(
+                    target.name()
+                            + " holds the indexes of another table, and only indexes().build() can fill it so that it agrees with that table");
+        }
+        List<IndexRecord> records = patient(target).indexRecords();
+        for (IndexRecord record : records) {
+            if (record.is(IndexRecord.State.SUSPENDED)) continue;
+            patient(target).indexTable().write(record.suspension());
+            notice(
+                    Reason.INDEX_SUSPENDED,
+                    "the index " + Display.quote(record.name()) + " of " + target.name()
+                            + " is suspended, since this job cannot keep it. Afterwards, run indexes().build() through the class that declares it");
+        }
+        return !records.isEmpty();
     }
 
     public static void requireDifferent(Table source, Table target) {

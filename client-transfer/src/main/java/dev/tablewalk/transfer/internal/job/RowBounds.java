@@ -180,6 +180,11 @@ public record RowBounds(
         return conditions == null && keys.isEmpty() && ages.isEmpty();
     }
 
+    /** Whether it takes every row of the partitions that it takes, and so a row's copies with the row. */
+    public boolean takesWholePartitions() {
+        return conditions == null && ages.isEmpty() && rowKeys().equals(KeyRange.all());
+    }
+
     public Predicate<Entity> keyTest() {
         KeyRange partitions = partitions();
         KeyRange rows = rowKeys();

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.tablewalk.model.EdmType;
 import dev.tablewalk.model.Entity;
+import dev.tablewalk.spi.CopyRows;
 import dev.tablewalk.spi.Limits;
 import dev.tablewalk.spi.Texts;
 import dev.tablewalk.transfer.internal.cells.CellParser;
@@ -56,10 +57,24 @@ public final class RowAssembler {
         if (!(record instanceof FileRecord.Columns columns)) return (ParsedRow) record;
         try {
             number = numbersLines ? columns.number() : null;
-            return new ParsedRow.Good(record.line(), entity(columns.values(), columns.checked()));
+            Entity row = entity(columns.values(), columns.checked());
+            if (shape.changesKeys() && !keepsItsKeys(row, columns.values())) requireNoCopies(row, columns.values());
+            return new ParsedRow.Good(record.line(), row);
         } catch (IllegalArgumentException e) {
             return new ParsedRow.Bad(
                     record.line(), column, JobProblem.ofRow(e), columns.source().get());
+        }
+    }
+
+    /** In a file, the copies that a mapped class keeps lie apart from their rows, so they cannot follow them to new keys. */
+    private static void requireNoCopies(Entity row, Map<String, Object> old) {
+        if (FileRecord.Untyped.unwrap(old.getOrDefault("RowKey", 0)) instanceof String key && CopyRows.isCopy(key)) {
+            throw new IllegalArgumentException("it is a mapped class's copy of another row, and takes no new keys");
+        }
+        if (row.has(CopyRows.PROPERTY)) {
+            throw new IllegalArgumentException(
+                    "its copies cannot follow it to its new keys. Import the file as it is and copy that table, or leave out the column "
+                            + CopyRows.PROPERTY);
         }
     }
 

@@ -1,6 +1,7 @@
 package dev.tablewalk.transfer.internal.sync;
 
 import dev.tablewalk.model.Entity;
+import dev.tablewalk.spi.CopyRows;
 import dev.tablewalk.transfer.internal.io.TempFile;
 import java.io.Closeable;
 import java.io.DataInputStream;
@@ -9,7 +10,7 @@ import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** The keys and ETags of any number of rows that are to be deleted later. They wait in a temporary file, made for the first. */
+/** The keys, ETags and lists of copies of any number of rows that are to be deleted later. They wait in a temporary file, made for the first. */
 final class PendingDeletes implements Closeable {
     private @Nullable TempFile file;
     private long count;
@@ -19,6 +20,7 @@ final class PendingDeletes implements Closeable {
         for (String text : List.of(row.partitionKey(), row.rowKey(), row.etag().orElseThrow())) {
             file.output().writeUTF(text);
         }
+        file.output().writeUTF(row.find(CopyRows.PROPERTY).orElse(null) instanceof String copies ? copies : "");
         count++;
     }
 
@@ -31,6 +33,7 @@ final class PendingDeletes implements Closeable {
                     .unchecked()
                     .key(in.readUTF(), in.readUTF())
                     .etag(in.readUTF())
+                    .set(CopyRows.PROPERTY, in.readUTF())
                     .build());
         }
     }

@@ -8,6 +8,9 @@ import dev.tablewalk.model.OutcomeUnknownException;
 import dev.tablewalk.model.StaleEntityException;
 import dev.tablewalk.model.Write;
 import dev.tablewalk.model.WriteFailure;
+import dev.tablewalk.spi.CopyRows;
+import dev.tablewalk.spi.PlannedWrite;
+import dev.tablewalk.spi.WritePlan;
 import dev.tablewalk.transfer.internal.diff.DiffSide;
 import dev.tablewalk.transfer.internal.diff.Difference;
 import dev.tablewalk.transfer.internal.diff.RowDiff;
@@ -28,6 +31,8 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.apache.commons.codec.digest.DigestUtils;
 
 /** One run of a sync or a restore, in one pass or several. */
@@ -58,6 +63,11 @@ public final class SyncRun {
     private long toDelete;
     private long extra;
     private boolean targetExists = true;
+
+    /** A sync that finds nothing to write leaves the indexes alone. */
+    private boolean suspended;
+
+    private boolean hasIndexes;
     private final Instant began = Instant.now();
 
     public SyncRun(JobContext context, Spec job) {
@@ -85,6 +95,13 @@ public final class SyncRun {
         } else {
             guard();
         }
+        Totals totals = passes();
+        // Somebody may have built them meanwhile.
+        if (hasIndexes) context.suspendIndexes(job.target);
+        return totals;
+    }
+
+    private Totals passes() throws IOException {
         byte[] foundBefore = {};
         for (int passes = 1; ; passes++) {
             long before = added + changed + toDelete;
@@ -150,7 +167,7 @@ public final class SyncRun {
                 // Only now is it known that the source was read to its end.
                 deletes.forEach(row -> {
                     context.throwIfCancelled();
-                    out.delete(row);
+                    submit(out, CopyRows.deleting(row), write -> !job.rows.takesWholePartitions());
                 });
                 return equal;
             }
@@ -183,7 +200,26 @@ public final class SyncRun {
         } else {
             added++;
         }
-        if (!has(Option.DRY_RUN)) out.upsert(source);
+        if (has(Option.DRY_RUN)) return;
+        if (!suspended) hasIndexes = context.suspendIndexes(job.target);
+        suspended = true;
+        List<Write> writes = CopyRows.writing(
+                Write.Kind.UPSERT, source, difference.target().orElse(null), CopyRows.listedIn(source));
+        // In whole partitions the copies are compared as rows. Then only a job that deletes nothing must be told which
+        // are obsolete.
+        submit(
+                out,
+                writes,
+                write ->
+                        !job.rows.takesWholePartitions() || (write.kind() == Write.Kind.DELETE && !has(Option.DELETE)));
+    }
+
+    /** Writes a row, together with those writes of its copies that pass the test. */
+    private static void submit(BulkWriter out, List<Write> writes, Predicate<Write> needed) {
+        List<Write> together = Stream.concat(
+                        Stream.of(writes.get(0)), writes.stream().skip(1).filter(needed))
+                .toList();
+        out.submit(PlannedWrite.of(new WritePlan(together, WritePlan.Repeat.NEVER, null)), writes.get(0), null);
     }
 
     private void refused(WriteFailure failure) {

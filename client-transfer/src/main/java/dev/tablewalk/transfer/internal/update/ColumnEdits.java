@@ -4,6 +4,7 @@ import dev.tablewalk.model.EdmType;
 import dev.tablewalk.model.Entity;
 import dev.tablewalk.model.Filter;
 import dev.tablewalk.spi.ColumnCheck;
+import dev.tablewalk.spi.CopyRows;
 import dev.tablewalk.spi.Limits;
 import dev.tablewalk.transfer.internal.cells.CellParser;
 import dev.tablewalk.transfer.internal.cells.CellSettings;
@@ -75,6 +76,10 @@ public record ColumnEdits(
 
     private String claim(String name) {
         if (name.isEmpty()) throw new IllegalArgumentException("A property's name is empty. Is a variable unset?");
+        if (name.equals(CopyRows.PROPERTY)) {
+            throw new IllegalArgumentException("An update cannot change " + name
+                    + ", which lists a row's copies; a mapped table's indexes().drop removes those");
+        }
         if (Limits.SYSTEM_PROPERTIES.contains(name)) {
             throw new IllegalArgumentException(
                     "An update cannot change the " + name + "; a copy can give rows new keys");

@@ -8,6 +8,7 @@ import dev.tablewalk.model.Entity;
 import dev.tablewalk.model.EntityKey;
 import dev.tablewalk.model.UpdateResult;
 import dev.tablewalk.spi.ColumnCheck;
+import dev.tablewalk.spi.CopyRows;
 import dev.tablewalk.spi.RowRewriter;
 import dev.tablewalk.spi.WritePlan;
 import dev.tablewalk.transfer.internal.io.JobProblem;
@@ -94,6 +95,8 @@ public final class UpdateRun {
                 .cancelWhen(() -> thrown.get() != null || context.settings().isCancelled());
         try {
             UpdateResult result = run(scan, (row, edited) -> {
+                // It throws for a row whose copies the real run could not keep in step.
+                CopyRows.carriedOver(row, edited);
                 try {
                     if (thrown.get() == null) onChange.accept(row, edited);
                     changed.incrementAndGet();
