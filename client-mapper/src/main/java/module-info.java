@@ -4,6 +4,7 @@ import org.jspecify.annotations.NullMarked;
 @NullMarked
 module dev.tablewalk.mapper {
     requires transitive dev.tablewalk;
+    requires com.fasterxml.jackson.core;
     requires io.leangen.geantyref;
     requires org.apache.commons.codec;
     requires static com.fasterxml.jackson.databind;

@@ -17,6 +17,8 @@ import dev.tablewalk.model.Waiting;
 import dev.tablewalk.model.Write;
 import dev.tablewalk.spi.ColumnCheck;
 import dev.tablewalk.spi.CopyRows;
+import dev.tablewalk.spi.IndexWatch;
+import dev.tablewalk.spi.Lookup;
 import dev.tablewalk.spi.PlannedWrite;
 import dev.tablewalk.spi.RowRewriter;
 import dev.tablewalk.spi.WritePlan;
@@ -119,9 +121,7 @@ public final class Scan<T> {
     RewriteSpec rewriting(
             RowRewriter rewriter, @Nullable BiConsumer<EntityKey, RuntimeException> onFailure, Runnable onCopy) {
         if (query.spec().selection().lookup() != null || query.view().source().readsCopies()) {
-            throw new IllegalArgumentException(
-                    (rewriter.deletes() ? "deleteAll" : "updateAll")
-                            + " cannot go by a lookup, which a changed row could enter again; filter the rows themselves on that field");
+            throw byLookup(rewriter.deletes() ? "deleteAll" : "updateAll");
         }
         Query<?> read = rewriter.needsWholeRows() || query.view().tested()
                 ? query.wholeRows()
@@ -134,6 +134,12 @@ public final class Scan<T> {
             return taken.apply(row);
         };
         return new RewriteSpec(read.spec(), settings, test, rewriter, columns, onFailure);
+    }
+
+    private static IllegalArgumentException byLookup(String job) {
+        return new IllegalArgumentException(
+                job
+                        + " cannot go by a lookup, which a changed row could enter again; filter the rows themselves on that field");
     }
 
     /** The most requests in flight. The default is the query's if it was given one, and else 16. Requests are spaced out while the service throttles. */
@@ -255,7 +261,9 @@ public final class Scan<T> {
     public long copyTo(BulkWriter target, Function<? super T, @Nullable Entity> transform) {
         BulkDispatcher out = target.dispatcher();
         QuerySpec spec = query.spec();
-        if (out.writesTo(spec.api(), spec.selection().table())) {
+        Lookup lookup = spec.selection().lookup();
+        if (out.writesTo(spec.api(), lookup == null ? spec.selection().table() : lookup.table())) {
+            if (lookup != null) throw byLookup("A copy onto its own table");
             RewriteSpec inPlace = new RewriteSpec(
                     spec,
                     settings,
@@ -266,6 +274,7 @@ public final class Scan<T> {
             return RewriteRun.runThrough(out, inPlace);
         }
         RowView<T> view = query.view();
+        IndexWatch indexes = out.indexWatch();
         long rows = ScanRun.<Map.Entry<Entity, T>>run(
                 spec,
                 beforeCheckpoint(target::flush).settings,
@@ -278,11 +287,13 @@ public final class Scan<T> {
                     for (Map.Entry<Entity, T> row : page) {
                         Entity entity = transform.apply(row.getValue());
                         if (entity == null) continue;
+                        indexes.beforeWriting(null, entity);
                         WritePlan plan = upserting(row.getKey(), entity);
                         out.write(PlannedWrite.of(plan), plan.row(), null);
                     }
                 });
         target.flush();
+        indexes.end();
         return rows;
     }
 

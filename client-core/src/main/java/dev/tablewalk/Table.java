@@ -6,7 +6,7 @@ import dev.tablewalk.admin.AccessPolicy;
 import dev.tablewalk.admin.TableSas;
 import dev.tablewalk.http.Dialect;
 import dev.tablewalk.internal.limits.Arguments;
-import dev.tablewalk.internal.query.LookupReader;
+import dev.tablewalk.internal.query.IndexCatalog;
 import dev.tablewalk.internal.query.PartitionLister;
 import dev.tablewalk.internal.query.PointReads;
 import dev.tablewalk.internal.query.QuerySpec;
@@ -18,6 +18,7 @@ import dev.tablewalk.internal.transport.JobControl;
 import dev.tablewalk.internal.transport.PageRequest;
 import dev.tablewalk.internal.transport.TableApi;
 import dev.tablewalk.internal.wire.TableName;
+import dev.tablewalk.internal.write.EntryTable;
 import dev.tablewalk.internal.write.RowFaults;
 import dev.tablewalk.internal.write.WriteRun;
 import dev.tablewalk.keys.Keys;
@@ -37,6 +38,8 @@ import dev.tablewalk.model.UpdateResult;
 import dev.tablewalk.model.Waiting;
 import dev.tablewalk.model.Write;
 import dev.tablewalk.spi.IndexRecord;
+import dev.tablewalk.spi.IndexStore;
+import dev.tablewalk.spi.IndexWatch;
 import dev.tablewalk.spi.JobSettings;
 import dev.tablewalk.spi.PlannedWrite;
 import dev.tablewalk.spi.RowRewriter;
@@ -341,7 +344,32 @@ public final class Table {
      */
     @SuppressWarnings({"exports", "InvalidBlockTag"})
     public List<IndexRecord> indexRecords() {
-        return LookupReader.records(api, name);
+        return IndexCatalog.records(api, name);
+    }
+
+    /**
+     * For Tablewalk's own modules: the entries in that table.
+     *
+     * @hidden
+     */
+    @SuppressWarnings({"exports", "InvalidBlockTag"})
+    public IndexStore indexStore() {
+        return new EntryTable(api, name);
+    }
+
+    /**
+     * For Tablewalk's own modules: what a job that writes rows without their class must tell of each.
+     *
+     * @hidden
+     */
+    @SuppressWarnings({"exports", "InvalidBlockTag"})
+    public IndexWatch indexWatch(Consumer<String> onSuspended) {
+        if (isIndexTable()) {
+            throw new IllegalArgumentException(
+                    name
+                            + " holds the indexes of another table, and only indexes().build() can fill it so that it agrees with that table");
+        }
+        return IndexCatalog.watch(api, name, onSuspended);
     }
 
     /** Starts a writer for any number of rows. */

@@ -4,10 +4,12 @@ import dev.tablewalk.keys.KeyRange;
 import dev.tablewalk.model.Entity;
 import dev.tablewalk.model.Filter;
 import dev.tablewalk.model.TableException;
+import dev.tablewalk.model.Write;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Set;
 import java.util.function.IntFunction;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
@@ -22,7 +24,15 @@ record OpenQuestions(Table table, int rowsToScan) {
     record Answer(String question, String observed, boolean clientRight, String eitherWay) {}
 
     List<Answer> ask() {
-        return List.of(otherTypes(), negation(), keyOrder(), longestKey(), longestUrl(), manyComparisons(), scanRate());
+        return List.of(
+                otherTypes(),
+                negation(),
+                keyOrder(),
+                longestKey(),
+                longestUrl(),
+                manyComparisons(),
+                repeatedEtags(),
+                scanRate());
     }
 
     static String report(List<Answer> answers) {
@@ -99,6 +109,24 @@ record OpenQuestions(Table table, int rowsToScan) {
                 observed,
                 rangesRight && attempt(() -> all.scan().count()).equals("" + keys.size()),
                 "no. With another order, ranges and parallel reads of such keys would fail or miss rows.");
+    }
+
+    /** A row is made, rewritten and deleted as fast as one client can. That can show a repeat, but cannot rule one out. */
+    private Answer repeatedEtags() {
+        Entity row = Entity.builder("etag", "r").build();
+        List<String> etags = new ArrayList<>();
+        for (int i = 0; i < 30; i++) {
+            etags.add(table.insert(row));
+            etags.add(table.upsert(row));
+            etags.addAll(table.transact(List.of(Write.upsert(row))));
+            table.deleteIfExists("etag", "r");
+        }
+        int repeats = etags.size() - Set.copyOf(etags).size();
+        return new Answer(
+                "An ETag that repeats for one key",
+                repeats + " in " + etags.size() + " writes",
+                repeats == 0,
+                "no. With a repeat, a write that was stopped could still commit, and an index could lack its row.");
     }
 
     private Answer longestKey() {

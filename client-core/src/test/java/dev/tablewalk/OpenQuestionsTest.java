@@ -25,7 +25,7 @@ class OpenQuestionsTest {
         String report = OpenQuestions.report(new OpenQuestions(table, 400).ask());
         table.delete();
         System.out.println(report);
-        assertThat(report).hasLineCount(14).doesNotContain("Eby8", "127.0.0.1");
+        assertThat(report).hasLineCount(16).doesNotContain("Eby8", "127.0.0.1");
         return report;
     }
 

@@ -29,7 +29,7 @@ import java.util.function.ToDoubleFunction;
 /** Runs the benchmarks that its argument names, or "all", and prints Markdown tables. */
 public final class Benchmarks {
     private static final String ALL =
-            "read,cold,scan,split,load,growth,command,export,single,capacityScan,capacityFlatOut,capacityLoad,sharing,chance,beside2000,beside6000,beside20000,jump2000,jump6000,jump20000,capped,large,loop,capacityLoop,selective,capacitySelective,getAll,migration,checkpoint,mappedLoad";
+            "read,cold,scan,split,load,growth,command,export,single,capacityScan,capacityFlatOut,capacityLoad,sharing,chance,beside2000,beside6000,beside20000,jump2000,jump6000,jump20000,capped,large,loop,capacityLoop,selective,capacitySelective,getAll,migration,checkpoint,mappedLoad,indexTrips,indexLoad,indexBuild";
     /** After a name, this chooses the second model of capacity. */
     private static final String IN_WINDOWS = ":windows";
 
@@ -80,6 +80,9 @@ public final class Benchmarks {
                     case "migration" -> new MigrationBenchmarks(rig).run();
                     case "checkpoint" -> new WriteBenchmarks(rig).checkpoint();
                     case "mappedLoad" -> new WriteBenchmarks(rig).mappedLoad();
+                    case "indexTrips" -> new IndexBenchmarks(rig).calls();
+                    case "indexLoad" -> new IndexBenchmarks(rig).load();
+                    case "indexBuild" -> new IndexBenchmarks(rig).build();
                     case "large" -> live.largeRows();
                     default ->
                         throw new IllegalArgumentException(
@@ -115,7 +118,7 @@ public final class Benchmarks {
         rig.tell("load ONE_PADDED_PARTITION 1000");
         Map<Rig.Side, List<Double>> times = new EnumMap<>(Rig.Side.class);
         for (int i = 0; i < 7; i++) {
-            for (Rig.Side side : Rig.Side.values()) {
+            for (Rig.Side side : List.of(TABLEWALK, DATA_TABLES, LEGACY)) {
                 times.computeIfAbsent(side, unused -> new ArrayList<>())
                         .add(rig.run(side, HEAP, "first", 1, 0, 1).untilOutput());
             }
@@ -123,7 +126,7 @@ public final class Benchmarks {
         ToDoubleFunction<Rig.Side> median = side ->
                 requireNonNull(times.get(side)).stream().sorted().toList().get(3);
         header("Cold JVM to first row", "Time", "Ratio");
-        for (Rig.Side side : Rig.Side.values()) {
+        for (Rig.Side side : List.of(TABLEWALK, DATA_TABLES, LEGACY)) {
             row(
                     side == TABLEWALK ? "Tablewalk" : side.peer,
                     number("%.2f s", median.applyAsDouble(side)),

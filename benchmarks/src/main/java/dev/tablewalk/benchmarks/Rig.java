@@ -19,6 +19,7 @@ final class Rig implements AutoCloseable {
     /** A client, by the name of its class and of its peer file. */
     enum Side {
         TABLEWALK("TablewalkClient", ""),
+        INDEXES("IndexClient", ""),
         DATA_TABLES("DataTablesClient", "azure-data-tables"),
         LEGACY("LegacyClient", "azure-storage");
 
@@ -62,7 +63,9 @@ final class Rig implements AutoCloseable {
 
     Rig() throws IOException, InterruptedException {
         Path module = Project.root().resolve("benchmarks");
-        classPaths.put(Side.TABLEWALK, System.getProperty("java.class.path"));
+        for (Side side : List.of(Side.TABLEWALK, Side.INDEXES)) {
+            classPaths.put(side, System.getProperty("java.class.path"));
+        }
         for (Side side : List.of(Side.DATA_TABLES, Side.LEGACY)) {
             Path list = module.resolve("target/" + side.peer + ".classpath");
             Path maven =

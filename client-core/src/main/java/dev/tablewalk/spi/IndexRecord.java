@@ -3,6 +3,8 @@ package dev.tablewalk.spi;
 import dev.tablewalk.keys.Keys;
 import dev.tablewalk.model.Entity;
 import dev.tablewalk.model.Write;
+import java.util.Collection;
+import java.util.List;
 import java.util.Locale;
 import org.apache.commons.codec.digest.DigestUtils;
 
@@ -13,6 +15,10 @@ import org.apache.commons.codec.digest.DigestUtils;
  */
 public record IndexRecord(Entity row) {
     public static final String PARTITION = "~records";
+
+    /** Among an index's columns, it says that a row may need an entry whatever properties it has. */
+    public static final String ANY_NEW_ROW = "PartitionKey";
+
     private static final String TABLE_SUFFIX = "TablewalkIndex";
     private static final int LONGEST_TABLE_NAME = 63;
 
@@ -25,13 +31,19 @@ public record IndexRecord(Entity row) {
     }
 
     /** {@code scope} says which of the table's rows it covers. */
-    public static IndexRecord of(String scope, String name, String definition, State state) {
-        return new IndexRecord(Entity.builder(PARTITION, Keys.text().encode(scope) + "!" + name)
+    public static IndexRecord of(String scope, String name, String definition, Collection<String> columns) {
+        return new IndexRecord(Entity.builder(PARTITION, Keys.text().encode(scope) + "!" + idOf(definition))
                 .set("Scope", scope)
                 .set("Name", name)
                 .set("Definition", definition)
-                .set("State", state.name())
+                .set("Columns", String.join(",", columns))
+                .set("State", State.BUILDING.name())
                 .build());
+    }
+
+    /** The keys of an index's entries start with this. So two definitions never share an entry, and two classes with one definition share them all. */
+    public static String idOf(String definition) {
+        return DigestUtils.sha256Hex(definition).substring(0, 12);
     }
 
     /** The name of the table that holds a table's index entries and records. */
@@ -59,13 +71,13 @@ public record IndexRecord(Entity row) {
         return text("Definition");
     }
 
-    public boolean is(State state) {
-        return text("State").equals(state.name());
+    /** A writer that sets one of these properties must keep the index. */
+    public List<String> columns() {
+        return List.of(text("Columns").split(",", -1));
     }
 
-    /** Whether both are about the same index, whatever their states. */
-    public boolean defines(IndexRecord other) {
-        return row.key().equals(other.row.key()) && definition().equals(other.definition());
+    public boolean is(State state) {
+        return text("State").equals(state.name());
     }
 
     private String text(String property) {
@@ -79,6 +91,8 @@ public record IndexRecord(Entity row) {
 
     /** The same index in another state, without what a job has noted in its record. */
     public IndexRecord in(State state) {
-        return of(scope(), name(), definition(), state);
+        return new IndexRecord(of(scope(), name(), definition(), columns()).row.toBuilder()
+                .set("State", state.name())
+                .build());
     }
 }

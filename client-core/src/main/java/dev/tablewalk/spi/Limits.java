@@ -9,6 +9,7 @@ import java.util.List;
 public final class Limits {
     public static final int MAX_PROPERTIES = ServiceLimits.MAX_PROPERTIES;
     public static final int MAX_ENTITY_BYTES = ServiceLimits.MAX_ENTITY_BYTES;
+    public static final int MAX_BATCH_WRITES = ServiceLimits.MAX_BATCH_WRITES;
     public static final int MAX_KEY_LENGTH = ServiceLimits.MAX_KEY_LENGTH;
     public static final int MAX_PAGE_ROWS = ServiceLimits.MAX_PAGE_ROWS;
     public static final List<String> SYSTEM_PROPERTIES = ServiceLimits.SYSTEM_PROPERTIES;

@@ -13,6 +13,10 @@ public interface Lookup {
     /** The table of the rows. That of the entries may be the same. */
     String table();
 
+    default boolean goesByCopies() {
+        return false;
+    }
+
     /** The stored properties that the other methods look at in a row. */
     Set<String> columns();
 

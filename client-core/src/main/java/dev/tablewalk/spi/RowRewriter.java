@@ -17,6 +17,15 @@ public interface RowRewriter {
         return true;
     }
 
+    /** Whether its class looks after the table's indexes. Otherwise the job suspends those whose properties it changes. */
+    default boolean keepsIndexes() {
+        return false;
+    }
+
+    default void onIndexSuspended(String message) {
+        IndexWatch.log(message);
+    }
+
     /** Names the columns that the job counts on, so that a mistyped one stops it. */
     default void expect(ColumnCheck columns) {}
 

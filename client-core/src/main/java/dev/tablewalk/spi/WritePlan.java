@@ -3,6 +3,7 @@ package dev.tablewalk.spi;
 import dev.tablewalk.model.Entity;
 import dev.tablewalk.model.Write;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -10,10 +11,16 @@ import org.jspecify.annotations.Nullable;
  *
  * @param writes the row's own first, and then those that keep its copies in step; none if the row is to stay as it is
  * @param stamp the entry that the write adds to the row's {@link Stamps}, if it adds one
+ * @param gained the index entries that the row must have before it is written
+ * @param dropped those that it no longer needs afterwards
  */
 public record WritePlan(
-        List<Write> writes, Repeat repeat, @Nullable String stamp) {
+        List<Write> writes, Repeat repeat, @Nullable String stamp, List<IndexEntry> gained, List<IndexEntry> dropped) {
     public static final WritePlan NONE = new WritePlan(List.of(), Repeat.NEVER, null);
+
+    public WritePlan(List<Write> writes, Repeat repeat, @Nullable String stamp) {
+        this(writes, repeat, stamp, List.of(), List.of());
+    }
 
     /** When a write may be planned again on a newer version of its row. */
     public enum Repeat {
@@ -43,6 +50,19 @@ public record WritePlan(
                     + "; insert the new row and delete the old one");
         }
         return changed.withEtag(stored.etag().orElse(""));
+    }
+
+    public Stream<IndexEntry> entries() {
+        return Stream.concat(gained.stream(), dropped.stream());
+    }
+
+    public boolean changesIndexes() {
+        return !gained.isEmpty() || !dropped.isEmpty();
+    }
+
+    /** Whether it changes entries in another table, which no transaction can cover. */
+    public boolean needsTicket() {
+        return changesIndexes() && !entries().allMatch(IndexEntry::isMarker);
     }
 
     public boolean isEmpty() {

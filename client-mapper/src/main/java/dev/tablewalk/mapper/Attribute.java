@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.tablewalk.keys.KeyCodec;
 import dev.tablewalk.mapper.internal.model.AttributeSpec;
 import dev.tablewalk.model.EdmType;
+import dev.tablewalk.spi.IndexEntry;
 import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -47,6 +48,21 @@ public final class Attribute<T, V> {
     /** Also makes it the next part of a copy's key; see {@link CopyKey}. */
     public Attribute<T, V> copyKey(String copy, KeyCodec<V> codec) {
         return new Attribute<>(spec.withCopyKey(copy, AttributeSpec.KeyPart.of(codec)));
+    }
+
+    /** See {@link Index}. Attributes that give the same name form one index, in the order in which they are added. */
+    public Attribute<T, V> index(String name) {
+        return new Attribute<>(spec.withIndex(name, 0, IndexEntry.Kind.SHARED));
+    }
+
+    /** The same for {@link Unique}. */
+    public Attribute<T, V> unique(String name) {
+        return new Attribute<>(spec.withIndex(name, 0, IndexEntry.Kind.UNIQUE));
+    }
+
+    /** The same for {@link Unique#inPartition()}. */
+    public Attribute<T, V> uniqueInPartition(String name) {
+        return new Attribute<>(spec.withIndex(name, 0, IndexEntry.Kind.IN_PARTITION));
     }
 
     /** See {@link ETag}. */

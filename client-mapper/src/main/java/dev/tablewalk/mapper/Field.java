@@ -75,6 +75,11 @@ public final class Field<T, V> implements PropertyRef {
         return Filter.eq(name, given(value));
     }
 
+    /** For a lookup, whose value may also be an element of the field. */
+    Filter equalTo(Object value) {
+        return Filter.eq(name, given(value));
+    }
+
     /** See {@link Filter#ne}. */
     public Filter ne(V value) {
         return Filter.ne(name, given(value));
@@ -115,7 +120,7 @@ public final class Field<T, V> implements PropertyRef {
         return Filter.startsWith(name, prefix);
     }
 
-    private Object given(@Nullable V value) {
+    private Object given(@Nullable Object value) {
         Object content = OptionalKind.unwrap(value);
         if (content == null) {
             throw new IllegalArgumentException(

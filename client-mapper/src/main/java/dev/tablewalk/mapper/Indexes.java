@@ -3,9 +3,11 @@ package dev.tablewalk.mapper;
 import static java.util.Objects.requireNonNull;
 
 import dev.tablewalk.Scan;
+import dev.tablewalk.mapper.internal.upkeep.Findings;
 import dev.tablewalk.mapper.internal.upkeep.IndexRemoval;
 import dev.tablewalk.mapper.internal.upkeep.UpkeepJob;
 import dev.tablewalk.mapper.internal.upkeep.UpkeepRun;
+import dev.tablewalk.model.EntityKey;
 import dev.tablewalk.spi.JobSettings;
 import java.util.List;
 import java.util.function.BooleanSupplier;
@@ -13,7 +15,7 @@ import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 
 /**
- * Builds, checks and mends the {@linkplain CopyKey copies} of a mapped table. Each job scans the table, and is safe while others write. A build or a
+ * Builds, checks and mends the {@linkplain Index indexes} and {@linkplain CopyKey copies} of a mapped table. Each job scans the table, and is safe while others write. A build or a
  * repair saves its place in the service, so calling it again resumes it, on any machine. Immutable: each setting returns a changed copy.
  *
  * <pre>{@code
@@ -21,12 +23,21 @@ import java.util.function.UnaryOperator;
  * }</pre>
  */
 public final class Indexes {
-    private record Report(long rows, long incompleteRows, long staleEntries, List<String> notReady)
+    private record Report(
+            long rows, long incompleteRows, long staleEntries, List<String> notReady, List<Duplicate> duplicates)
             implements IndexReport {
         @Override
         public String toString() {
             return rows + " rows, " + incompleteRows + " incomplete, " + staleEntries + " stale entries"
-                    + (notReady.isEmpty() ? "" : "; not ready: " + notReady);
+                    + (notReady.isEmpty() ? "" : "; not ready: " + notReady)
+                    + (duplicates.isEmpty() ? "" : "; duplicates: " + duplicates);
+        }
+    }
+
+    private record Twins(String field, EntityKey row, EntityKey holder) implements IndexReport.Duplicate {
+        @Override
+        public String toString() {
+            return new Findings.Twins(field, row, holder).toString();
         }
     }
 
@@ -74,13 +85,13 @@ public final class Indexes {
      * Gives every row its entries, and then marks the indexes as ready. It returns at once if they are. Run it only when every program that
      * writes these rows declares them, since lookups trust a ready index.
      *
-     * @throws IllegalStateException if an index was suspended during the build, or another build took over
+     * @throws IllegalStateException if rows share a unique value, which it lists; if an index was suspended during the build, or another build took over
      */
     public IndexReport build() {
         return run(UpkeepRun.Purpose.BUILD);
     }
 
-    /** Looks for missing and stale entries, and writes nothing. */
+    /** Looks for missing and stale entries and for duplicates, and writes nothing. */
     public IndexReport verify() {
         return run(UpkeepRun.Purpose.VERIFY);
     }
@@ -90,13 +101,20 @@ public final class Indexes {
         return run(UpkeepRun.Purpose.REPAIR);
     }
 
-    /** Gives up the index of this name, which the class need not declare. Lookups stop trusting it, and then its entries are deleted. False means that the table had none of that name. */
+    /** Gives up the index of this name, which the class need not declare. An index that was given no name has its field's stored name. Lookups stop trusting it, and then its entries are deleted. False means that the table had none of that name. */
     public boolean drop(String name) {
         return IndexRemoval.run(job, name);
     }
 
     private IndexReport run(UpkeepRun.Purpose purpose) {
-        UpkeepRun run = UpkeepRun.of(job, purpose);
-        return new Report(run.rows(), run.incompleteRows(), run.staleEntries(), run.notReady());
+        Findings found = UpkeepRun.run(job, purpose);
+        return new Report(
+                found.rows(),
+                found.incompleteRows(),
+                found.staleEntries(),
+                found.notReady(),
+                found.duplicates().stream()
+                        .<IndexReport.Duplicate>map(twins -> new Twins(twins.field(), twins.row(), twins.holder()))
+                        .toList());
     }
 }

@@ -11,14 +11,18 @@ import dev.tablewalk.mapper.internal.model.KeyLayout;
 import dev.tablewalk.mapper.internal.model.SchemaMapping;
 import dev.tablewalk.mapper.internal.query.CopyLookup;
 import dev.tablewalk.mapper.internal.query.FieldNames;
+import dev.tablewalk.mapper.internal.query.IndexLookup;
 import dev.tablewalk.mapper.internal.query.MappedRows;
 import dev.tablewalk.mapper.internal.upkeep.UpkeepJob;
 import dev.tablewalk.mapper.internal.write.IndexGuard;
 import dev.tablewalk.mapper.internal.write.ObjectWriter;
+import dev.tablewalk.mapper.internal.write.PendingRows;
 import dev.tablewalk.mapper.internal.write.WriteAction;
 import dev.tablewalk.model.Entity;
 import dev.tablewalk.model.EntityDataException;
 import dev.tablewalk.model.EntityKey;
+import dev.tablewalk.model.Filter;
+import dev.tablewalk.model.OutcomeUnknownException;
 import dev.tablewalk.model.StaleEntityException;
 import dev.tablewalk.model.TableException;
 import dev.tablewalk.model.UpdateResult;
@@ -95,7 +99,7 @@ public final class MappedTable<T> {
 
     /** Maps a table by a schema. Sends nothing. */
     public static <T> MappedTable<T> of(Table table, EntitySchema<T> schema) {
-        return new MappedTable<>(table, schema, null, List.of(), new IndexGuard(table, schema.mapping()));
+        return new MappedTable<>(table, schema, null, List.of(), new IndexGuard(schema.mapping()));
     }
 
     /** The table itself: to delete or administer it, or to reach its stored rows. */
@@ -103,16 +107,17 @@ public final class MappedTable<T> {
         return table;
     }
 
-    /** See {@link Table#create()}. */
+    /** See {@link Table#create()}. It also creates the table of the class's indexes. */
     public void create() {
         table.create();
-        if (mapping.hasCopies()) guard.learn(table);
+        guard.onStart(table, true);
     }
 
-    /** See {@link Table#createIfMissing()}. It also asks which indexes the table has, so that this class's writes hide no row from them. */
+    /** See {@link Table#createIfMissing()}. It also creates the table of the class's indexes, which on an empty table are ready at once. And it asks which
+     * other indexes the table has, so that this class's writes hide no row from them. */
     public boolean createIfMissing() {
         boolean created = table.createIfMissing();
-        if (!created || mapping.hasCopies()) guard.learn(table);
+        guard.onStart(table, created);
         return created;
     }
 
@@ -176,7 +181,11 @@ public final class MappedTable<T> {
         return Collections.unmodifiableMap(found);
     }
 
-    private T read(Entity row) {
+    ObjectWriter<T> writer() {
+        return writer;
+    }
+
+    T read(Entity row) {
         guard.observe(row);
         return mapping.read(row);
     }
@@ -271,7 +280,7 @@ public final class MappedTable<T> {
         return transact(List.of(write)).get(0);
     }
 
-    /** All the writes or none; see {@link Table#transact}. Copies count toward its 100 writes. */
+    /** All the writes or none; see {@link Table#transact}. Copies count toward its 100 writes, and so does one ticket for each row whose index entries change. */
     public List<String> transact(List<? extends MappedWrite<? extends T>> writes) {
         return writer.transact(writes.stream()
                 .map(write -> Map.<WriteAction, T>entry(write.action, write.object))
@@ -310,9 +319,72 @@ public final class MappedTable<T> {
         return mapped(table.query().partitions(mapping.partitionKey().all()), null, false);
     }
 
-    /** The jobs that build, check and mend this class's copies. Sends nothing. */
+    /**
+     * The object that has this value in a {@link Unique} field, in two round trips.
+     *
+     * @throws IllegalStateException if the index is not ready
+     */
+    public Optional<T> findBy(Field<? extends T, ?> field, Object value) {
+        return findBy(field.equalTo(value));
+    }
+
+    /** The same by several fields that are unique together, or with the partition, as in {@code findBy(TENANT.eq(tenant).and(NAME.eq(name)))}. */
+    public Optional<T> findBy(Filter filter) {
+        IndexLookup lookup = IndexLookup.of(table.name(), mapping, filter);
+        if (!lookup.findsOneRow()) {
+            throw new IllegalArgumentException(
+                    "findBy needs the whole value of a @Unique index, and several rows could match here; use queryBy");
+        }
+        return queryBy(lookup).first();
+    }
+
+    /**
+     * The objects that have this value in an {@linkplain Index indexed} field, or among its elements if it is a collection. Each is the row itself, as it
+     * is now and with its ETag. A page of up to 100 takes two round trips. Reading throws an IllegalStateException if the index is not ready.
+     */
+    public Query<T> queryBy(Field<? extends T, ?> field, Object value) {
+        return queryBy(field.equalTo(value));
+    }
+
+    /**
+     * The same for a range, or for several fields, in the order of the index. The filter fixes an index's first fields with {@code eq}, and may give a range
+     * for the next. Its other conditions are tested on the rows.
+     *
+     * @throws IllegalArgumentException if no index answers it
+     */
+    public Query<T> queryBy(Filter filter) {
+        return queryBy(IndexLookup.of(table.name(), mapping, filter));
+    }
+
+    private Query<T> queryBy(IndexLookup lookup) {
+        Query<T> objects = mapped(lookup.entries(table), lookup, false);
+        return lookup.rest().map(objects::where).orElse(objects);
+    }
+
+    /**
+     * Runs a function that reads and writes rows of one partition, and commits its writes together. If a row that it read has changed, it runs the function
+     * again, until the retry policy's deadline. So the function should have no side effects. If it throws, nothing is written.
+     *
+     * <pre>{@code
+     * accounts.inTransaction("bank", tx -> {
+     *     tx.put(tx.get("ann").orElseThrow().minus(10));
+     *     tx.put(tx.get("bob").orElseThrow().plus(10));
+     *     return null;
+     * });
+     * }</pre>
+     *
+     * @return what the function returned in the run that was committed
+     * @throws OutcomeUnknownException if the commit may have been applied. {@link Stamped} makes that rare
+     * @throws IllegalArgumentException before anything is written, if the writes pass the limits of {@link Table#transact}
+     */
+    public <R extends @Nullable Object> R inTransaction(Object partitionKey, Function<Transaction<T>, R> work) {
+        String partition = mapping.partitionKey().encode(flatten(partitionKey));
+        return PendingRows.<R>run(table, partition, rows -> work.apply(new Transaction<>(this, rows)));
+    }
+
+    /** The jobs that build, check and mend this class's indexes and copies. Sends nothing. */
     public Indexes indexes() {
-        return new Indexes(new UpkeepJob(table, mapping, guard, badRows, JobSettings.DEFAULTS, progress -> {}));
+        return new Indexes(new UpkeepJob(table, mapping, badRows, JobSettings.DEFAULTS, progress -> {}));
     }
 
     /** Starts a writer for any number of objects. Its {@code flush} and {@code close} throw the failures. */
@@ -403,7 +475,9 @@ public final class MappedTable<T> {
     /** A lookup by a copy whose key starts with these values. */
     Query<T> lookup(Query<Entity> copies, String name, List<?> fixed) {
         return mapped(
-                copies, new CopyLookup(table.name(), mapping, name, fixed, () -> guard.onSlowSearch(name)), false);
+                copies,
+                new CopyLookup(table.name(), mapping, name, fixed, () -> guard.onSlowSearch(table.name(), name)),
+                false);
     }
 
     /** Narrows stored rows to this class's originals, or else takes them for the entries of an index, or for copies. */

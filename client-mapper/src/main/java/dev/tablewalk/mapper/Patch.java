@@ -2,7 +2,7 @@ package dev.tablewalk.mapper;
 
 import dev.tablewalk.mapper.internal.reflect.OptionalKind;
 import dev.tablewalk.mapper.internal.write.FieldChange;
-import dev.tablewalk.mapper.internal.write.ObjectWriter;
+import dev.tablewalk.mapper.internal.write.PatchTarget;
 import dev.tablewalk.model.EntityKey;
 import dev.tablewalk.model.EntityNotFoundException;
 import dev.tablewalk.model.StaleEntityException;
@@ -19,12 +19,12 @@ import org.jspecify.annotations.Nullable;
  * }</pre>
  */
 public final class Patch<T> {
-    private final ObjectWriter<T> writer;
+    private final PatchTarget writer;
     private final EntityKey key;
     private final List<FieldChange> changes;
     private final String etag;
 
-    Patch(ObjectWriter<T> writer, EntityKey key, List<FieldChange> changes, String etag) {
+    Patch(PatchTarget writer, EntityKey key, List<FieldChange> changes, String etag) {
         this.writer = writer;
         this.key = key;
         this.changes = changes;
@@ -58,12 +58,16 @@ public final class Patch<T> {
 
     /**
      * Applies the changes, and returns the row's new ETag. It is one request if it only sets values; it reads the row first to
-     * remove one or to set a large one, or if the class has a kind or copies.
+     * remove one or to set a large one, if it sets an indexed field, or if the class has a kind or copies. In a
+     * {@link Transaction} it is sent with the commit, and this returns the ETag that the row was read with.
      *
      * @throws EntityNotFoundException if there is no such row
      * @throws StaleEntityException if the row does not have the ETag given
      */
     public String run() {
+        if (changes.isEmpty()) {
+            throw new IllegalArgumentException("The patch of row " + key + " changes nothing; set or remove a field");
+        }
         return writer.patch(key, changes, etag);
     }
 }

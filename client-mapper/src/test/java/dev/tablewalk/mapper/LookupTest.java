@@ -4,14 +4,20 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.tablewalk.EntityJson;
 import dev.tablewalk.Query;
 import dev.tablewalk.keys.Keys;
 import dev.tablewalk.model.Cursor;
 import dev.tablewalk.model.Entity;
 import dev.tablewalk.model.Filter;
 import dev.tablewalk.model.Page;
+import dev.tablewalk.support.Golden;
 import dev.tablewalk.testkit.Faults;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
+import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -20,6 +26,7 @@ import java.util.Random;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -230,5 +237,55 @@ class LookupTest extends MappedFixture {
 
         assertThat(table.query()).hasSize(150).noneMatch(row -> row.has("TablewalkCopies"));
         assertThat(items.partition().by("byRank").query().count()).isEqualTo(all.size());
+    }
+
+    record Sample(
+            @PartitionKey String p,
+            @RowKey String id,
+            @CopyKey("byOwner") String owner,
+
+            @CopyKey(value = "byOwner", order = 1, descending = true)
+            Instant at,
+
+            @CopyKey(value = "byDay", pattern = "yyyyMMdd") LocalDate day,
+            @CopyKey(value = "bySize", width = 3) Integer size,
+            @Property(value = "Comment", formerly = "Note") String comment) {}
+
+    @Test
+    void recipesRenamesAndRecordsOfEarlierReleasesAreUnderstood() throws Exception {
+        table.deleteAll(table.query().scan());
+        MappedTable<Sample> rows = mapped(Sample.class);
+        Sample row = new Sample("p", "1", "a/b", Instant.EPOCH, LocalDate.EPOCH, null, "c");
+        Golden.Writer writer = path -> {
+            rows.insert(row);
+            rows.indexes().build();
+            Files.write(
+                    path,
+                    Stream.concat(table.query().stream(), table.indexTable().query().stream())
+                            .map(EntityJson::write)
+                            .toList());
+        };
+        for (Path file : Golden.all("copies-and-renames.jsonl", writer)) {
+            table.indexTable().createIfMissing();
+            for (String line : Files.readAllLines(file)) {
+                Entity stored = EntityJson.read(line);
+                (stored.partitionKey().equals("p") ? table : table.indexTable()).upsert(stored);
+            }
+            assertThat(rows.indexes().verify().isSound()).isTrue();
+            assertThat(rows.updateAll(rows.query().scan(), same -> same).unchanged())
+                    .isOne();
+
+            table.update(
+                    "p",
+                    "1",
+                    old -> old.toBuilder()
+                            .set("Note", "edit")
+                            .set("Size", 5)
+                            .set("Owner", "b")
+                            .build());
+            assertThat(rows.indexes().verify().isSound()).isTrue();
+            assertThat(rows.partition("p").by("bySize").with(5).query().map(Sample::comment))
+                    .containsExactly("edit");
+        }
     }
 }

@@ -7,6 +7,7 @@ import dev.tablewalk.model.Entity;
 import dev.tablewalk.model.EntityDataException;
 import dev.tablewalk.model.EntityKey;
 import dev.tablewalk.model.TableException;
+import dev.tablewalk.spi.IndexWatch;
 import dev.tablewalk.spi.Limits;
 import dev.tablewalk.spi.Pacer;
 import java.io.IOException;
@@ -91,6 +92,7 @@ final class Upserts implements org.apache.spark.sql.connector.write.Write, Batch
     private static final class Writer implements DataWriter<InternalRow> {
         private final TableService service;
         private final BulkWriter out;
+        private final IndexWatch indexes;
         private final TaskRate share;
         private final List<String> corruptColumns;
         private final List<String> names;
@@ -104,6 +106,7 @@ final class Upserts implements org.apache.spark.sql.connector.write.Write, Batch
             long rate = job.settings.rowsPerSecond();
             // Pacing the input alone would let buffered rows leave in a burst.
             out = (rate == 0 ? writer : writer.maxRowsPerSecond((rate + job.tasks - 1) / job.tasks)).build();
+            indexes = service.table(job.settings.table()).indexWatch(IndexWatch::log);
             this.share = share;
             corruptColumns = Stream.of(job.schema.fields())
                     .filter(field -> Columns.isNoProperty(field) || field.name().equals(job.settings.corruptColumn()))
@@ -132,7 +135,9 @@ final class Upserts implements org.apache.spark.sql.connector.write.Write, Batch
                 }
             }
             share.awaitRow();
-            out.upsert(entity.build());
+            Entity whole = entity.build();
+            indexes.beforeWriting(null, whole);
+            out.upsert(whole);
         }
 
         private String key(InternalRow row, String name) {
@@ -152,6 +157,7 @@ final class Upserts implements org.apache.spark.sql.connector.write.Write, Batch
         @Override
         public WriterCommitMessage commit() {
             out.close();
+            indexes.end();
             return new Done();
         }
 

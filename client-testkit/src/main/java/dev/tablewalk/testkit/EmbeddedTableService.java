@@ -123,7 +123,7 @@ public final class EmbeddedTableService implements AutoCloseable {
         handler.log().clear();
     }
 
-    /** Deletes every row. The tables stay, with their access policies. */
+    /** Deletes every row. The tables stay, with their access policies and the records of their indexes. */
     public void clearRows() {
         account.clearRows();
     }

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tablewalk.Table;
 import dev.tablewalk.model.Entity;
+import dev.tablewalk.spi.IndexRecord;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -117,8 +118,9 @@ class CopiedRowsTest extends JobTest {
     void aJobThatAddsRowsSuspendsTheTargetsIndexes() throws IOException {
         Table records = service.table("targetTablewalkIndex");
         records.create();
-        Entity ready = row(
-                "~records", ".2F.2F!byOwner", "Scope", "//", "Name", "byOwner", "Definition", "d", "State", "READY");
+        Entity ready = IndexRecord.of("//", "byOwner", "copy", List.of("PartitionKey"))
+                .in(IndexRecord.State.READY)
+                .row();
         for (TransferJob<?, ?> job : List.of(
                 SyncJob.of(source, target).listener(listener),
                 CopyJob.of(source, target).listener(listener),

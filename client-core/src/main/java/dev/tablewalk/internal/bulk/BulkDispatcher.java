@@ -8,6 +8,7 @@ import dev.tablewalk.internal.concurrent.OpenWriters;
 import dev.tablewalk.internal.concurrent.Platform;
 import dev.tablewalk.internal.concurrent.Tasks;
 import dev.tablewalk.internal.pace.Backpressure;
+import dev.tablewalk.internal.query.IndexCatalog;
 import dev.tablewalk.internal.transport.JobControl;
 import dev.tablewalk.internal.transport.TableApi;
 import dev.tablewalk.internal.wire.ErrorCodes;
@@ -20,6 +21,7 @@ import dev.tablewalk.model.TableException;
 import dev.tablewalk.model.Waiting;
 import dev.tablewalk.model.Write;
 import dev.tablewalk.model.WriteFailure;
+import dev.tablewalk.spi.IndexWatch;
 import dev.tablewalk.spi.PlannedWrite;
 import java.net.URI;
 import java.util.ArrayList;
@@ -111,6 +113,10 @@ public final class BulkDispatcher implements AutoCloseable, OpenWriters.Writer {
     /** The account and the table. A copy's checkpoint stores this, by way of its fingerprint. */
     public String place() {
         return api.transport().endpoint().account() + "/" + table.toLowerCase(Locale.ROOT);
+    }
+
+    public IndexWatch indexWatch() {
+        return IndexCatalog.watch(api, table, IndexWatch::log);
     }
 
     private URI uri() {

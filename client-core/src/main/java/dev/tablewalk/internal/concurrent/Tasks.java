@@ -5,8 +5,12 @@ import static java.util.Objects.requireNonNullElse;
 import dev.tablewalk.internal.wire.ErrorCodes;
 import dev.tablewalk.model.TableException;
 import java.util.List;
+import java.util.concurrent.CompletionService;
 import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorCompletionService;
+import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Future;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 
 /** Carries results, failures and interrupts from one thread to another. */
@@ -22,6 +26,31 @@ public final class Tasks {
             throw interrupted(e);
         } catch (ExecutionException e) {
             throw rethrow(requireNonNullElse(e.getCause(), e));
+        }
+    }
+
+    /** Runs tasks, this many at a time, and returns when all have ended. The first failure ends the others. */
+    public static void sideBySide(Platform platform, int concurrency, List<? extends Runnable> tasks) {
+        if (tasks.size() <= 1) {
+            tasks.forEach(Runnable::run);
+            return;
+        }
+        int workers = Math.min(concurrency, tasks.size());
+        AtomicInteger next = new AtomicInteger();
+        ExecutorService pool = platform.pool("tablewalk-get", workers);
+        try {
+            CompletionService<Boolean> ends = new ExecutorCompletionService<>(pool);
+            Runnable work = () -> {
+                for (int i = next.getAndIncrement(); i < tasks.size(); i = next.getAndIncrement()) {
+                    tasks.get(i).run();
+                }
+            };
+            for (int i = 0; i < workers; i++) ends.submit(work, true);
+            for (int i = 0; i < workers; i++) await(ends.take());
+        } catch (InterruptedException e) {
+            throw interrupted(e);
+        } finally {
+            pool.shutdownNow();
         }
     }
 

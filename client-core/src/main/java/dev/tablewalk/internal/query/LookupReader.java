@@ -4,12 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import dev.tablewalk.internal.limits.ServiceLimits;
 import dev.tablewalk.internal.transport.TableApi;
-import dev.tablewalk.keys.KeyRange;
 import dev.tablewalk.model.Entity;
 import dev.tablewalk.model.EntityKey;
-import dev.tablewalk.model.TableBeingDeletedException;
-import dev.tablewalk.model.TableException;
-import dev.tablewalk.spi.IndexRecord;
 import dev.tablewalk.spi.Lookup;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -35,20 +31,8 @@ public final class LookupReader {
         share = spec.paging().maxBufferedBytes() / pages;
     }
 
-    /** The records in a table's index table. There are none if that is missing, or closed to this credential. */
-    public static List<IndexRecord> records(TableApi api, String table) {
-        QuerySpec all = QuerySpec.of(api, IndexRecord.tableOf(table));
-        try (QueryRun<IndexRecord> run = QueryRun.<IndexRecord>oneCall(
-                all.with(all.selection().partitions(KeyRange.equalTo(IndexRecord.PARTITION))), IndexRecord::new)) {
-            return run.stream().toList();
-        } catch (TableException e) {
-            if (e.status() == 403 || e.status() == 404 || e instanceof TableBeingDeletedException) return List.of();
-            throw e;
-        }
-    }
-
     Optional<Lookup.Fallback> fallback(TableApi api) {
-        return lookup.fallback(records(api, lookup.table()));
+        return lookup.fallback(IndexCatalog.records(api, lookup.table()));
     }
 
     /** For a scan, which can only go by the entries. Throws if it would miss a row. */

@@ -12,11 +12,8 @@ import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.CompletionService;
-import java.util.concurrent.ExecutorCompletionService;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReferenceArray;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads many rows by their keys, side by side. */
@@ -39,29 +36,29 @@ public final class PointReads {
             Keys.requireLegal(key.rowKey());
         }
         // Many keys can exceed a partition's capacity by themselves, so they are paced as a job is.
-        TableApi api = tableApi.isInJob()
+        TableApi api = tableApi.isInJob() || distinct.size() == 1
                 ? tableApi.beginCall()
                 : tableApi.beginCall()
                         .pacedBy(JobSettings.DEFAULTS, table)
                         .inJob(JobControl.onceAnswered(tableApi, waiting -> {}));
+        return read(api, table, distinct, select, concurrency);
+    }
+
+    /** The same for a few distinct keys within a single call, which is never paced. */
+    public static Map<EntityKey, Entity> withinCall(TableApi api, String table, List<EntityKey> keys) {
+        return read(api.beginCall(), table, keys, null, CONCURRENCY);
+    }
+
+    private static Map<EntityKey, Entity> read(
+            TableApi api, String table, List<EntityKey> distinct, @Nullable String select, int concurrency) {
         AtomicReferenceArray<@Nullable Entity> rows = new AtomicReferenceArray<>(distinct.size());
-        AtomicInteger next = new AtomicInteger();
-        int workers = Math.min(concurrency, distinct.size());
-        ExecutorService pool = api.platform().pool("tablewalk-get", concurrency);
-        try {
-            CompletionService<Boolean> ends = new ExecutorCompletionService<>(pool);
-            Runnable work = () -> {
-                for (int i = next.getAndIncrement(); i < distinct.size(); i = next.getAndIncrement()) {
-                    rows.set(i, api.find(table, distinct.get(i), select).orElse(null));
-                }
-            };
-            for (int i = 0; i < workers; i++) ends.submit(work, true);
-            for (int i = 0; i < workers; i++) Tasks.await(ends.take());
-        } catch (InterruptedException e) {
-            throw Tasks.interrupted(e);
-        } finally {
-            pool.shutdownNow();
-        }
+        Tasks.sideBySide(
+                api.platform(),
+                concurrency,
+                IntStream.range(0, distinct.size())
+                        .<Runnable>mapToObj(i -> () -> rows.set(
+                                i, api.find(table, distinct.get(i), select).orElse(null)))
+                        .toList());
         Map<EntityKey, Entity> found = new LinkedHashMap<>();
         for (int i = 0; i < distinct.size(); i++) {
             Entity row = rows.get(i);

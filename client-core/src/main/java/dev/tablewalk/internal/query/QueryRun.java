@@ -69,7 +69,7 @@ public final class QueryRun<T> implements AutoCloseable {
             BiFunction<QuerySpec, Pager.Position, RowSource> sources) {
 
         this.spec = spec;
-        this.mapper = spec.selection().check().<T>before(mapper);
+        this.mapper = spec.selection().<T>checking(mapper);
         limit = spec.paging().limit();
         Cursor after = spec.paging().after();
         Pager.Position start = Pager.Position.START;

@@ -12,6 +12,7 @@ import dev.tablewalk.internal.text.Text;
 import dev.tablewalk.keys.KeyRange;
 import dev.tablewalk.model.Entity;
 import dev.tablewalk.model.Filter;
+import dev.tablewalk.spi.IndexEntry;
 import dev.tablewalk.spi.Lookup;
 import dev.tablewalk.spi.RowTest;
 import java.nio.ByteBuffer;
@@ -22,6 +23,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.commons.codec.digest.DigestUtils;
@@ -115,11 +117,8 @@ public record Selection(
 
     Selection entries(Dialect dialect) {
         if (lookup == null) return this;
-        // An entry in the rows' own table is a whole copy, of which only the key is needed.
-        return of(table, dialect)
-                .partitions(partitions)
-                .rows(rows)
-                .columns(lookup.table().equals(table) ? KEYS : null);
+        // Of a copy, only the key is needed.
+        return of(table, dialect).partitions(partitions).rows(rows).columns(lookup.goesByCopies() ? KEYS : null);
     }
 
     /** Whether a range of this key of the rows is also one of what is listed. */
@@ -207,6 +206,14 @@ public record Selection(
         parts.addAll(conditions.clauses(ServiceLimits.MAX_COMPARISONS - parts.size()));
         return new PreparedQuery(
                 table, parts.isEmpty() ? null : String.join(" and ", parts), check().select(), !examinesExtraRows());
+    }
+
+    /** A mapper behind the check. The tickets and markers of indexes are left out, unless the query asks for just those. */
+    public <T> Function<Entity, @Nullable T> checking(Function<Entity, @Nullable T> mapper) {
+        Function<Entity, @Nullable T> checked = check().<T>before(mapper);
+        if (rows.lower().filter(key -> key.startsWith(IndexEntry.BOOKKEEPING)).isPresent()
+                && rows.upper().isPresent()) return checked;
+        return row -> row.rowKey().startsWith(IndexEntry.BOOKKEEPING) ? null : checked.apply(row);
     }
 
     public RowCheck check() {

@@ -132,6 +132,7 @@ public final class RewriteRun implements PositionLog {
         try {
             long rows = scan();
             out.flush();
+            planner.indexes.end();
             if (withheld != null) {
                 job.scan().checkpoints().beforeSave().run();
                 journal.advance(withheld);

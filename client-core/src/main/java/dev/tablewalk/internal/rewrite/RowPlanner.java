@@ -1,6 +1,7 @@
 package dev.tablewalk.internal.rewrite;
 
 import dev.tablewalk.internal.limits.ServiceLimits;
+import dev.tablewalk.internal.query.IndexCatalog;
 import dev.tablewalk.internal.query.Paging;
 import dev.tablewalk.internal.query.QueryRun;
 import dev.tablewalk.internal.query.QuerySpec;
@@ -9,6 +10,8 @@ import dev.tablewalk.internal.query.Selection;
 import dev.tablewalk.keys.KeyRange;
 import dev.tablewalk.model.Entity;
 import dev.tablewalk.model.EntityKey;
+import dev.tablewalk.model.Write;
+import dev.tablewalk.spi.IndexWatch;
 import dev.tablewalk.spi.WritePlan;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.Lock;
@@ -23,25 +26,35 @@ final class RowPlanner {
     /** Null if the caller's function may run on several threads at once. */
     private final @Nullable Lock oneAtATime;
 
+    final IndexWatch indexes;
+
     final AtomicLong unchanged = new AtomicLong();
     final AtomicLong gone = new AtomicLong();
     final AtomicLong failed = new AtomicLong();
 
     RowPlanner(RewriteSpec job) {
         this.job = job;
+        indexes = IndexCatalog.watch(
+                job.query().api(), job.query().selection().table(), job.rewriter()::onIndexSuspended);
         oneAtATime = job.scan().concurrent() || job.rewriter().deletes() ? null : new ReentrantLock();
     }
 
     /** For a row that the scan has just found. A failure goes to the handler, and leaves nothing to write. */
     WritePlan plan(Entity row) {
+        WritePlan plan;
         try {
-            WritePlan plan = apply(row);
-            if (plan.isEmpty()) unchanged.incrementAndGet();
-            return plan;
+            plan = apply(row);
         } catch (RuntimeException e) {
             fail(row.key(), e);
             return WritePlan.NONE;
         }
+        if (plan.isEmpty()) {
+            unchanged.incrementAndGet();
+        } else if (!job.rewriter().keepsIndexes() && plan.row().kind() != Write.Kind.DELETE) {
+            indexes.beforeWriting(
+                    plan.row().isConditional() ? row : null, plan.row().entity());
+        }
+        return plan;
     }
 
     /** The same for a row that has changed since, and may no longer be one of the job's. */

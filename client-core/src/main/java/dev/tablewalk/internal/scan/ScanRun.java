@@ -83,7 +83,7 @@ public final class ScanRun<T> {
         this.log = log;
         paging = query.paging();
         int parallelism = query.job().parallelismOr(ScanSettings.USUAL_PARALLELISM);
-        this.mapper = query.selection().check().<T>before(mapper);
+        this.mapper = query.selection().<T>checking(mapper);
         this.consumer = consumer;
         platform = query.api().platform();
         started = platform.nanoTime();

@@ -25,12 +25,9 @@ record BatchReads(TableApi api, String table) {
     Map<EntityKey, Entity> all(List<EntityKey> keys) {
         Map<EntityKey, Entity> rows = new HashMap<>();
         Set<EntityKey> known = keys.size() > 2 && api.isInJob() ? nearby(keys, rows) : Set.of();
-        List<EntityKey> rest = keys.stream().filter(key -> !known.contains(key)).toList();
-        if (rest.size() > 1 && api.isInJob()) {
-            rows.putAll(PointReads.getAll(api, table, rest, null));
-        } else {
-            rest.forEach(key -> api.find(table, key, null).ifPresent(row -> rows.put(key, row)));
-        }
+        List<EntityKey> rest =
+                keys.stream().filter(key -> !known.contains(key)).distinct().toList();
+        rows.putAll(PointReads.withinCall(api, table, rest));
         return rows;
     }
 

@@ -3,6 +3,7 @@ package dev.tablewalk.internal.write;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.tablewalk.internal.wire.ErrorCodes;
 import dev.tablewalk.model.Entity;
 import dev.tablewalk.model.EntityExistsException;
 import dev.tablewalk.model.EntityKey;
@@ -53,11 +54,15 @@ final class DoubtJudge {
     private final OutcomeUnknownException doubt;
     private final Instant sent;
 
+    /** Whether a ticket of the request is gone, so that no attempt can still arrive. */
+    private final boolean fenced;
+
     /** The groups that were in doubt before this request, about which it can prove less. */
     private final Set<WriteGroup> doubtedBefore = new HashSet<>();
 
     /** Records the doubt on each group of the request. None of its attempts left before {@code sent}. */
-    DoubtJudge(List<WriteGroup> batch, OutcomeUnknownException doubt, Instant sent) {
+    DoubtJudge(List<WriteGroup> batch, OutcomeUnknownException doubt, Instant sent, boolean fenced) {
+        this.fenced = fenced;
         this.batch = batch;
         this.doubt = doubt;
         this.sent = sent;
@@ -102,7 +107,7 @@ final class DoubtJudge {
                         && requireNonNull(traces.get(group)).contains(Trace.OUR_STAMP));
         boolean notApplied = shown.test(Trace.RIVAL_STAMP) || shown.test(Trace.SAME_VERSION);
         // Until something refuses it, an attempt may still arrive late.
-        boolean over = RowFaults.blamesARow(doubt) || shown.test(Trace.RIVAL_STAMP);
+        boolean over = fenced || RowFaults.blamesARow(doubt) || shown.test(Trace.RIVAL_STAMP);
         for (WriteGroup group : batch) {
             List<Trace> own = requireNonNull(traces.get(group));
             boolean cleared = notApplied && !doubtedBefore.contains(group);
@@ -162,6 +167,25 @@ final class DoubtJudge {
     /** Without the group that was refused, the next request is a smaller one. Otherwise nothing says that it will fare better. */
     private void resend(WriteGroup group, @Nullable WriteGroup refused) {
         if ((refused == null || refused.equals(group)) && group.resends++ == MOST_RESENDS) group.fail(doubt);
+    }
+
+    /** Its latest attempt is known not to have been applied. */
+    static void notApplied(WriteGroup group) {
+        if (group.rewrite != null && group.doubt == null) group.rewrite.onNotApplied();
+    }
+
+    /** The same for an attempt that got no clear answer, and whose ticket was still there. The group stays open for a few more. */
+    static void stopped(WriteGroup group, OutcomeUnknownException doubt) {
+        notApplied(group);
+        if (RowFaults.blamesARow(doubt) || group.resends++ < MOST_RESENDS) return;
+        group.fail(
+                doubt.getCause() instanceof TableException last
+                        ? last
+                        : new TableException(
+                                "The write of " + group.key()
+                                        + " got no clear answer, and was then kept from being applied",
+                                new TableException.Details(0, ErrorCodes.NOT_SENT),
+                                doubt.getCause()));
     }
 
     private static void clear(WriteGroup group) {

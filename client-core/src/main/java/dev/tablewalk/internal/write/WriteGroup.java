@@ -12,12 +12,15 @@ import dev.tablewalk.model.EntityKey;
 import dev.tablewalk.model.OutcomeUnknownException;
 import dev.tablewalk.model.TableException;
 import dev.tablewalk.model.Write;
+import dev.tablewalk.spi.IndexEntry;
 import dev.tablewalk.spi.PlannedWrite;
 import dev.tablewalk.spi.WritePlan;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Planned writes that are applied together or not at all, and how far they have come. One thread uses it at a time. */
@@ -61,6 +64,18 @@ public final class WriteGroup {
     @Nullable
     TableException lostRace;
 
+    /** How many of its last writes are for tickets and markers, or -1 while it needs some and has none. */
+    private int guards;
+
+    /** Whether one of those has been refused. Until then, a new marker is guessed not to exist. */
+    boolean lostAGuard;
+
+    /** Whether the service itself said that it was applied. */
+    boolean isAcknowledged;
+
+    /** When it first saw each ticket of another write that it is waiting for, by that ticket's ETag. */
+    final Map<String, Long> ticketsSeen = new HashMap<>(0);
+
     int resends;
     private State state = State.OPEN;
     private List<String> etags = List.of();
@@ -103,20 +118,29 @@ public final class WriteGroup {
     void plan(Map<EntityKey, Entity> rows) {
         List<WritePlan> planned = new ArrayList<>(requests.size());
         List<Write> all = new ArrayList<>(requests.size());
+        long forIndexes = 0;
+        boolean indexed = false;
         for (PlannedWrite request : requests) {
             WritePlan plan = request.plan(request.need() == PlannedWrite.Need.NOTHING ? null : rows.get(request.key()));
             if (plan.isEmpty()) continue;
             all.add(planned.size(), plan.row());
             all.addAll(plan.writes().subList(1, plan.writes().size()));
             planned.add(plan);
+            indexed |= plan.changesIndexes();
+            if (plan.changesIndexes()) {
+                forIndexes += plan.entries().filter(IndexEntry::isMarker).count() + (plan.needsTicket() ? 1 : 0);
+            }
         }
-        if (all.size() > ServiceLimits.MAX_BATCH_WRITES && planned.size() <= ServiceLimits.MAX_BATCH_WRITES) {
-            throw new IllegalArgumentException("With their copies, these " + planned.size() + " writes come to "
-                    + all.size() + ", and a transaction takes at most " + ServiceLimits.MAX_BATCH_WRITES);
+        if (all.size() + forIndexes > ServiceLimits.MAX_BATCH_WRITES
+                && planned.size() <= ServiceLimits.MAX_BATCH_WRITES) {
+            throw new IllegalArgumentException("With their " + (indexed ? "indexes and " : "") + "copies, these "
+                    + planned.size() + " writes come to " + (all.size() + forIndexes)
+                    + ", and a transaction takes at most " + ServiceLimits.MAX_BATCH_WRITES);
         }
         unplan();
         plans = planned;
         writes = all;
+        guards = indexed ? -1 : 0;
         if (planned.isEmpty()) {
             state = State.NEEDLESS;
         } else if (!attempts.isEmpty()) {
@@ -129,6 +153,45 @@ public final class WriteGroup {
         writes = List.of();
         parts = null;
         guessed = false;
+        guards = 0;
+    }
+
+    /** Whether it can be sent. */
+    boolean isReady() {
+        return isPlanned() && guards >= 0;
+    }
+
+    Stream<IndexEntry> gained() {
+        return plans.stream().flatMap(plan -> plan.gained().stream());
+    }
+
+    Stream<IndexEntry> dropped() {
+        return plans.stream().flatMap(plan -> plan.dropped().stream());
+    }
+
+    Stream<IndexEntry> entries() {
+        return plans.stream().flatMap(WritePlan::entries);
+    }
+
+    boolean readsMarkers(IndexEntry gained) {
+        return lostAGuard || dropped().anyMatch(entry -> entry.key().equals(gained.key()));
+    }
+
+    void guard(List<Write> added) {
+        writes.addAll(added);
+        guards = added.size();
+    }
+
+    /** Its plans stay, since their conditions still hold them to the rows that they were made from. */
+    void unguard() {
+        if (guards < 0 || plans.stream().noneMatch(WritePlan::changesIndexes)) return;
+        writes.subList(writes.size() - guards, writes.size()).clear();
+        if (parts != null) parts = parts.subList(0, Math.min(parts.size(), writes.size()));
+        guards = -1;
+    }
+
+    boolean isGuard(int index) {
+        return guards > 0 && index >= writes.size() - guards;
     }
 
     public boolean isPlanned() {
@@ -141,6 +204,10 @@ public final class WriteGroup {
             parts = writes.size() == 1
                     ? List.of(api.encode(table, writes.get(0)))
                     : TransactionEncoder.encode(api, table, writes);
+        } else if (parts.size() < writes.size()) {
+            parts = Stream.concat(
+                            parts.stream(), writes.stream().skip(parts.size()).map(write -> api.encode(table, write)))
+                    .toList();
         }
         return parts;
     }

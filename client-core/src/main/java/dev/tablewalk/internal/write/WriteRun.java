@@ -43,6 +43,7 @@ public final class WriteRun {
     private final TableApi api;
     private final String table;
     private final BatchReads reads;
+    private final IndexKeeper indexes;
     private final Instant began;
 
     /** The rows that were read in this round after a conflict, which the next round need not read again. */
@@ -61,6 +62,7 @@ public final class WriteRun {
         this.api = api;
         this.table = table;
         reads = new BatchReads(api, table);
+        indexes = new IndexKeeper(api, table);
         this.began = began;
     }
 
@@ -127,7 +129,15 @@ public final class WriteRun {
     private void round(List<WriteGroup> groups) {
         plan(groups.stream().filter(group -> !group.isPlanned()).toList());
         hasReread = false;
-        List<WriteGroup> ready = ready(groups);
+        try {
+            indexes.prepare(groups);
+            sendInBatches(ready(groups));
+        } finally {
+            indexes.settle();
+        }
+    }
+
+    private void sendInBatches(List<WriteGroup> ready) {
         if (ready.size() == 1) {
             send(ready);
             return;
@@ -175,7 +185,7 @@ public final class WriteRun {
 
     private static List<WriteGroup> ready(List<WriteGroup> groups) {
         return groups.stream()
-                .filter(group -> group.isOpen() && group.isPlanned())
+                .filter(group -> group.isOpen() && group.isReady())
                 .toList();
     }
 
@@ -194,15 +204,32 @@ public final class WriteRun {
             int first = 0;
             for (WriteGroup group : batch) {
                 group.applied(etags.subList(first, first + group.plans.size()));
+                group.isAcknowledged = true;
                 first += group.writes.size();
             }
             badStreak = 0;
         } catch (OutcomeUnknownException e) {
-            judge(batch, e, RowFaults.blamesARow(e) ? Culprit.of(batch, e) : null);
+            doubted(batch, e);
             send(batch);
         } catch (TableException e) {
             refused(batch, e);
         }
+    }
+
+    /** A batch with tickets is first kept from landing late, which often shows that it was not applied. */
+    private void doubted(List<WriteGroup> batch, OutcomeUnknownException doubt) {
+        IndexKeeper.Fence fence = indexes.fence(batch);
+        if (fence == IndexKeeper.Fence.NOT_APPLIED) {
+            batch.forEach(group -> DoubtJudge.stopped(group, doubt));
+        } else {
+            Culprit culprit = RowFaults.blamesARow(doubt) ? Culprit.of(batch, doubt) : null;
+            judge(
+                    batch,
+                    doubt,
+                    culprit == null || culprit.group.isGuard(culprit.index) ? null : culprit,
+                    fence == IndexKeeper.Fence.FINAL);
+        }
+        batch.stream().filter(WriteGroup::isOpen).forEach(WriteGroup::unguard);
     }
 
     private List<String> request(List<WriteGroup> batch) {
@@ -229,8 +256,9 @@ public final class WriteRun {
         }
     }
 
-    private void judge(List<WriteGroup> batch, OutcomeUnknownException doubt, @Nullable Culprit culprit) {
-        DoubtJudge judge = new DoubtJudge(batch, doubt, began);
+    private void judge(
+            List<WriteGroup> batch, OutcomeUnknownException doubt, @Nullable Culprit culprit, boolean fenced) {
+        DoubtJudge judge = new DoubtJudge(batch, doubt, began, fenced);
         judge.decide(
                 reads.all(judge.witnesses()),
                 culprit == null ? null : culprit.group,
@@ -244,6 +272,15 @@ public final class WriteRun {
         } else if (culprit == null) {
             send(batch.subList(0, batch.size() / 2));
             send(batch.subList(batch.size() / 2, batch.size()));
+        } else if (RowFaults.isConflict(cause)
+                && (culprit.index < 0
+                        ? indexes.mayHaveLostGuard(culprit.group)
+                        : culprit.group.isGuard(culprit.index))) {
+            // Another write has stopped this one, or has taken a marker.
+            DoubtJudge.notApplied(culprit.group);
+            culprit.group.lostAGuard = true;
+            culprit.group.unguard();
+            sendRest(ready(batch), batch.indexOf(culprit.group));
         } else if (culprit.index >= culprit.group.plans.size() && cause instanceof EntityNotFoundException) {
             // A copy that somebody has removed must not block its row for ever.
             culprit.group.drop(culprit.index);
@@ -256,7 +293,7 @@ public final class WriteRun {
                 batch.stream().filter(other -> other.guessed).forEach(WriteGroup::unplan);
             } else if (group.doubt != null && group.rewrite == null) {
                 // The refusal may be the echo of an earlier attempt.
-                judge(List.of(group), DoubtJudge.about(group, cause, group.doubt), culprit);
+                judge(List.of(group), DoubtJudge.about(group, cause, group.doubt), culprit, false);
             } else if (group.isRace(culprit.index, cause)) {
                 loseRace(group, cause);
                 rereadAfterConflict(batch.subList(place, batch.size()), cause);
@@ -268,12 +305,12 @@ public final class WriteRun {
     }
 
     private static void refuse(WriteGroup group, TableException cause) {
-        if (group.rewrite != null && group.doubt == null) group.rewrite.onNotApplied();
+        DoubtJudge.notApplied(group);
         group.fail(cause);
     }
 
     private static void loseRace(WriteGroup group, TableException cause) {
-        if (group.rewrite != null && group.doubt == null) group.rewrite.onNotApplied();
+        DoubtJudge.notApplied(group);
         group.lostRace = cause;
         group.unplan();
     }

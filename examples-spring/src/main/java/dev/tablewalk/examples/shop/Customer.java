@@ -1,10 +1,15 @@
 package dev.tablewalk.examples.shop;
 
+import dev.tablewalk.mapper.Field;
 import dev.tablewalk.mapper.PartitionKey;
 import dev.tablewalk.mapper.Stamped;
+import dev.tablewalk.mapper.Unique;
+import java.util.UUID;
 
-/** The address is the key, so finding a customer is one point read, and no two can share an address. */
+/** The key is an id, so a customer keeps it when the address changes. */
 // snippet: customer
 @Stamped
-record Customer(@PartitionKey Email email, String name) {}
+record Customer(@PartitionKey UUID id, @Unique Email email, String name) {
+    static final Field<Customer, Email> EMAIL = Field.of(Customer::email);
+}
 // end

@@ -8,6 +8,7 @@ import dev.tablewalk.model.StaleEntityException;
 import dev.tablewalk.model.TableException;
 import dev.tablewalk.model.TableTimeoutException;
 import dev.tablewalk.model.ThrottledException;
+import dev.tablewalk.model.UniqueValueException;
 import org.springframework.http.HttpStatus;
 import org.springframework.http.ProblemDetail;
 import org.springframework.web.bind.annotation.ExceptionHandler;
@@ -33,7 +34,7 @@ class ErrorStatuses {
     ProblemDetail failed(TableException e) {
         HttpStatus status = HttpStatus.INTERNAL_SERVER_ERROR;
         if (e instanceof EntityNotFoundException) status = HttpStatus.NOT_FOUND;
-        if (e instanceof EntityExistsException) status = HttpStatus.CONFLICT;
+        if (e instanceof EntityExistsException || e instanceof UniqueValueException) status = HttpStatus.CONFLICT;
         if (e instanceof StaleEntityException) status = HttpStatus.PRECONDITION_FAILED;
         if (e instanceof OutcomeUnknownException) status = HttpStatus.BAD_GATEWAY;
         if (e instanceof ThrottledException) status = HttpStatus.SERVICE_UNAVAILABLE;

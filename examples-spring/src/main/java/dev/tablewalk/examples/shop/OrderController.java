@@ -6,7 +6,6 @@ import dev.tablewalk.Query;
 import dev.tablewalk.mapper.MappedTable;
 import dev.tablewalk.mapper.Patch;
 import dev.tablewalk.model.Cursor;
-import dev.tablewalk.model.EntityExistsException;
 import dev.tablewalk.model.Page;
 import java.math.BigDecimal;
 import java.util.List;
@@ -32,10 +31,17 @@ import org.springframework.web.bind.annotation.RestController;
 @RequestMapping("/shops/{shop}/orders")
 class OrderController {
     record Draft(
-            BigDecimal total, Order.Status status, @Nullable String comment) {
+            @Nullable UUID customer,
+            BigDecimal total,
+            Order.Status status,
+            @Nullable String comment) {
         Draft {
             requireNonNull(total, "total");
             requireNonNull(status, "status");
+        }
+
+        Order toOrder(String shop, UUID id, long number, @Nullable String etag) {
+            return new Order(shop, id, number, customer, total, status, comment, etag);
         }
     }
 
@@ -83,17 +89,17 @@ class OrderController {
     @PostMapping
     ResponseEntity<Order> create(
             @PathVariable String shop, @RequestHeader("Idempotency-Key") UUID id, @RequestBody Draft draft) {
-        long number = counters.compute(
-                        shop, old -> new Counter(shop, old.map(Counter::last).orElse(0L) + 1))
-                .last();
-        Order order = new Order(shop, id, number, draft.total(), draft.status(), draft.comment(), null);
-        try {
-            return ResponseEntity.status(HttpStatus.CREATED)
-                    .eTag(orders.insert(order))
-                    .body(order);
-        } catch (EntityExistsException sentBefore) {
-            return get(shop, id);
-        }
+        boolean isNew = orders.inTransaction(shop, tx -> {
+            if (tx.get(id).isPresent()) return false;
+            long number = tx.on(counters).get().map(Counter::last).orElse(0L) + 1;
+            tx.on(counters).put(new Counter(shop, number));
+            tx.insert(draft.toOrder(shop, id, number, null));
+            return true;
+        });
+        Order order = orders.get(shop, id).orElseThrow();
+        return ResponseEntity.status(isNew ? HttpStatus.CREATED : HttpStatus.OK)
+                .eTag(order.etag())
+                .body(order);
     }
     // end
 
@@ -106,7 +112,7 @@ class OrderController {
             @RequestBody Draft draft) {
         Optional<Order> old = orders.get(shop, id);
         if (old.isEmpty()) return ResponseEntity.notFound().build();
-        Order order = new Order(shop, id, old.get().number(), draft.total(), draft.status(), draft.comment(), etag);
+        Order order = draft.toOrder(shop, id, old.get().number(), etag);
         return ResponseEntity.noContent().eTag(orders.replace(order)).build();
     }
 

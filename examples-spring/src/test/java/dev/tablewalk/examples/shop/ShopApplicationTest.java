@@ -108,6 +108,7 @@ class ShopApplicationTest {
         Reply again = create(0, DRAFT);
         assertThat(again.status).isEqualTo(200);
         assertThat(again.json.get("number")).isEqualTo(created.get(0).json.get("number"));
+        assertThat(create(99, DRAFT).json.get("number").asInt()).isEqualTo(31);
     }
 
     @Test
@@ -117,7 +118,7 @@ class ShopApplicationTest {
                     "orders",
                     "acme",
                     new UUID(0, i).toString(),
-                    Map.of("Number", (long) i, "Total", "1", "Status", i % 2 == 0 ? "PAID" : "NEW"));
+                    Map.of("Kind", "order", "Number", (long) i, "Total", "1", "Status", i % 2 == 0 ? "PAID" : "NEW"));
         }
         Reply first = get("/shops/acme/orders?status=PAID");
         String cursor = first.json.get("next").asString();
@@ -182,6 +183,24 @@ class ShopApplicationTest {
     }
 
     @Test
+    void aCustomerKeepsTheirOrdersAndFreesTheOldAddress() {
+        String id = send("POST", "/customers?name=Ann&email=old@example.com", "")
+                .json
+                .get("id")
+                .asString();
+        create(1, DRAFT.replace("{", "{\"customer\":\"" + id + "\","));
+        create(2, DRAFT);
+
+        assertThat(send("PUT", "/customers/" + id + "/email?email=new@example.com", "").status)
+                .isEqualTo(200);
+        assertThat(send("POST", "/customers?name=Bob&email=old@example.com", "").status)
+                .isEqualTo(201);
+        assertThat(send("PUT", "/customers/" + id + "/email?email=old@example.com", "").status)
+                .isEqualTo(409);
+        assertThat(get("/customers/" + id + "/orders").json.size()).isOne();
+    }
+
+    @Test
     void anExpiredSessionIsHiddenAndThenPurged() {
         String live = send("POST", "/sessions?email=ann@example.com", "")
                 .json
@@ -204,20 +223,24 @@ class ShopApplicationTest {
     @Test
     void theActuatorReportsTheTables() {
         assertThat(get("/actuator/health").status).isEqualTo(200);
-        application.getBean(TableService.class).table("counters").delete();
+        application.getBean(TableService.class).table("sessions").delete();
         assertThat(get("/actuator/health").status).isEqualTo(503);
-        application.getBean(TableService.class).table("counters").createIfMissing();
+        application.getBean(TableService.class).table("sessions").createIfMissing();
         assertThat(application
                         .getBean(io.micrometer.core.instrument.MeterRegistry.class)
                         .get("tablewalk.requests")
-                        .tag("table", "counters")
+                        .tag("table", "sessions")
                         .timers())
                 .isNotEmpty();
     }
 
     @Test
     void aRowThatDoesNotFitIsNotTheCallersFault() {
-        tables.put("orders", "acme", new UUID(0, 1).toString(), Map.of("Number", 1L, "Total", "1", "Status", "LOST"));
+        tables.put(
+                "orders",
+                "acme",
+                new UUID(0, 1).toString(),
+                Map.of("Kind", "order", "Number", 1L, "Total", "1", "Status", "LOST"));
         assertThat(get("/shops/acme/orders").status).isEqualTo(500);
     }
 }

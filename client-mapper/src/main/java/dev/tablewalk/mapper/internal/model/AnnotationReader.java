@@ -7,6 +7,7 @@ import dev.tablewalk.mapper.CopyKey;
 import dev.tablewalk.mapper.Default;
 import dev.tablewalk.mapper.ETag;
 import dev.tablewalk.mapper.Flatten;
+import dev.tablewalk.mapper.Index;
 import dev.tablewalk.mapper.Json;
 import dev.tablewalk.mapper.Kind;
 import dev.tablewalk.mapper.Large;
@@ -17,6 +18,7 @@ import dev.tablewalk.mapper.RowKey;
 import dev.tablewalk.mapper.Stamped;
 import dev.tablewalk.mapper.Stored;
 import dev.tablewalk.mapper.Timestamp;
+import dev.tablewalk.mapper.Unique;
 import dev.tablewalk.mapper.internal.convert.BuiltInConverters;
 import dev.tablewalk.mapper.internal.convert.JsonConverter;
 import dev.tablewalk.mapper.internal.convert.TypeRules;
@@ -27,6 +29,7 @@ import dev.tablewalk.mapper.internal.reflect.MappingProblems;
 import dev.tablewalk.mapper.internal.reflect.MemberAnnotations;
 import dev.tablewalk.mapper.internal.reflect.ObjectFactory;
 import dev.tablewalk.mapper.internal.reflect.ReflectedClass;
+import dev.tablewalk.spi.IndexEntry;
 import java.lang.annotation.Annotation;
 import java.lang.reflect.Type;
 import java.util.ArrayList;
@@ -197,10 +200,22 @@ final class AnnotationReader {
                             key.pattern(),
                             codec(key.codec(), plain)));
         }
+        for (Index index : member.all(Index.class)) {
+            attribute = indexed(where, attribute, index.value(), index.order(), IndexEntry.Kind.SHARED);
+        }
+        for (Unique index : member.all(Unique.class)) {
+            IndexEntry.Kind kind = index.inPartition() ? IndexEntry.Kind.IN_PARTITION : IndexEntry.Kind.UNIQUE;
+            attribute = indexed(where, attribute, index.value(), index.order(), kind);
+        }
         if (member.has(ETag.class)) attribute = attribute.withRole(AttributeSpec.Role.ETAG);
         if (member.has(Timestamp.class)) attribute = attribute.withRole(AttributeSpec.Role.TIMESTAMP);
         if (member.has(Flatten.class)) attribute = attribute.withRole(AttributeSpec.Role.FLATTENED);
         return withStorage(member, attribute);
+    }
+
+    private AttributeSpec indexed(String where, AttributeSpec attribute, String name, int order, IndexEntry.Kind kind) {
+        if (!name.isEmpty()) claim(where, "index " + name, order);
+        return attribute.withIndex(name, order, kind);
     }
 
     private AttributeSpec withStorage(MemberAnnotations member, AttributeSpec plain) {
@@ -226,7 +241,7 @@ final class AnnotationReader {
 
     /** Declaration order is no basis for stored data: moving a field would change every key. */
     private void claim(String where, String key, int order) {
-        if (!places.add(key + order)) {
+        if (!places.add(key + " " + order)) {
             problems.add(where, "another " + key + " part has order " + order + "; give each part its own");
         }
     }

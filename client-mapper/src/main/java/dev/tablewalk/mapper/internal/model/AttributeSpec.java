@@ -5,6 +5,7 @@ import dev.tablewalk.mapper.Converter;
 import dev.tablewalk.mapper.KeyFormat;
 import dev.tablewalk.mapper.internal.reflect.JavaTypes;
 import dev.tablewalk.model.EdmType;
+import dev.tablewalk.spi.IndexEntry;
 import java.lang.reflect.Type;
 import java.util.HashMap;
 import java.util.List;
@@ -27,6 +28,7 @@ public record AttributeSpec(
         Role role,
         KeyPart keyPart,
         Map<String, KeyPart> copyParts,
+        List<IndexPart> indexParts,
         Storage storage) {
     public enum Role {
         PROPERTY,
@@ -67,9 +69,13 @@ public record AttributeSpec(
         static final Storage USUAL = new Storage(null, null, null, List.of(), List.of(), false);
     }
 
+    /** A place in an index. An empty name stands for the field's stored name. */
+    public record IndexPart(String name, int order, IndexEntry.Kind kind) {}
+
     /** A plain property. */
     public static AttributeSpec of(String name, Type type, Function<Object, @Nullable Object> getter) {
-        return new AttributeSpec(name, type, getter, Role.PROPERTY, KeyPart.of(null), Map.of(), Storage.USUAL);
+        return new AttributeSpec(
+                name, type, getter, Role.PROPERTY, KeyPart.of(null), Map.of(), List.of(), Storage.USUAL);
     }
 
     public AttributeSpec withRole(Role changed) {
@@ -77,13 +83,19 @@ public record AttributeSpec(
     }
 
     public AttributeSpec withKey(Role key, KeyPart part) {
-        return new AttributeSpec(name, type, getter, key, part, copyParts, storage);
+        return new AttributeSpec(name, type, getter, key, part, copyParts, indexParts, storage);
     }
 
     public AttributeSpec withCopyKey(String copy, KeyPart part) {
         Map<String, KeyPart> parts = new HashMap<>(copyParts);
         parts.put(copy, part);
-        return new AttributeSpec(name, type, getter, role, keyPart, Map.copyOf(parts), storage);
+        return new AttributeSpec(name, type, getter, role, keyPart, Map.copyOf(parts), indexParts, storage);
+    }
+
+    public AttributeSpec withIndex(String index, int order, IndexEntry.Kind kind) {
+        List<IndexPart> parts = Stream.concat(indexParts.stream(), Stream.of(new IndexPart(index, order, kind)))
+                .toList();
+        return new AttributeSpec(name, type, getter, role, keyPart, copyParts, parts, storage);
     }
 
     public AttributeSpec withStoredName(String property) {
@@ -120,7 +132,7 @@ public record AttributeSpec(
     }
 
     AttributeSpec with(Storage changed) {
-        return new AttributeSpec(name, type, getter, role, keyPart, copyParts, changed);
+        return new AttributeSpec(name, type, getter, role, keyPart, copyParts, indexParts, changed);
     }
 
     public Class<?> boxedType() {

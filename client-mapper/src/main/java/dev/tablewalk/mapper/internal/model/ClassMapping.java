@@ -33,6 +33,7 @@ public final class ClassMapping {
     private final KeyLayout partitionKey;
     private final KeyLayout rowKey;
     private final Map<String, CopyMapping> copies = new TreeMap<>();
+    private final List<IndexMapping> indexes;
     private final UnaryOperator<String> naming;
     private final ObjectMapping fields;
     private final List<AttributeSpec> attributes;
@@ -76,6 +77,7 @@ public final class ClassMapping {
             copies.put(name, CopyMapping.of(name, layout, fields, rules));
         });
 
+        indexes = IndexMapping.of(owner, indexed(problems), problems);
         List<AttributeSpec> etags = withRole(AttributeSpec.Role.ETAG);
         if (etags.size() > 1) problems.add(owner, "only one field may be the ETag, not " + etags);
         etag = etags.isEmpty() ? null : etags.get(0);
@@ -115,6 +117,25 @@ public final class ClassMapping {
 
     public Map<String, CopyMapping> copies() {
         return copies;
+    }
+
+    private List<IndexMapping.Member> indexed(MappingProblems problems) {
+        List<IndexMapping.Member> members = new ArrayList<>();
+        for (KeyLayout key : List.of(partitionKey, rowKey)) {
+            for (AttributeSpec field : key.fields()) {
+                problems.check(
+                        type.getSimpleName() + "." + field.name(),
+                        () -> field.indexParts()
+                                .forEach(part -> members.add(
+                                        new IndexMapping.Member(IndexedField.of(key, field, rules), part))));
+            }
+        }
+        members.addAll(fields.indexed());
+        return members;
+    }
+
+    public List<IndexMapping> indexes() {
+        return indexes;
     }
 
     public boolean hasEtag() {
@@ -161,8 +182,13 @@ public final class ClassMapping {
 
     private void checkNames(MappingProblems problems) {
         String owner = type.getSimpleName();
-        Map<String, String> users =
-                new HashMap<>(Map.of(CopyRows.PROPERTY, "the list of copies", Stamps.PROPERTY, "the list of stamps"));
+        Map<String, String> users = new HashMap<>(Map.of(
+                CopyRows.PROPERTY,
+                "the list of copies",
+                Stamps.PROPERTY,
+                "the list of stamps",
+                IndexMapping.SIGN,
+                "the sign of indexes"));
         if (kind != null) {
             problems.check(owner, () -> Limits.checkPropertyName(kind.property()));
             users.put(kind.property(), "the kind");
@@ -178,7 +204,7 @@ public final class ClassMapping {
             }
         }
         fields.standAmong(Set.copyOf(users.keySet()));
-        int count = users.size() - (copies.isEmpty() ? 1 : 0) - (stamped ? 0 : 1);
+        int count = users.size() - (copies.isEmpty() ? 1 : 0) - (stamped ? 0 : 1) - (indexes.isEmpty() ? 1 : 0);
         if (count > Limits.MAX_PROPERTIES) {
             problems.add(owner, "it has " + count + " properties, over the limit of " + Limits.MAX_PROPERTIES);
         }

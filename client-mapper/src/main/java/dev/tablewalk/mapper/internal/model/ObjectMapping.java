@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.tablewalk.mapper.internal.convert.DateType;
+import dev.tablewalk.mapper.internal.convert.TypeRules;
 import dev.tablewalk.mapper.internal.reflect.JavaTypes;
 import dev.tablewalk.mapper.internal.reflect.MappingProblems;
 import dev.tablewalk.mapper.internal.reflect.ObjectFactory;
@@ -45,6 +46,10 @@ public final class ObjectMapping {
     private final Reader[] readers;
     private final List<AttributeSpec> attributes;
     private @Nullable OpenColumns open;
+
+    /** The indexed properties, at any depth. */
+    private final List<IndexMapping.Member> indexed = new ArrayList<>();
+
     private final List<BiConsumer<Object, Entity.Builder>> writers = new ArrayList<>();
 
     /** Where an object lies within the mapped class. */
@@ -95,7 +100,8 @@ public final class ObjectMapping {
                                                                         .map(place.storedPrefix::concat))
                                                         .toList(),
                                                 attribute,
-                                                spec.rules()));
+                                                spec.rules()),
+                                        spec.rules());
                             case FLATTENED -> nested(attribute, spec, place, storedName, problems);
                         });
             });
@@ -125,6 +131,13 @@ public final class ObjectMapping {
         if (nested && (!stored || !attribute.copyParts().isEmpty())) {
             throw new IllegalArgumentException(
                     "a flattened value cannot hold keys, an ETag, a timestamp or open columns");
+        }
+        boolean indexable = role == AttributeSpec.Role.PROPERTY
+                || role == AttributeSpec.Role.PARTITION_KEY
+                || role == AttributeSpec.Role.ROW_KEY;
+        if (!indexable && !attribute.indexParts().isEmpty()) {
+            throw new IllegalArgumentException(
+                    "only a property or a key can be indexed; in a flattened value, annotate its own fields");
         }
         if (!stored && attribute.storage().name() != null) {
             throw new IllegalArgumentException("it is not stored as a property, so it cannot be renamed");
@@ -181,7 +194,14 @@ public final class ObjectMapping {
         return readers[attributes.indexOf(attribute)].read(source);
     }
 
-    private Reader column(AttributeSpec attribute, ColumnMapping column) {
+    List<IndexMapping.Member> indexed() {
+        return indexed;
+    }
+
+    private Reader column(AttributeSpec attribute, ColumnMapping column, TypeRules rules) {
+        attribute
+                .indexParts()
+                .forEach(part -> indexed.add(new IndexMapping.Member(IndexedField.of(column, attribute, rules), part)));
         columns.add(column);
         addWriter(attribute, (value, row) -> column.slot().put(row, column.toStoredOrAsRead(value)));
         setters.put(column.path(), (value, row) -> column.slot().put(row, column.toStored(column.coerce(value))));
@@ -216,6 +236,7 @@ public final class ObjectMapping {
                 List.of(),
                 problems);
         columns.addAll(inner.columns);
+        indexed.addAll(inner.indexed);
         BiConsumer<Object, Entity.Builder> setter =
                 (value, row) -> inner.write(JavaTypes.requireExactly(type, value), row);
         addWriter(attribute, setter);

@@ -137,6 +137,19 @@ public final class SchemaMapping<T> {
         return mappings.size() != 1 || mappings.get(0).type() != type;
     }
 
+    public boolean hasIndexes() {
+        return mappings.stream().anyMatch(mapping -> !mapping.indexes().isEmpty());
+    }
+
+    /** Each once, although several kinds may share it. */
+    public List<IndexMapping> indexes() {
+        Set<String> definitions = new HashSet<>();
+        return mappings.stream()
+                .flatMap(mapping -> mapping.indexes().stream())
+                .filter(index -> definitions.add(index.definition()))
+                .toList();
+    }
+
     public boolean hasCopies() {
         return mappings.stream().anyMatch(mapping -> !mapping.copies().isEmpty());
     }

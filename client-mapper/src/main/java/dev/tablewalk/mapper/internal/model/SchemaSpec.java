@@ -1,6 +1,7 @@
 package dev.tablewalk.mapper.internal.model;
 
 import dev.tablewalk.mapper.Kind;
+import dev.tablewalk.mapper.internal.convert.ListConverter;
 import dev.tablewalk.mapper.internal.convert.TypeRules;
 import dev.tablewalk.mapper.internal.reflect.ObjectFactory;
 import java.util.List;
@@ -30,6 +31,13 @@ public record SchemaSpec(
                 .map(field -> OpenColumns.isMeantBy(field, registered)
                         ? field.withRole(AttributeSpec.Role.OPEN_COLUMNS)
                         : field)
+                .map(field -> field.indexParts().isEmpty()
+                                || field.storage().converter() != null
+                                || registered.converters().containsKey(field.boxedType())
+                        ? field
+                        : ListConverter.of(field.type(), registered)
+                                .map(field::withConverter)
+                                .orElse(field))
                 .toList();
     }
 

@@ -52,6 +52,11 @@ public final class CopyLookup implements Lookup, Lookup.Fallback {
     }
 
     @Override
+    public boolean goesByCopies() {
+        return true;
+    }
+
+    @Override
     public Set<String> columns() {
         Set<String> columns = new HashSet<>(Set.of(CopyRows.PROPERTY));
         for (ClassMapping mapping : keepers) {

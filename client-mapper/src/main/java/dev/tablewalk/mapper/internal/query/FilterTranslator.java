@@ -89,7 +89,7 @@ record FilterTranslator(Class<?> type, List<ClassMapping> mappings, boolean onCo
                         && translate(test).test() != null);
     }
 
-    private RowTest decider(Filter filter) {
+    RowTest decider(Filter filter) {
         return filter.fold(new Filter.Fold<>() {
             @Override
             public RowTest comparison(Filter.Comparison comparison) {
@@ -114,7 +114,7 @@ record FilterTranslator(Class<?> type, List<ClassMapping> mappings, boolean onCo
             @Override
             public RowTest raw(Filter raw) {
                 throw new IllegalArgumentException(
-                        "A raw filter cannot be joined by or or not to a field that the client must compare, such as one with @Stored");
+                        "A raw filter cannot be used in a transaction, nor be joined by or or not to a field that the client must compare, such as one with @Stored");
             }
         });
     }

@@ -85,6 +85,14 @@ public record MappedRows<T>(
         }
     }
 
+    /** Whether a whole row is one that the query with this filter would give. */
+    public Predicate<Entity> test(@Nullable Filter filter) {
+        Predicate<Entity> own = row ->
+                (schema.isFamily() || schema.mappings().get(0).rowKey().all().contains(row.rowKey()))
+                        && schema.holds(row);
+        return filter == null ? own : own.and(translator().decider(filter).passes());
+    }
+
     /** Another class may keep copies in this table. */
     @Override
     public boolean takes(EntityKey key) {

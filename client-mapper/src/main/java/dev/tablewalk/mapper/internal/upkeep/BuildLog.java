@@ -17,6 +17,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.BooleanSupplier;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.apache.commons.codec.digest.DigestUtils;
@@ -33,10 +34,12 @@ final class BuildLog implements Checkpoint {
     private static final int LONGEST_PLACE = 32_000;
 
     private final Table records;
+    private final BooleanSupplier mayResume;
     private final List<Entity> claimed = new ArrayList<>();
 
     /** {@code job} is the same for any run that may resume this one. */
-    BuildLog(Table table, List<IndexRecord> declared, List<IndexRecord> stored, String job) {
+    BuildLog(Table table, List<IndexRecord> declared, List<IndexRecord> stored, String job, BooleanSupplier mayResume) {
+        this.mayResume = mayResume;
         records = table.asJob().indexTable();
         String run = DigestUtils.sha256Hex(job
                         + declared.stream()
@@ -72,7 +75,7 @@ final class BuildLog implements Checkpoint {
 
     @Override
     public void save(String state) {
-        if (state.length() > LONGEST_PLACE) return;
+        if (state.length() > LONGEST_PLACE || !mayResume.getAsBoolean()) return;
         claimed.set(0, claimed.get(0).toBuilder().set(PLACE, state).build());
         write(claimed.stream().map(Write::replace).toList());
     }

@@ -4,9 +4,11 @@ import dev.tablewalk.BulkWriter;
 import dev.tablewalk.Query;
 import dev.tablewalk.Scan;
 import dev.tablewalk.Table;
+import dev.tablewalk.keys.KeyRange;
+import dev.tablewalk.mapper.internal.model.ClassMapping;
+import dev.tablewalk.mapper.internal.model.IndexMapping;
 import dev.tablewalk.mapper.internal.model.SchemaMapping;
 import dev.tablewalk.mapper.internal.query.MappedRows;
-import dev.tablewalk.mapper.internal.write.IndexGuard;
 import dev.tablewalk.model.Entity;
 import dev.tablewalk.model.EntityDataException;
 import dev.tablewalk.model.EntityNotFoundException;
@@ -14,6 +16,8 @@ import dev.tablewalk.model.OutcomeUnknownException;
 import dev.tablewalk.model.StaleEntityException;
 import dev.tablewalk.model.TableException;
 import dev.tablewalk.model.Write;
+import dev.tablewalk.spi.IndexEntry;
+import dev.tablewalk.spi.IndexRecord;
 import dev.tablewalk.spi.JobSettings;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
@@ -24,7 +28,7 @@ import org.jspecify.annotations.Nullable;
 public record UpkeepJob(
         Table table,
         SchemaMapping<?> schema,
-        IndexGuard guard,
+
         @Nullable BiConsumer<Entity, EntityDataException> badRows,
         JobSettings settings,
         Consumer<Scan.Progress> onProgress) {
@@ -32,14 +36,16 @@ public record UpkeepJob(
     private static final long USUAL_BYTES = 32L * 1024 * 1024;
 
     public UpkeepJob with(JobSettings changed, Consumer<Scan.Progress> listener) {
-        return new UpkeepJob(table, schema, guard, badRows, changed, listener);
+        return new UpkeepJob(table, schema, badRows, changed, listener);
     }
 
     /** The class's rows, as they are stored. A row that it cannot index is a bad one. */
     Query<Entity> rows() {
         Function<Entity, Entity> checked = row -> {
             try {
-                schema.mappingOf(row).copiesOf(row);
+                ClassMapping mapping = schema.mappingOf(row);
+                mapping.copiesOf(row);
+                mapping.indexes().forEach(index -> index.keysOf(row));
                 return row;
             } catch (IllegalArgumentException e) {
                 throw new EntityDataException(
@@ -51,6 +57,14 @@ public record UpkeepJob(
 
     Query<Entity> partitions() {
         return table.query().partitions(schema.partitionKey().all());
+    }
+
+    /** The entries of the index with this definition. */
+    Query<Entity> entries(String definition) {
+        String id = IndexRecord.idOf(definition);
+        return IndexMapping.hasMarkers(definition)
+                ? partitions().rowKeys(KeyRange.prefix(IndexEntry.MARKERS + id))
+                : table.indexTable().query().partitions(KeyRange.prefix(id));
     }
 
     Scan<Entity> scan(Query<Entity> query) {

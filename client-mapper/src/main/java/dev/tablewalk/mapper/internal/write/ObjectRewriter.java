@@ -2,6 +2,7 @@ package dev.tablewalk.mapper.internal.write;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.tablewalk.mapper.internal.model.IndexMapping;
 import dev.tablewalk.mapper.internal.model.SchemaMapping;
 import dev.tablewalk.model.Entity;
 import dev.tablewalk.spi.RowRewriter;
@@ -14,11 +15,14 @@ import org.jspecify.annotations.Nullable;
 final class ObjectRewriter<T> implements RowRewriter {
     private final SchemaMapping<T> schema;
     private final WritePlanner<T> planner;
+    private final boolean keepsIndexes;
 
     /** Null if the objects are deleted. */
     private final @Nullable UnaryOperator<T> change;
 
-    ObjectRewriter(SchemaMapping<T> schema, WritePlanner<T> planner, @Nullable UnaryOperator<T> change) {
+    ObjectRewriter(
+            SchemaMapping<T> schema, WritePlanner<T> planner, boolean keepsIndexes, @Nullable UnaryOperator<T> change) {
+        this.keepsIndexes = keepsIndexes;
         this.schema = schema;
         this.planner = planner;
         this.change = change;
@@ -27,6 +31,11 @@ final class ObjectRewriter<T> implements RowRewriter {
     @Override
     public boolean deletes() {
         return change == null;
+    }
+
+    @Override
+    public boolean keepsIndexes() {
+        return keepsIndexes;
     }
 
     @Override
@@ -40,12 +49,15 @@ final class ObjectRewriter<T> implements RowRewriter {
                         requireNonNull(
                                 change.apply(schema.read(stored)), "The function given to updateAll returned null"))
                 .writes();
-        return withoutStamps(plan.row().entity()).equals(withoutStamps(stored)) ? WritePlan.NONE : plan;
+        return withoutBookkeeping(plan.row().entity()).equals(withoutBookkeeping(stored)) ? WritePlan.NONE : plan;
     }
 
-    private static Entity withoutStamps(Entity row) {
-        return row.has(Stamps.PROPERTY)
-                ? row.toBuilder().remove(Stamps.PROPERTY).build()
+    private static Entity withoutBookkeeping(Entity row) {
+        return row.has(Stamps.PROPERTY) || row.has(IndexMapping.SIGN)
+                ? row.toBuilder()
+                        .remove(Stamps.PROPERTY)
+                        .remove(IndexMapping.SIGN)
+                        .build()
                 : row;
     }
 }

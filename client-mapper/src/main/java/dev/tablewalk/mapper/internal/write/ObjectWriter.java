@@ -25,11 +25,11 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Carries out a mapped table's writes: it reads what a plan needs, and has the plan sent. Immutable and thread-safe. */
-public final class ObjectWriter<T> {
-    private final Table table;
-    private final SchemaMapping<T> schema;
-    private final IndexGuard guard;
-    private final WritePlanner<T> planner;
+public final class ObjectWriter<T> implements PatchTarget {
+    final Table table;
+    final SchemaMapping<T> schema;
+    final IndexGuard guard;
+    final WritePlanner<T> planner;
 
     public ObjectWriter(Table table, SchemaMapping<T> schema, IndexGuard guard) {
         this.guard = guard;
@@ -43,16 +43,25 @@ public final class ObjectWriter<T> {
         List<ObjectWrite> planned = writes.stream()
                 .map(write -> planner.write(planner.request(write.getKey(), write.getValue())))
                 .toList();
-        guard.beforeWriting(
-                table, writes.stream().anyMatch(write -> write.getKey().mayAddRow()));
-        return run(planned);
+        return run(planned, writes.stream().anyMatch(write -> write.getKey().mayAddRow()));
     }
 
-    private List<String> run(List<ObjectWrite> writes) {
-        List<String> etags = table.execute(writes);
+    private List<String> run(List<ObjectWrite> writes, boolean mayAddRow) {
+        List<String> etags = execute(writes, mayAddRow);
         return IntStream.range(0, etags.size())
                 .mapToObj(i -> writes.get(i).handedOut(etags.get(i)))
                 .toList();
+    }
+
+    /** The guard is asked after planning, since the row that was read for that may be the first sign of an index. */
+    private List<String> execute(List<ObjectWrite> writes, boolean mayAddRow) {
+        return table.execute(writes.stream()
+                .map(write -> PlannedWrite.of(write.key(), write.need(), stored -> {
+                    WritePlan plan = write.plan(stored);
+                    if (!plan.isEmpty()) guard.beforeWriting(table, mayAddRow && stored == null);
+                    return plan;
+                }))
+                .toList());
     }
 
     /** Hands a write to a bulk writer. Without a handler, a failure goes to the writer's own. */
@@ -63,37 +72,37 @@ public final class ObjectWriter<T> {
     }
 
     public boolean deleteIfExists(EntityKey key) {
-        if (planner.isBlindSafe(schema.mappings().get(0), null)) {
+        if (!schema.hasIndexes() && planner.isBlindSafe(schema.mappings().get(0), null)) {
             return table.deleteIfExists(key.partitionKey(), key.rowKey());
         }
-        return !run(List.of(new ObjectWrite(
-                        key,
-                        PlannedWrite.Need.ROW,
-                        false,
-                        stored -> stored != null && schema.holds(stored)
-                                ? planner.delete(stored, WritePlan.Repeat.ALWAYS)
-                                : null)))
+        return !run(
+                        List.of(new ObjectWrite(
+                                key,
+                                PlannedWrite.Need.ROW,
+                                false,
+                                stored -> stored != null && schema.holds(stored)
+                                        ? planner.delete(stored, WritePlan.Repeat.ALWAYS)
+                                        : null)),
+                        false)
                 .isEmpty();
     }
 
     public T update(EntityKey key, UnaryOperator<T> change) {
-        guard.beforeWriting(table, false);
         return compute(key, "update", old -> change.apply(old.orElseThrow(() -> planner.notFound(key))));
     }
 
     public T compute(EntityKey key, Function<Optional<T>, T> change) {
-        guard.beforeWriting(table, true);
         return compute(key, "compute", change);
     }
 
     /** The planner of an update of scanned rows. */
     public RowRewriter updating(UnaryOperator<T> change) {
         guard.beforeWriting(table, false);
-        return new ObjectRewriter<>(schema, planner, requireNonNull(change));
+        return new ObjectRewriter<>(schema, planner, guard.declaresAny(), requireNonNull(change));
     }
 
     public RowRewriter deleting() {
-        return new ObjectRewriter<>(schema, planner, null);
+        return new ObjectRewriter<>(schema, planner, guard.declaresAny(), null);
     }
 
     /** Writes what the function makes of the stored object, and returns that as it is now stored. {@code verb} is for messages. */
@@ -105,7 +114,7 @@ public final class ObjectWriter<T> {
                     "The function given to " + verb + " returned null");
             return stored == null ? insert(key, changed) : planner.update(stored, changed);
         });
-        String etag = table.execute(List.of(write)).get(0);
+        String etag = execute(List.of(write), true).get(0);
         Entity row = write.written();
         return schema.read(row.toBuilder()
                 .partial(false)
@@ -124,27 +133,31 @@ public final class ObjectWriter<T> {
         return planner.insert(mapping, wanted, WritePlan.Repeat.IF_NOT_APPLIED);
     }
 
-    /** Returns the new ETag. {@code etag} is the caller's condition, or a star. */
+    @Override
     public String patch(EntityKey key, List<FieldChange> changes, String etag) {
-        if (changes.isEmpty()) {
-            throw new IllegalArgumentException("The patch of row " + key + " changes nothing; set or remove a field");
-        }
+
         ClassMapping only = schema.mappings().get(0);
         PatchValues values = schema.isFamily() ? null : PatchValues.of(only, key, changes);
         // A patch touches only its own fields, so the ETag of an object that was read in part serves too.
         ObjectEtag read = ObjectEtag.parse(etag);
-        guard.beforeWriting(table, false);
-        if (values != null && values.onlySets() && planner.isBlindSafe(only, read)) {
+        if (values != null && values.onlySets() && !values.touchesAnIndexOf(only) && planner.isBlindSafe(only, read)) {
             Entity row = values.values().withEtag(read.stored());
-            return run(List.of(new ObjectWrite(
-                            key,
-                            PlannedWrite.Need.NOTHING,
-                            read.irregular(),
-                            unused -> planner.blind(only, Write.Kind.MERGE, row, read))))
+            return run(
+                            List.of(new ObjectWrite(
+                                    key,
+                                    PlannedWrite.Need.NOTHING,
+                                    read.irregular(),
+                                    unused -> planner.blind(only, Write.Kind.MERGE, row, read))),
+                            false)
                     .get(0);
         }
-        return run(List.of(new ObjectWrite(
-                        key, PlannedWrite.Need.ROW, false, stored -> patch(key, stored, changes, read.stored()))))
+        return run(
+                        List.of(new ObjectWrite(
+                                key,
+                                PlannedWrite.Need.ROW,
+                                false,
+                                stored -> patch(key, stored, changes, read.stored()))),
+                        false)
                 .get(0);
     }
 

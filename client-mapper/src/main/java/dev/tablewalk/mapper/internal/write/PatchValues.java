@@ -59,6 +59,12 @@ record PatchValues(Set<ColumnMapping> columns, Entity values, List<ColumnMapping
                 && columns.stream().allMatch(column -> values.has(column.storedName()) && !column.isLarge());
     }
 
+    boolean touchesAnIndexOf(ClassMapping mapping) {
+        return mapping.indexes().stream()
+                .anyMatch(index ->
+                        columns.stream().anyMatch(column -> index.columns().contains(column.storedName())));
+    }
+
     Entity appliedTo(Entity stored) {
         for (ColumnMapping column : needed) {
             if (column.slot().find(stored) == null) {

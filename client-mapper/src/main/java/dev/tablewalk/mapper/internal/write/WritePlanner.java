@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.tablewalk.mapper.internal.model.ClassMapping;
 import dev.tablewalk.mapper.internal.model.ColumnMapping;
 import dev.tablewalk.mapper.internal.model.CopyMapping;
+import dev.tablewalk.mapper.internal.model.IndexMapping;
 import dev.tablewalk.mapper.internal.model.ObjectEtag;
 import dev.tablewalk.mapper.internal.model.OpenColumns;
 import dev.tablewalk.mapper.internal.model.RenamedSlot;
@@ -16,11 +17,14 @@ import dev.tablewalk.model.TableException;
 import dev.tablewalk.model.Write;
 import dev.tablewalk.spi.CopyRecipe;
 import dev.tablewalk.spi.CopyRows;
+import dev.tablewalk.spi.IndexEntry;
 import dev.tablewalk.spi.PlannedWrite;
 import dev.tablewalk.spi.Stamps;
 import dev.tablewalk.spi.WritePlan;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -54,11 +58,13 @@ final class WritePlanner<T> {
     private final String table;
     private final SchemaMapping<T> schema;
     private final IndexGuard guard;
+    private final boolean hasIndexes;
 
     WritePlanner(String table, SchemaMapping<T> schema, IndexGuard guard) {
         this.table = table;
         this.schema = schema;
         this.guard = guard;
+        hasIndexes = schema.hasIndexes();
     }
 
     /** Throws an IllegalArgumentException for a write that cannot be made. */
@@ -99,7 +105,10 @@ final class WritePlanner<T> {
         boolean overlays = action != WriteAction.DELETE && action != WriteAction.OVERWRITE;
         ObjectEtag read = mapping.etagOf(object);
         boolean needsRow = action != WriteAction.INSERT
-                && (removes || !isBlindSafe(mapping, read) || (overlays && mapping.mustLookBeforeWriting(read)));
+                && (removes
+                        || hasIndexes
+                        || !isBlindSafe(mapping, read)
+                        || (overlays && mapping.mustLookBeforeWriting(read)));
         boolean wasRead = conditional && !wanted.etag().orElseThrow().equals("*");
         return new Request(
                 action,
@@ -187,6 +196,22 @@ final class WritePlanner<T> {
                             + mapping.type().getSimpleName());
         }
         if (action == WriteAction.DELETE) return delete(base, repeat);
+        return complete(
+                mapping,
+                Write.Kind.REPLACE,
+                laidOver(base, stored, action, mapping, wanted, removesOpen),
+                stored,
+                repeat);
+    }
+
+    /** The row that a write leaves, without its stamp and its list of copies. */
+    Entity laidOver(
+            Entity base,
+            Entity stored,
+            WriteAction action,
+            ClassMapping mapping,
+            Entity wanted,
+            Predicate<String> removesOpen) {
         Entity.Builder row = base.toBuilder();
         if (action == WriteAction.OVERWRITE) {
             row.clear();
@@ -200,7 +225,7 @@ final class WritePlanner<T> {
                 });
             }
             if (action == WriteAction.UPSERT || action == WriteAction.REPLACE) {
-                Stream.of(previous, mapping)
+                Stream.of(ownerOf(stored), mapping)
                         .flatMap(known -> known.fields().columns().stream())
                         .filter(column -> !wanted.has(column.storedName()))
                         .forEach(column -> column.remove(stored, row));
@@ -212,7 +237,7 @@ final class WritePlanner<T> {
                 if (wanted.has(column.storedName())) column.overlay(stored, wanted, row);
             }
         }
-        return complete(mapping, Write.Kind.REPLACE, row.build(), stored, repeat);
+        return row.build();
     }
 
     /** Plans the write of what a function made of a stored row's object. */
@@ -234,13 +259,16 @@ final class WritePlanner<T> {
     ObjectWrite.Plan delete(Entity stored, WritePlan.Repeat repeat) {
         ClassMapping mapping = ownerOf(stored);
         String stamp = mapping.isStamped() ? Stamps.next(stored.etag().orElse(null)) : null;
-        return plan(mapping, CopyRows.deleting(stored), repeat, stamp);
+        return indexed(plan(mapping, CopyRows.deleting(stored), repeat, stamp), stored, null);
     }
 
     /** Adds the stamp and the copies to a write of the whole row. */
     ObjectWrite.Plan complete(
             ClassMapping mapping, Write.Kind kind, Entity changed, @Nullable Entity stored, WritePlan.Repeat repeat) {
         Entity row = stored == null ? changed : RenamedSlot.removingAlike(stored, changed);
+        if (!mapping.indexes().isEmpty()) {
+            row = row.toBuilder().set(IndexMapping.SIGN, true).build();
+        }
         // The stored stamps are those of another version if the caller's ETag is stale.
         String earlier = stored != null && stored.etag().equals(row.etag()) ? Stamps.of(stored) : null;
         String stamp = mapping.isStamped()
@@ -248,7 +276,7 @@ final class WritePlanner<T> {
                 : null;
         Entity stamped = stamp == null ? row : Stamps.add(row, stamp, earlier);
         if (mapping.copies().isEmpty() && (stored == null || !stored.has(CopyRows.PROPERTY))) {
-            return plan(mapping, List.of(Write.of(kind, stamped)), repeat, stamp);
+            return indexed(plan(mapping, List.of(Write.of(kind, stamped)), repeat, stamp), stored, row);
         }
         // From the row as it will be: a merge may keep an indexed value that the object does not have.
         Entity whole = stamped.toBuilder().partial(false).build();
@@ -258,7 +286,33 @@ final class WritePlanner<T> {
                 copies.add(CopyRows.carriedOver(listed, requireNonNull(stored), whole));
             }
         }
-        return plan(mapping, CopyRows.writing(kind, whole, stored, copies), repeat, stamp);
+        return indexed(plan(mapping, CopyRows.writing(kind, whole, stored, copies), repeat, stamp), stored, row);
+    }
+
+    /** Adds the index entries that differ between two versions of a row. The write is conditional, so the others are known to stay. */
+    private ObjectWrite.Plan indexed(ObjectWrite.Plan plan, @Nullable Entity stored, @Nullable Entity row) {
+        if (!hasIndexes) return plan;
+        Map<EntityKey, IndexEntry> before = stored == null ? Map.of() : entries(schema.mappingOf(stored), stored);
+        Map<EntityKey, IndexEntry> after = row == null ? Map.of() : entries(plan.mapping(), row);
+        WritePlan writes = plan.writes();
+        return new ObjectWrite.Plan(
+                plan.mapping(),
+                new WritePlan(
+                        writes.writes(),
+                        writes.repeat(),
+                        writes.stamp(),
+                        after.values().stream()
+                                .filter(entry -> !before.containsKey(entry.key()))
+                                .toList(),
+                        before.values().stream()
+                                .filter(entry -> !after.containsKey(entry.key()))
+                                .toList()));
+    }
+
+    private static Map<EntityKey, IndexEntry> entries(ClassMapping mapping, Entity row) {
+        Map<EntityKey, IndexEntry> entries = new LinkedHashMap<>();
+        mapping.indexes().forEach(index -> index.entriesOf(row).forEach(entry -> entries.put(entry.key(), entry)));
+        return entries;
     }
 
     /** Another version's copy of the same name is kept beside our own if its key can be worked out, and otherwise replaced. */

@@ -32,9 +32,12 @@ public final class StoredTable {
         policies = all;
     }
 
+    /** The records of a mapper's indexes stay, as a database's schema would. An index of no rows is as ready as it was. */
     void clear() {
         write(all -> {
-            all.clear();
+            all.keySet()
+                    .removeIf(key ->
+                            !(name.endsWith("TablewalkIndex") && key.partition().equals("~records")));
             return all;
         });
     }

@@ -5,6 +5,7 @@ import dev.tablewalk.Query;
 import dev.tablewalk.Table;
 import dev.tablewalk.model.Entity;
 import dev.tablewalk.spi.CopyRows;
+import dev.tablewalk.spi.IndexWatch;
 import dev.tablewalk.spi.RowDecoder;
 import dev.tablewalk.transfer.internal.cells.CellSettings;
 import dev.tablewalk.transfer.internal.io.Display;
@@ -105,7 +106,7 @@ public final class CopyRun {
         }
         context.requireTable(job.target, job.createTable);
         boolean exact = job.rows.takesWholePartitions() && !job.shape.changesAnything() && job.timestampName == null;
-        return context.bypassingIndexes(job.target, () -> copy(exact ? query.through(EVERY_ROW) : query));
+        return copy(exact ? query.through(EVERY_ROW) : query);
     }
 
     private static void requireCopiesFollow(Entity row, Entity reshaped) {
@@ -115,6 +116,8 @@ public final class CopyRun {
     private long copy(Query<Entity> query) throws IOException {
         long rows;
         Set<String> seen = new HashSet<>();
+        // The scan would suspend them too, but could only log it.
+        IndexWatch indexes = context.indexWatch(job.target);
         try (BulkWriter out = context.writer(job.target).build();
                 RepeatedKeys keys = new RepeatedKeys()) {
             rows = checkpoint
@@ -123,6 +126,7 @@ public final class CopyRun {
                         job.shape.renames().keySet().stream().filter(row::has).forEach(seen::add);
                         Entity copy = transform(row, keys);
                         witnesses.offer(copy);
+                        indexes.beforeWriting(null, copy);
                         return copy;
                     });
             // The source may have gained such rows since it was checked.

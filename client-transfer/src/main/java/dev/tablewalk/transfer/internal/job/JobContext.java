@@ -4,23 +4,19 @@ import dev.tablewalk.BulkWriter;
 import dev.tablewalk.Query;
 import dev.tablewalk.Scan;
 import dev.tablewalk.Table;
-import dev.tablewalk.spi.IndexRecord;
+import dev.tablewalk.spi.IndexWatch;
 import dev.tablewalk.spi.JobSettings;
 import dev.tablewalk.spi.Limits;
-import dev.tablewalk.transfer.internal.io.Display;
 import dev.tablewalk.transfer.internal.io.JobProblem;
 import dev.tablewalk.transfer.internal.io.Notices;
 import dev.tablewalk.transfer.internal.io.Reason;
-import java.io.IOException;
 import java.time.Duration;
-import java.util.List;
 import java.util.OptionalDouble;
 import java.util.Set;
 import java.util.concurrent.CancellationException;
 import java.util.function.DoubleSupplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.apache.commons.io.function.IOSupplier;
 
 /**
  * What every run has around it. Immutable.
@@ -166,34 +162,8 @@ public record JobContext(
         patient(source).query().select().limit(1).pages().iterator().next();
     }
 
-    /**
-     * Runs work that writes rows without their class, so that they may lack their entries in the table's indexes. Those are suspended before it
-     * starts, and again at its end, in case somebody has built them meanwhile.
-     */
-    public <T> T bypassingIndexes(Table target, IOSupplier<T> work) throws IOException {
-        boolean hasIndexes = suspendIndexes(target);
-        T result = work.get();
-        if (hasIndexes) suspendIndexes(target);
-        return result;
-    }
-
-    /** Returns whether the table has any. */
-    public boolean suspendIndexes(Table target) {
-        if (target.isIndexTable()) {
-            throw new IllegalArgumentException(
-                    target.name()
-                            + " holds the indexes of another table, and only indexes().build() can fill it so that it agrees with that table");
-        }
-        List<IndexRecord> records = patient(target).indexRecords();
-        for (IndexRecord record : records) {
-            if (record.is(IndexRecord.State.SUSPENDED)) continue;
-            patient(target).indexTable().write(record.suspension());
-            notice(
-                    Reason.INDEX_SUSPENDED,
-                    "the index " + Display.quote(record.name()) + " of " + target.name()
-                            + " is suspended, since this job cannot keep it. Afterwards, run indexes().build() through the class that declares it");
-        }
-        return !records.isEmpty();
+    public IndexWatch indexWatch(Table target) {
+        return patient(target).indexWatch(message -> notice(Reason.INDEX_SUSPENDED, message));
     }
 
     public static void requireDifferent(Table source, Table target) {

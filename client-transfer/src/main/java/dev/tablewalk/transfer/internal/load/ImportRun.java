@@ -62,8 +62,8 @@ public final class ImportRun {
             context.requireTable(job.table, job.createTable);
             try (RejectsFile rejects = new RejectsFile(context, job.rejects, start.rejectsLength(), start.rejected());
                     RowLoader loader = new RowLoader(context, job.table, job.mode, start.inDoubtUntil(), rejects)) {
-                ImportState end = context.bypassingIndexes(
-                        job.table, () -> new ImportRun(context, checkpoint, start, rejects, loader).run(text, reader));
+                ImportState end = new ImportRun(context, checkpoint, start, rejects, loader).run(text, reader);
+                loader.indexes.end();
                 return new Outcome(end, rejects.example(), false, checkpoint.runningSince());
             }
         }

@@ -9,6 +9,7 @@ import dev.tablewalk.model.EntityKey;
 import dev.tablewalk.model.OutcomeUnknownException;
 import dev.tablewalk.model.TableException;
 import dev.tablewalk.model.Write;
+import dev.tablewalk.spi.IndexWatch;
 import dev.tablewalk.spi.PlannedWrite;
 import dev.tablewalk.transfer.internal.io.ColumnNames;
 import dev.tablewalk.transfer.internal.io.JobProblem;
@@ -40,6 +41,7 @@ final class RowLoader implements AutoCloseable {
     private final JobContext context;
     private final long inDoubtUntil;
     private final RejectsFile rejects;
+    final IndexWatch indexes;
     private final BulkWriter out;
 
     private final Queue<ParsedRow.Good> inDoubt = new ConcurrentLinkedQueue<>();
@@ -53,6 +55,7 @@ final class RowLoader implements AutoCloseable {
         this.inDoubtUntil = inDoubtUntil;
         this.rejects = rejects;
         this.context = context;
+        indexes = context.indexWatch(table);
         out = context.writer(table).build();
     }
 
@@ -66,6 +69,7 @@ final class RowLoader implements AutoCloseable {
             case UPSERT -> Write.upsert(good.entity());
             case MERGE -> Write.upsertMerge(good.entity());
         };
+        indexes.beforeWriting(null, good.entity());
         out.submit(PlannedWrite.of(write), write, cause -> refused(good, number, cause));
         if (inDoubtBytes.get() > MAX_IN_DOUBT_BYTES) settle();
     }

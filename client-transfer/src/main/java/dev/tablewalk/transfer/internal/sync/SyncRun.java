@@ -9,6 +9,7 @@ import dev.tablewalk.model.StaleEntityException;
 import dev.tablewalk.model.Write;
 import dev.tablewalk.model.WriteFailure;
 import dev.tablewalk.spi.CopyRows;
+import dev.tablewalk.spi.IndexWatch;
 import dev.tablewalk.spi.PlannedWrite;
 import dev.tablewalk.spi.WritePlan;
 import dev.tablewalk.transfer.internal.diff.DiffSide;
@@ -64,15 +65,13 @@ public final class SyncRun {
     private long extra;
     private boolean targetExists = true;
 
-    /** A sync that finds nothing to write leaves the indexes alone. */
-    private boolean suspended;
-
-    private boolean hasIndexes;
+    private final IndexWatch indexes;
     private final Instant began = Instant.now();
 
     public SyncRun(JobContext context, Spec job) {
         this.context = context;
         this.job = job;
+        indexes = context.indexWatch(job.target);
         scope = SyncScope.of(job.rows.startingAt(began), job.source instanceof DiffSide.OfBackup);
         if (job.source instanceof DiffSide.OfTable source) JobContext.requireDifferent(source.table(), job.target);
         if (has(Option.DRY_RUN) && has(Option.REPEAT)) {
@@ -96,8 +95,7 @@ public final class SyncRun {
             guard();
         }
         Totals totals = passes();
-        // Somebody may have built them meanwhile.
-        if (hasIndexes) context.suspendIndexes(job.target);
+        indexes.end();
         return totals;
     }
 
@@ -201,8 +199,8 @@ public final class SyncRun {
             added++;
         }
         if (has(Option.DRY_RUN)) return;
-        if (!suspended) hasIndexes = context.suspendIndexes(job.target);
-        suspended = true;
+        // A row of the source may lack copies that the target has built, so each counts as new.
+        indexes.beforeWriting(null, source);
         List<Write> writes = CopyRows.writing(
                 Write.Kind.UPSERT, source, difference.target().orElse(null), CopyRows.listedIn(source));
         // In whole partitions the copies are compared as rows. Then only a job that deletes nothing must be told which

@@ -137,6 +137,11 @@ public final class UpdateRun {
             }
 
             @Override
+            public void onIndexSuspended(String message) {
+                context.notice(Reason.INDEX_SUSPENDED, message);
+            }
+
+            @Override
             public void expect(ColumnCheck columns) {
                 job.edits.expect(columns);
             }
