@@ -278,29 +278,42 @@
           </execution>
         </executions>
       </plugin>
-      <plugin>
-        <artifactId>maven-javadoc-plugin</artifactId>
-        <version>3.12.0</version>
-        <configuration>
-          <skip>${not.a.library}</skip>
-          <doclint>all,-missing</doclint>
-          <excludePackageNames>*.internal.*</excludePackageNames>
-          <notimestamp>true</notimestamp>
-          <quiet>true</quiet>
-          <detectOfflineLinks>false</detectOfflineLinks>
-        </configuration>
-        <executions>
-          <execution>
-            <goals>
-              <goal>jar</goal>
-            </goals>
-          </execution>
-        </executions>
-      </plugin>
     </plugins>
   </build>
 
   <profiles>
+    <profile>
+      <!-- Javadoc takes a tenth of the build, so it is checked and packaged in CI and for a release alone. -->
+      <id>javadoc</id>
+      <activation>
+        <property>
+          <name>env.CI</name>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-javadoc-plugin</artifactId>
+            <version>3.12.0</version>
+            <configuration>
+              <skip>${not.a.library}</skip>
+              <doclint>all,-missing</doclint>
+              <excludePackageNames>*.internal.*</excludePackageNames>
+              <notimestamp>true</notimestamp>
+              <quiet>true</quiet>
+              <detectOfflineLinks>false</detectOfflineLinks>
+            </configuration>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>jar</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
     <profile>
       <!-- Error Prone and NullAway check every build but one that only runs an example, which should be quick. -->
       <id>static-checks</id>

@@ -43,6 +43,20 @@
       <version>8.6.6</version>
       <scope>provided</scope>
     </dependency>
+    <!-- Only so that the command's jar is built before the benchmarks run it. -->
+    <dependency>
+      <groupId>dev.tablewalk</groupId>
+      <artifactId>tablewalk-cli</artifactId>
+      <version>${project.version}</version>
+      <type>pom</type>
+      <scope>provided</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
   </dependencies>
 
   <profiles>

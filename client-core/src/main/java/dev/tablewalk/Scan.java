@@ -274,7 +274,7 @@ public final class Scan<T> {
             return RewriteRun.runThrough(out, inPlace);
         }
         RowView<T> view = query.view();
-        IndexWatch indexes = out.indexWatch();
+        IndexWatch indexes = out.indexWatch(spec.job());
         long rows = ScanRun.<Map.Entry<Entity, T>>run(
                 spec,
                 beforeCheckpoint(target::flush).settings,

@@ -369,7 +369,7 @@ public final class Table {
                     name
                             + " holds the indexes of another table, and only indexes().build() can fill it so that it agrees with that table");
         }
-        return IndexCatalog.watch(api, name, onSuspended);
+        return IndexCatalog.watch(api, name, JobSettings.DEFAULTS, onSuspended);
     }
 
     /** Starts a writer for any number of rows. */

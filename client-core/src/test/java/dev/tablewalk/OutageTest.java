@@ -318,7 +318,6 @@ class OutageTest {
     void anInterruptEndsACopyWhoseTargetIsDown() {
         Thread caller = Thread.currentThread();
         try (EmbeddedTableService down = EmbeddedTableService.start()) {
-            down.outage(Outage.BUSY, FOR_EVER);
             BulkWriter out = Fixtures.connect(down, time, Duration.ZERO)
                     .build()
                     .table("rows")
@@ -339,7 +338,8 @@ class OutageTest {
             TableException thrown = catchThrowableOfType(
                     TableException.class,
                     () -> scan.copyTo(out, row -> {
-                        rows.incrementAndGet();
+                        // By then the copy has asked for the target's indexes.
+                        if (rows.incrementAndGet() == 2) down.outage(Outage.BUSY, FOR_EVER);
                         return row;
                     }));
             assertThat(Thread.currentThread().isInterrupted()).isTrue();

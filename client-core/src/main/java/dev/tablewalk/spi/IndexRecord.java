@@ -19,6 +19,9 @@ public record IndexRecord(Entity row) {
     /** Among an index's columns, it says that a row may need an entry whatever properties it has. */
     public static final String ANY_NEW_ROW = "PartitionKey";
 
+    /** Each row that a class with indexes writes has this property, with the ids of those. It tells another class that the table has indexes which it may not know. */
+    public static final String SIGN = "TablewalkIndexed";
+
     private static final String TABLE_SUFFIX = "TablewalkIndex";
     private static final int LONGEST_TABLE_NAME = 63;
 

@@ -101,7 +101,7 @@ public final class Indexes {
         return run(UpkeepRun.Purpose.REPAIR);
     }
 
-    /** Gives up the index of this name, which the class need not declare. An index that was given no name has its field's stored name. Lookups stop trusting it, and then its entries are deleted. False means that the table had none of that name. */
+    /** Gives up the index of this name, which the class need not declare. An index that was given no name goes by its field's. Lookups stop trusting it, and then its entries are deleted. False means that the table had none of that name. */
     public boolean drop(String name) {
         return IndexRemoval.run(job, name);
     }

@@ -476,7 +476,8 @@ public final class MappedTable<T> {
     Query<T> lookup(Query<Entity> copies, String name, List<?> fixed) {
         return mapped(
                 copies,
-                new CopyLookup(table.name(), mapping, name, fixed, () -> guard.onSlowSearch(table.name(), name)),
+                new CopyLookup(
+                        table.name(), mapping, name, fixed, badRows, () -> guard.onSlowSearch(table.name(), name)),
                 false);
     }
 

@@ -80,6 +80,15 @@ class ChangedClassTest extends MappedFixture {
         assertThat(stored("1")).containsOnlyKeys("Count");
     }
 
+    record Reusing(@PartitionKey String p, @RowKey String id, String comment, Map<String, Object> others) {}
+
+    @Test
+    void aLaterVersionCanRemoveTheFormerNameAlone() {
+        mapped(Renamed.class).insert(new Renamed("p", "1", "kept", null));
+        mapped(Reusing.class).update("p", "1", old -> new Reusing("p", "1", old.comment(), Map.of()));
+        assertThat(stored("1")).isEqualTo(Map.of("Comment", "kept"));
+    }
+
     @Test
     void whatAnEarlierReleaseLeftOfARenameStillReadsRight() {
         server.put("items", "p", "1", Map.of("Note", "before its patch", "Comment", "patched"));

@@ -22,6 +22,7 @@ import dev.tablewalk.model.Waiting;
 import dev.tablewalk.model.Write;
 import dev.tablewalk.model.WriteFailure;
 import dev.tablewalk.spi.IndexWatch;
+import dev.tablewalk.spi.JobSettings;
 import dev.tablewalk.spi.PlannedWrite;
 import java.net.URI;
 import java.util.ArrayList;
@@ -115,8 +116,8 @@ public final class BulkDispatcher implements AutoCloseable, OpenWriters.Writer {
         return api.transport().endpoint().account() + "/" + table.toLowerCase(Locale.ROOT);
     }
 
-    public IndexWatch indexWatch() {
-        return IndexCatalog.watch(api, table, IndexWatch::log);
+    public IndexWatch indexWatch(JobSettings feeder) {
+        return IndexCatalog.watch(api, table, feeder, IndexWatch::log);
     }
 
     private URI uri() {

@@ -32,7 +32,7 @@ public final class LookupReader {
     }
 
     Optional<Lookup.Fallback> fallback(TableApi api) {
-        return lookup.fallback(IndexCatalog.records(api, lookup.table()));
+        return lookup.fallback(IndexCatalog.read(api, lookup.table()).orElse(List.of()));
     }
 
     /** For a scan, which can only go by the entries. Throws if it would miss a row. */

@@ -35,7 +35,10 @@ final class RowPlanner {
     RowPlanner(RewriteSpec job) {
         this.job = job;
         indexes = IndexCatalog.watch(
-                job.query().api(), job.query().selection().table(), job.rewriter()::onIndexSuspended);
+                job.query().api(),
+                job.query().selection().table(),
+                job.query().job(),
+                job.rewriter()::onIndexSuspended);
         oneAtATime = job.scan().concurrent() || job.rewriter().deletes() ? null : new ReentrantLock();
     }
 

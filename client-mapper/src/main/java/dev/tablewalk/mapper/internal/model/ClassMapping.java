@@ -11,6 +11,7 @@ import dev.tablewalk.model.Entity;
 import dev.tablewalk.model.EntityDataException;
 import dev.tablewalk.model.EntityKey;
 import dev.tablewalk.spi.CopyRows;
+import dev.tablewalk.spi.IndexRecord;
 import dev.tablewalk.spi.Limits;
 import dev.tablewalk.spi.Stamps;
 import dev.tablewalk.spi.Texts;
@@ -23,6 +24,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** The checked mapping of one concrete class. */
@@ -134,6 +136,10 @@ public final class ClassMapping {
         return members;
     }
 
+    public String indexSign() {
+        return indexes.stream().map(index -> index.keys().id()).collect(Collectors.joining(" "));
+    }
+
     public List<IndexMapping> indexes() {
         return indexes;
     }
@@ -187,7 +193,7 @@ public final class ClassMapping {
                 "the list of copies",
                 Stamps.PROPERTY,
                 "the list of stamps",
-                IndexMapping.SIGN,
+                IndexRecord.SIGN,
                 "the sign of indexes"));
         if (kind != null) {
             problems.check(owner, () -> Limits.checkPropertyName(kind.property()));

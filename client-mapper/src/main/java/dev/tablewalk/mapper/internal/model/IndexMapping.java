@@ -12,14 +12,13 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** One index that a class declares, and the entries that it wants a row to have. Immutable. */
 public final class IndexMapping {
-    /** Each row that a class with indexes writes has this property. It tells a class without any that the table may have some. */
-    public static final String SIGN = "TablewalkIndexed";
 
     /** A field's place in an index, as it was declared. */
     record Member(IndexedField field, AttributeSpec.IndexPart part) {}
@@ -125,22 +124,37 @@ public final class IndexMapping {
                 .toList();
     }
 
-    /** The same, but a value that the class cannot read is none. */
-    public List<EntityKey> readableKeysOf(Entity row) {
+    /** False for a value that only another version of the class can read, such as a new constant of an enum. */
+    public boolean canRead(Entity row) {
         try {
-            return keysOf(row);
-        } catch (EntityDataException | IllegalArgumentException unreadable) {
-            return List.of();
+            keysOf(row);
+            return true;
+        } catch (EntityDataException e) {
+            return false;
         }
     }
 
+    /** A row that cannot be read counts as having the value, so that it is reported, and its entry is not taken from it. */
+    public boolean mayHold(Entity row, EntityKey entry) {
+        try {
+            return keysOf(row).contains(entry);
+        } catch (EntityDataException e) {
+            return true;
+        }
+    }
+
+    public boolean differs(Entity one, Entity other) {
+        return columns().stream()
+                .anyMatch(name -> !Objects.deepEquals(
+                        one.find(name).orElse(null), other.find(name).orElse(null)));
+    }
+
     public List<IndexEntry> entriesOf(Entity row) {
-        return readableKeysOf(row).stream().map(key -> entry(key, row.key())).toList();
+        return keysOf(row).stream().map(key -> entry(key, row.key())).toList();
     }
 
     /** Who holds a value is decided by the stored properties alone, since another kind may share the index. */
     public IndexEntry entry(EntityKey key, EntityKey row) {
-        return new IndexEntry(
-                key, row, keys.kind(), label, other -> readableKeysOf(other).contains(key));
+        return new IndexEntry(key, row, keys.kind(), label, other -> mayHold(other, key));
     }
 }

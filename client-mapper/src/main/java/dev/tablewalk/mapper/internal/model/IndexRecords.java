@@ -19,11 +19,21 @@ public final class IndexRecords {
     /** A row that exists says how its copies are keyed, so only a new row can lack one. */
     public static IndexRecord of(ClassMapping mapping, CopyMapping copy) {
         return IndexRecord.of(
-                scopeOf(mapping), copy.recipe().name(), COPY + copy.recipe(), List.of(IndexRecord.ANY_NEW_ROW));
+                scopeOf(mapping),
+                copy.recipe().name(),
+                COPY + copy.recipe(),
+                withKind(mapping, List.of(IndexRecord.ANY_NEW_ROW)));
     }
 
     public static IndexRecord of(ClassMapping mapping, IndexMapping index) {
-        return IndexRecord.of(scopeOf(mapping), index.name(), index.definition(), index.columns());
+        return IndexRecord.of(scopeOf(mapping), index.name(), index.definition(), withKind(mapping, index.columns()));
+    }
+
+    /** A row that is given the class's mark becomes one of its rows. */
+    private static List<String> withKind(ClassMapping mapping, List<String> columns) {
+        return Stream.concat(
+                        columns.stream(), Stream.ofNullable(mapping.kind()).map(SchemaSpec.Discriminator::property))
+                .toList();
     }
 
     private static String scopeOf(ClassMapping mapping) {
@@ -49,10 +59,17 @@ public final class IndexRecords {
         return stored.stream()
                 .anyMatch(record -> record.is(IndexRecord.State.READY)
                         && record.definition().equals(declared.definition())
+                        && covers(record, declared)
                         && allParts(
                                 record.scope(),
                                 declared.scope(),
                                 (theirs, ours) -> theirs.isEmpty() || theirs.equals(ours)));
+    }
+
+    /** An index that was built before its field got a former name lacks the rows that have only that one. */
+    private static boolean covers(IndexRecord stored, IndexRecord declared) {
+        return declared.columns().stream().noneMatch(RenamedSlot::isMark)
+                || stored.columns().containsAll(declared.columns());
     }
 
     /** Whether the class may write rows that the index covers. */
@@ -78,9 +95,7 @@ public final class IndexRecords {
         OpenColumns open = mapping.fields().openColumns();
         Predicate<String> written = name -> name.equals(IndexRecord.ANY_NEW_ROW)
                 ? byAddingRows
-                : open != null
-                        || mapping.fields().columns().stream()
-                                .anyMatch(column -> column.slot().names().contains(name));
+                : open != null || mapping.fields().names(name);
         return concerns(record, mapping)
                 && record.columns().stream().anyMatch(written)
                 && declaredBy(mapping).noneMatch(own -> own.definition().equals(record.definition()));

@@ -47,9 +47,7 @@ public record IndexedField(
                 JavaTypes.boxed(JavaTypes.raw(type)),
                 many,
                 IndexValues.of(type, own, rules),
-                String.join("+", column.slot().valueNames())
-                        + (many ? "[]" : "")
-                        + (fallback == null ? "" : "=" + signature(text)),
+                column.storedName() + (many ? "[]" : "") + (fallback == null ? "" : "=" + signature(text)),
                 Stream.concat(
                                 column.slot().names().stream(),
                                 Stream.ofNullable(fallback == null ? null : IndexRecord.ANY_NEW_ROW))

@@ -182,6 +182,11 @@ public final class ObjectMapping {
         return open;
     }
 
+    /** Whether a field is stored in this property. */
+    public boolean names(String property) {
+        return columns.stream().anyMatch(column -> column.slot().names().contains(property));
+    }
+
     /** Tells the fields which properties the whole class maps. */
     void standAmong(Set<String> names) {
         columns.forEach(column -> column.standAmong(names));

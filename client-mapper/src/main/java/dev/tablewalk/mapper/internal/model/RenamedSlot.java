@@ -7,6 +7,7 @@ import java.time.Instant;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.apache.commons.codec.digest.DigestUtils;
 import org.jspecify.annotations.Nullable;
@@ -20,6 +21,10 @@ import org.jspecify.annotations.Nullable;
  */
 public record RenamedSlot(List<String> valueNames) implements ValueSlot {
     private static final String MARK = "TablewalkRenamed_";
+
+    static boolean isMark(String property) {
+        return property.startsWith(MARK);
+    }
 
     private String markName() {
         return MARK + valueNames.get(0);
@@ -75,18 +80,19 @@ public record RenamedSlot(List<String> valueNames) implements ValueSlot {
                 .substring(0, 16);
     }
 
-    /** Where a write removes a value under one of its names, this removes it under the others, which the writer's class may not know. */
-    public static Entity removingAlike(Entity stored, Entity row) {
+    /** Where a write removes a value under one of its names, this removes it under the others, which the writer's class may not know. If it does know one of those and keeps it, the names have parted ways, and only the hash goes. */
+    public static Entity removingAlike(Entity stored, Entity row, Predicate<String> mapped) {
         Entity result = row;
         for (String name : row.names()) {
-            if (!name.startsWith(MARK) || !(row.find(name).orElseThrow() instanceof String mark)) continue;
+            if (!isMark(name) || !(row.find(name).orElseThrow() instanceof String mark)) continue;
             RenamedSlot slot = new RenamedSlot(Stream.concat(
                             Stream.of(name.substring(MARK.length())),
                             Stream.of(mark.split(" ")).skip(1))
                     .toList());
             if (slot.valueNames.stream().anyMatch(each -> stored.has(each) && !row.has(each))) {
                 Entity.Builder cleared = result.toBuilder();
-                slot.clear(cleared);
+                if (slot.valueNames.stream().noneMatch(mapped.and(row::has))) slot.clear(cleared);
+                cleared.remove(name);
                 result = cleared.build();
             }
         }

@@ -17,6 +17,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** A lookup by the keys of copies. Until a build has shown that every row has its copy, the rows themselves are searched. */
@@ -25,13 +26,21 @@ public final class CopyLookup implements Lookup, Lookup.Fallback {
     private final SchemaMapping<?> schema;
     private final String name;
     private final List<?> fixed;
+    private final @Nullable BiConsumer<Entity, EntityDataException> badRows;
     private final Runnable onSlowSearch;
 
     /** The kinds that have the copy. */
     private final List<ClassMapping> keepers;
 
     /** {@code fixed} are the values of the key's first fields. */
-    public CopyLookup(String table, SchemaMapping<?> schema, String name, List<?> fixed, Runnable onSlowSearch) {
+    public CopyLookup(
+            String table,
+            SchemaMapping<?> schema,
+            String name,
+            List<?> fixed,
+            @Nullable BiConsumer<Entity, EntityDataException> badRows,
+            Runnable onSlowSearch) {
+        this.badRows = badRows;
         this.table = table;
         this.schema = schema;
         this.name = name;
@@ -93,7 +102,11 @@ public final class CopyLookup implements Lookup, Lookup.Fallback {
                 .orElse(keepers.get(0));
         try {
             return keepers.contains(mapping) ? mapping.copyKey(copyOf(mapping), row) : null;
-        } catch (EntityDataException | IllegalArgumentException hasNoSuchValue) {
+        } catch (EntityDataException e) {
+            if (badRows == null) throw e;
+            badRows.accept(row, e);
+            return null;
+        } catch (IllegalArgumentException noKeyCanHoldIt) {
             return null;
         }
     }

@@ -185,15 +185,21 @@ public final class IndexLookup implements Lookup {
         return Set.copyOf(index.columns());
     }
 
+    /** A class with other prefixes in its keys may share the index. */
     @Override
     public @Nullable EntityKey rowOf(Entity entry) {
-        return IndexEntry.ownerOf(entry);
+        EntityKey row = IndexEntry.ownerOf(entry);
+        boolean ours = row != null
+                && schema.partitionKey().all().contains(row.partitionKey())
+                && schema.mappings().stream()
+                        .anyMatch(kind -> kind.rowKey().all().contains(row.rowKey()));
+        return ours ? row : null;
     }
 
     @Override
     public boolean isEntryOf(Entity entry, Entity row) {
-        if (!index.readableKeysOf(row).contains(entry.key())) return false;
-        if (bounds.isEmpty()) return true;
+        if (!index.mayHold(row, entry.key())) return false;
+        if (bounds.isEmpty() || !index.canRead(row)) return true;
         IndexedField ranged = index.fields().get(fixed.size());
         String spelling = ranged.spellings(row).get(0);
         return !(ranged.values().family().equals("number") && spelling.equals(IndexValues.NOT_A_NUMBER))

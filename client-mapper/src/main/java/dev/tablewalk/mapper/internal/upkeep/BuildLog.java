@@ -13,6 +13,7 @@ import dev.tablewalk.model.OutcomeUnknownException;
 import dev.tablewalk.model.StaleEntityException;
 import dev.tablewalk.model.Write;
 import dev.tablewalk.spi.IndexRecord;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -28,12 +29,14 @@ import org.apache.commons.codec.digest.DigestUtils;
  */
 final class BuildLog implements Checkpoint {
     private static final String RUN = "Run";
+    private static final String BEGAN = "Began";
     private static final String PLACE = "Checkpoint";
 
     /** What one property holds. A longer checkpoint is not saved, which only costs work on resuming. */
     private static final int LONGEST_PLACE = 32_000;
 
     private final Table records;
+    private final boolean resumes;
     private final BooleanSupplier mayResume;
     private final List<Entity> claimed = new ArrayList<>();
 
@@ -48,7 +51,7 @@ final class BuildLog implements Checkpoint {
                 .substring(0, 16);
         Map<EntityKey, Entity> rows =
                 stored.stream().collect(Collectors.toMap(record -> record.row().key(), IndexRecord::row));
-        boolean resumes = declared.stream()
+        resumes = declared.stream()
                 .map(record -> rows.get(record.row().key()))
                 .allMatch(row -> row != null && run.equals(row.find(RUN).orElse(null)));
         if (stored.isEmpty()) records.createIfMissing();
@@ -59,13 +62,21 @@ final class BuildLog implements Checkpoint {
                     IndexRecords.isReady(record, stored) ? IndexRecord.State.READY : IndexRecord.State.BUILDING;
             Entity claim = resumes
                     ? requireNonNull(old)
-                    : record.in(state).row().toBuilder().set(RUN, run).build();
+                    : record.in(state).row().toBuilder()
+                            .set(RUN, run)
+                            .set(BEGAN, Instant.now())
+                            .build();
             claims.add(
                     old == null
                             ? Write.insert(claim)
                             : Write.replace(claim.withEtag(old.etag().orElseThrow())));
         }
         write(claims);
+    }
+
+    /** When the job's first run began, if this is a later one. */
+    Optional<Instant> resumesSince() {
+        return resumes ? claimed.get(0).find(BEGAN, Instant.class) : Optional.empty();
     }
 
     @Override

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.tablewalk.BulkWriter;
 import dev.tablewalk.Table;
+import dev.tablewalk.mapper.Naming;
 import dev.tablewalk.mapper.internal.model.IndexMapping;
 import dev.tablewalk.mapper.internal.model.IndexRecords;
 import dev.tablewalk.model.Entity;
@@ -23,8 +24,9 @@ public final class IndexRemoval {
 
     /** Returns whether there was anything of that name. */
     public static boolean run(UpkeepJob job, String name) {
+        if (name.isBlank()) throw new IllegalArgumentException("The name of the index is empty");
         List<IndexRecord> removed =
-                remove(job, record -> record.name().equals(name) && IndexRecords.concerns(record, job.schema()));
+                remove(job, record -> isCalled(record, name, job) && IndexRecords.concerns(record, job.schema()));
         if (!removed.isEmpty() && removed.stream().noneMatch(IndexRecords::isOfCopy)) return true;
         RowRewriter withoutCopy = new RowRewriter() {
             @Override
@@ -49,6 +51,16 @@ public final class IndexRemoval {
                                 .changed()
                         > 0
                 || !removed.isEmpty();
+    }
+
+    /** A field's name serves for its stored name, from which it mostly differs in case alone.  */
+    private static boolean isCalled(IndexRecord record, String name, UpkeepJob job) {
+        return record.name().equals(name)
+                || (!IndexRecords.isOfCopy(record) && record.name().equals(Naming.Policy.PASCAL_CASE.apply(name)))
+                || job.schema().indexes().stream()
+                        .anyMatch(index -> index.definition().equals(record.definition())
+                                && index.fields().size() == 1
+                                && index.fields().get(0).path().equals(name));
     }
 
     /** Removes the records that pass the test. Their entries go too, unless another class's record shares them. */

@@ -10,19 +10,25 @@ import dev.tablewalk.mapper.internal.model.IndexMapping;
 import dev.tablewalk.mapper.internal.model.IndexRecords;
 import dev.tablewalk.model.Entity;
 import dev.tablewalk.model.EntityKey;
+import dev.tablewalk.model.Filter;
 import dev.tablewalk.model.Write;
 import dev.tablewalk.spi.CopyRows;
 import dev.tablewalk.spi.IndexEntry;
 import dev.tablewalk.spi.IndexRecord;
+import java.time.Duration;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 
 /** One run of a build, a check or a repair. It first looks for the rows that lack an entry, and then for the entries that lack a row. */
 public final class UpkeepRun {
     private static final int DUPLICATES_SHOWN = 5;
+
+    /** The most by which the service lets a client's clock differ from its own. */
+    private static final Duration CLOCK_SKEW = Duration.ofMinutes(15);
 
     public enum Purpose {
         BUILD,
@@ -82,6 +88,11 @@ public final class UpkeepRun {
             Scan<Entity> scan = job.scan(job.rows()).onProgress(job.onProgress());
             if (log != null) scan = scan.checkpoint(log).skipIfComplete().beforeCheckpoint(out::flush);
             scan.forEachPage(page -> checkRows(page, withCopies, out));
+            // Rows may have been written behind the checkpoint while the job lay still.
+            Optional.ofNullable(log)
+                    .flatMap(BuildLog::resumesSince)
+                    .ifPresent(began -> job.scan(job.rows().where(Filter.ge("Timestamp", began.minus(CLOCK_SKEW))))
+                            .forEachPage(page -> checkRows(page, withCopies, out)));
             out.flush();
             if (withCopies) {
                 job.scan(job.partitions().rowKeys(CopyRows.KEYS).select())

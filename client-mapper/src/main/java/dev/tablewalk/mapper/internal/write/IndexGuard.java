@@ -1,7 +1,6 @@
 package dev.tablewalk.mapper.internal.write;
 
 import dev.tablewalk.Table;
-import dev.tablewalk.mapper.internal.model.IndexMapping;
 import dev.tablewalk.mapper.internal.model.IndexRecords;
 import dev.tablewalk.mapper.internal.model.SchemaMapping;
 import dev.tablewalk.model.Entity;
@@ -16,6 +15,7 @@ import dev.tablewalk.spi.IndexWatch;
 import dev.tablewalk.spi.Texts;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Collectors;
 
@@ -25,11 +25,18 @@ import java.util.stream.Collectors;
  * guard waits until it has learnt that the table has any. All the views of one mapped table share a guard. Thread-safe.
  */
 public final class IndexGuard {
+    /** Far more than the versions of a class that one table sees. */
+    private static final int MOST_SIGNS = 100;
+
     private final SchemaMapping<?> schema;
+
+    /** The sets of indexes that the records have been, or will be, checked for. */
+    private final Set<String> signs = ConcurrentHashMap.newKeySet();
+
     private final boolean declares;
     private final AtomicBoolean warned = new AtomicBoolean();
     private volatile boolean expectsCopies;
-    private volatile boolean expectsIndexes;
+
     private volatile boolean mayEdit;
     private volatile boolean mayAdd;
 
@@ -37,7 +44,7 @@ public final class IndexGuard {
         this.schema = schema;
         expectsCopies = schema.hasCopies();
         declares = expectsCopies || schema.hasIndexes();
-        expectsIndexes = declares;
+        schema.mappings().forEach(mapping -> signs.add(mapping.indexSign()));
         mayEdit = !declares;
         mayAdd = !declares;
     }
@@ -48,10 +55,11 @@ public final class IndexGuard {
             mayAdd = false;
             expectsCopies = true;
         }
-        if (!expectsIndexes && row.has(IndexMapping.SIGN)) {
+        if (row.has(IndexRecord.SIGN)
+                && signs.size() < MOST_SIGNS
+                && signs.add(row.find(IndexRecord.SIGN).orElseThrow().toString())) {
             mayAdd = false;
             mayEdit = false;
-            expectsIndexes = true;
         }
     }
 
@@ -114,7 +122,7 @@ public final class IndexGuard {
             try {
                 Entity row = record.in(empty ? IndexRecord.State.READY : IndexRecord.State.BUILDING)
                         .row();
-                table.indexTable().write(empty && created ? Write.upsert(row) : Write.insert(row));
+                table.indexTable().write(created ? Write.upsert(row) : Write.insert(row));
             } catch (EntityExistsException | OutcomeUnknownException e) {
                 if (!(e instanceof EntityExistsException) && !(e.getCause() instanceof EntityExistsException)) {
                     throw new TableException(

@@ -2,9 +2,9 @@ package dev.tablewalk.mapper.internal.write;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.tablewalk.mapper.internal.model.IndexMapping;
 import dev.tablewalk.mapper.internal.model.SchemaMapping;
 import dev.tablewalk.model.Entity;
+import dev.tablewalk.spi.IndexRecord;
 import dev.tablewalk.spi.RowRewriter;
 import dev.tablewalk.spi.Stamps;
 import dev.tablewalk.spi.WritePlan;
@@ -53,10 +53,10 @@ final class ObjectRewriter<T> implements RowRewriter {
     }
 
     private static Entity withoutBookkeeping(Entity row) {
-        return row.has(Stamps.PROPERTY) || row.has(IndexMapping.SIGN)
+        return row.has(Stamps.PROPERTY) || row.has(IndexRecord.SIGN)
                 ? row.toBuilder()
                         .remove(Stamps.PROPERTY)
-                        .remove(IndexMapping.SIGN)
+                        .remove(IndexRecord.SIGN)
                         .build()
                 : row;
     }

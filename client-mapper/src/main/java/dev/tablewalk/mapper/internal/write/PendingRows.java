@@ -28,7 +28,6 @@ import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The rows that one run of a transaction has read or changed, and their commit. One thread uses it. */
@@ -42,6 +41,9 @@ public final class PendingRows {
 
         @Nullable
         Entity current;
+
+        /** Whether the function has seen it, and so may mean to remove a property by leaving it out. */
+        boolean isKnown;
 
         /** Null until it is written. */
         @Nullable
@@ -221,16 +223,19 @@ public final class PendingRows {
 
     /** The row as the transaction sees it. */
     public Optional<Entity> get(EntityKey key) {
-        return Optional.ofNullable(read(key).current);
+        Row row = read(key);
+        row.isKnown = true;
+        return Optional.ofNullable(row.current);
     }
 
     /** The rows that pass the test as the transaction sees them, in key order. {@code found} are those that pass it as they are stored now. */
     public List<Entity> query(Iterable<Entity> found, Predicate<Entity> test) {
         found.forEach(stored -> row(stored.key(), () -> new Row(stored, true)));
-        return rows.values().stream()
-                .flatMap(row -> Stream.ofNullable(row.current))
-                .filter(test)
+        List<Row> results = rows.values().stream()
+                .filter(row -> row.current != null && test.test(row.current))
                 .toList();
+        results.forEach(row -> row.isKnown = true);
+        return results.stream().map(row -> requireNonNull(row.current)).toList();
     }
 
     public <T> void insert(ObjectWriter<T> writer, T object) {
@@ -252,7 +257,9 @@ public final class PendingRows {
         requireVersion(wanted.key(), row, wanted.etag().orElse("*"));
         OpenColumns open = request.mapping().fields().openColumns();
         Predicate<String> removesOpen =
-                open != null && wanted.etag().isPresent() ? open.removedBy(object, true) : request.removesOpen();
+                open != null && (row.isKnown || wanted.etag().isPresent())
+                        ? open.removedBy(object, true)
+                        : request.removesOpen();
         row.write(
                 writer,
                 current == null

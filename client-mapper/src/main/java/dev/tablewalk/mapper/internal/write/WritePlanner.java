@@ -18,6 +18,7 @@ import dev.tablewalk.model.Write;
 import dev.tablewalk.spi.CopyRecipe;
 import dev.tablewalk.spi.CopyRows;
 import dev.tablewalk.spi.IndexEntry;
+import dev.tablewalk.spi.IndexRecord;
 import dev.tablewalk.spi.PlannedWrite;
 import dev.tablewalk.spi.Stamps;
 import dev.tablewalk.spi.WritePlan;
@@ -265,9 +266,9 @@ final class WritePlanner<T> {
     /** Adds the stamp and the copies to a write of the whole row. */
     ObjectWrite.Plan complete(
             ClassMapping mapping, Write.Kind kind, Entity changed, @Nullable Entity stored, WritePlan.Repeat repeat) {
-        Entity row = stored == null ? changed : RenamedSlot.removingAlike(stored, changed);
+        Entity row = stored == null ? changed : RenamedSlot.removingAlike(stored, changed, mapping.fields()::names);
         if (!mapping.indexes().isEmpty()) {
-            row = row.toBuilder().set(IndexMapping.SIGN, true).build();
+            row = row.toBuilder().set(IndexRecord.SIGN, mapping.indexSign()).build();
         }
         // The stored stamps are those of another version if the caller's ETag is stale.
         String earlier = stored != null && stored.etag().equals(row.etag()) ? Stamps.of(stored) : null;
@@ -292,8 +293,23 @@ final class WritePlanner<T> {
     /** Adds the index entries that differ between two versions of a row. The write is conditional, so the others are known to stay. */
     private ObjectWrite.Plan indexed(ObjectWrite.Plan plan, @Nullable Entity stored, @Nullable Entity row) {
         if (!hasIndexes) return plan;
-        Map<EntityKey, IndexEntry> before = stored == null ? Map.of() : entries(schema.mappingOf(stored), stored);
-        Map<EntityKey, IndexEntry> after = row == null ? Map.of() : entries(plan.mapping(), row);
+        Map<EntityKey, IndexEntry> before = new LinkedHashMap<>();
+        Map<EntityKey, IndexEntry> after = new LinkedHashMap<>();
+        ClassMapping previous = stored == null ? null : schema.mappingOf(stored);
+        // An index whose properties stay is not looked at, so a value that this version cannot read does not stop other
+        // edits.
+        Predicate<IndexMapping> changes = index ->
+                stored == null || row == null || !plan.mapping().equals(previous) || index.differs(stored, row);
+        if (stored != null) {
+            requireNonNull(previous).indexes().stream()
+                    .filter(index -> changes.test(index) && index.canRead(stored))
+                    .forEach(index -> index.entriesOf(stored).forEach(entry -> before.put(entry.key(), entry)));
+        }
+        if (row != null) {
+            plan.mapping().indexes().stream()
+                    .filter(changes)
+                    .forEach(index -> index.entriesOf(row).forEach(entry -> after.put(entry.key(), entry)));
+        }
         WritePlan writes = plan.writes();
         return new ObjectWrite.Plan(
                 plan.mapping(),
@@ -307,12 +323,6 @@ final class WritePlanner<T> {
                         before.values().stream()
                                 .filter(entry -> !after.containsKey(entry.key()))
                                 .toList()));
-    }
-
-    private static Map<EntityKey, IndexEntry> entries(ClassMapping mapping, Entity row) {
-        Map<EntityKey, IndexEntry> entries = new LinkedHashMap<>();
-        mapping.indexes().forEach(index -> index.entriesOf(row).forEach(entry -> entries.put(entry.key(), entry)));
-        return entries;
     }
 
     /** Another version's copy of the same name is kept beside our own if its key can be worked out, and otherwise replaced. */

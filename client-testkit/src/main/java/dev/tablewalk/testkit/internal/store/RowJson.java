@@ -115,9 +115,11 @@ public final class RowJson {
             }
             JsonText.quote(name, out).append(':');
             if (value instanceof Instant time) {
-                JsonText.quote(dateTime(time), out);
+                out.append('"').append(dateTime(time)).append('"');
             } else if (value instanceof byte[] bytes) {
-                JsonText.quote(Base64.getEncoder().encodeToString(bytes), out);
+                out.append('"')
+                        .append(Base64.getEncoder().encodeToString(bytes))
+                        .append('"');
             } else if (type != null || value instanceof String) {
                 JsonText.quote(String.valueOf(value), out);
             } else {
@@ -139,6 +141,13 @@ public final class RowJson {
 
     /** Storage trims a fraction's trailing zeros. */
     static String dateTime(Instant time) {
-        return DateTimeFormatter.ISO_LOCAL_DATE_TIME.format(LocalDateTime.ofInstant(time, ZoneOffset.UTC)) + "Z";
+        // Every row has two of these, and a DateTimeFormatter takes several times as long.
+        LocalDateTime whole = LocalDateTime.ofEpochSecond(time.getEpochSecond(), 0, ZoneOffset.UTC);
+        StringBuilder text = new StringBuilder(30).append(whole).append(whole.getSecond() == 0 ? ":00" : "");
+        if (time.getNano() > 0) {
+            text.append('.').append(Integer.toString(1_000_000_000 + time.getNano()), 1, 10);
+            while (text.charAt(text.length() - 1) == '0') text.setLength(text.length() - 1);
+        }
+        return text.append('Z').toString();
     }
 }

@@ -73,12 +73,12 @@ class FuzzTest {
                             layout.header() + "\r\n" + layout.line(SampleRows.ROWS.get(2)) + "\r\n",
                             "Title\nPartitionKey;RowKey;N;N@type;D;D@type\np;r;1.234,5;Double;29 Feb 2024 1:05 pm +01:00;DateTime\n"),
                     named,
-                    input -> read(Files.write(folder.resolve("in.csv"), input)));
+                    input -> read(saved(folder.resolve("in.csv"), input)));
             Fuzzer.fuzz(
                     "JSON files",
                     List.of(json + "\n" + json, "[" + json + ",\n" + json + "]"),
                     named,
-                    input -> read(Files.write(folder.resolve("in.json"), input)));
+                    input -> read(saved(folder.resolve("in.json"), input)));
             Path checkpoint = folder.resolve("checkpoint");
             Files.deleteIfExists(checkpoint);
             JobContext place = CONTEXT.with(Resuming.NEVER.from(checkpoint, false));
@@ -87,7 +87,7 @@ class FuzzTest {
             }
             Fuzzer.fuzz(
                     "job checkpoints", List.of(Files.readString(checkpoint)), JobProblem.class::isInstance, input -> {
-                        Files.write(checkpoint, input);
+                        saved(checkpoint, input);
                         try (JobCheckpoint saved = new JobCheckpoint(place, "job")) {
                             ImportState.of(saved.load());
                         }
@@ -98,12 +98,18 @@ class FuzzTest {
                             "{\"items\":[{\"PartitionKey\":\"p\",\"RowKey\":\"r\",\"N\":{\"edm_type\":\"Edm.Int64\",\"value\":7},\"etag\":\"W/\\\"datetime'x'\\\"\"}],\"nextMarker\":{}}",
                             "{\"partitionKey\":\"p\",\"rowKey\":\"r\",\"B\":{\"type\":\"Buffer\",\"data\":[1]},\"P\":[1.5,\"Edm.Double\"],\"T\":\"\\/Date(5)\\/\"}"),
                     named,
-                    input -> read(Files.write(folder.resolve("in.json"), input)));
+                    input -> read(saved(folder.resolve("in.json"), input)));
             Fuzzer.fuzz(
                     "key templates",
                     List.of("{created:reverseTicks}_{id:pad10}", "a{{{RowKey:bucket16}}}{x}"),
                     e -> e instanceof IllegalArgumentException && e.getMessage().contains("key template"),
                     input -> new KeyTemplate(new String(input, UTF_8)));
+        }
+
+        /** As a new file, since some file systems wait for the disk when one is written over. */
+        static Path saved(Path file, byte[] content) throws IOException {
+            Files.deleteIfExists(file);
+            return Files.write(file, content);
         }
 
         static void read(Path file) throws IOException {
