@@ -211,7 +211,7 @@
           <!-- Many tests wait for other processes or for timers, so three JVMs share a module's test classes. -->
           <forkCount>3</forkCount>
           <!-- A test JVM lives too briefly to gain from the optimising compiler. The simulated clock looks into the JDK's locks. -->
-          <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xms512m --add-opens java.base/java.util.concurrent=ALL-UNNAMED --add-opens java.base/java.util.concurrent.locks=ALL-UNNAMED</argLine>
+          <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xms1g -Xmn512m --add-opens java.base/java.util.concurrent=ALL-UNNAMED --add-opens java.base/java.util.concurrent.locks=ALL-UNNAMED</argLine>
           <systemPropertyVariables>
             <tablewalk.root>${maven.multiModuleProjectDirectory}</tablewalk.root>
           </systemPropertyVariables>

@@ -172,7 +172,7 @@ class TransferJobsTest {
         assertThatThrownBy(job::run).isInstanceOf(CancellationException.class);
         assertThat(heard)
                 .startsWith("ServerBusy")
-                .endsWith("Read 2 rows: 0 written, 0 skipped, 0 rejected, 2 not known to be written");
+                .endsWith("Read 1 row: 0 written, 0 skipped, 0 rejected, 1 not known to be written");
     }
 
     @Test

@@ -118,8 +118,9 @@ class SplittingTest {
         List<EntityKey> seen = new ArrayList<>();
         while (!open.isEmpty()) {
             RangeSplitter splitter = open.remove();
+            List<KeyBounds> unread = splitter.unread();
             List<EntityKey> page = keys.stream()
-                    .filter(key -> splitter.unread().stream().anyMatch(bounds -> bounds.contains(key)))
+                    .filter(key -> unread.stream().anyMatch(bounds -> bounds.contains(key)))
                     .limit(12)
                     .toList();
             splitter.bounds().axis().lower().ifPresent(Keys::requireLegal);

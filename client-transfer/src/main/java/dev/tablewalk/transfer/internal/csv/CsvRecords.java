@@ -60,7 +60,7 @@ final class CsvRecords {
         String header;
         Optional<Character> found;
         do {
-            in.mark(TextFile.MAX_RECORD_CHARS + 200_000);
+            file.markRecord();
             header = in.readLine();
             if (header == null || skipped > MAX_LINES_ABOVE_HEADER) {
                 throw new JobProblem(

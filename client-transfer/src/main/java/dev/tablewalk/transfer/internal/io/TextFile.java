@@ -61,6 +61,7 @@ public final class TextFile implements Closeable {
     private long longLine;
 
     private final long size;
+    private final long characters;
 
     /** The name is for messages. */
     public TextFile(Path path, String name, @Nullable Charset given) throws IOException {
@@ -78,6 +79,7 @@ public final class TextFile implements Closeable {
                 throw new JobProblem(Reason.AMBIGUOUS_ENCODING, name + " looks like ISO-2022-JP");
             }
             checksum = survey.checksum;
+            characters = survey.characters;
             file = new FileInputStream(path.toFile());
             text = decoded(file, charset);
         } catch (FileNotFoundException e) {
@@ -127,6 +129,12 @@ public final class TextFile implements Closeable {
         int length = IOUtils.read(text, start);
         text.reset();
         return new String(start, 0, length).stripLeading();
+    }
+
+    /** Marks the place, to come back to after at most one record. The reader sets that much memory aside, so a short file asks for less. */
+    public void markRecord() throws IOException {
+        // The length of a line is checked once for each buffer, so it may pass the limit by that much.
+        text.mark((int) Math.min(MAX_RECORD_CHARS + 200_000, characters + 1));
     }
 
     public BufferedReader text() {
@@ -186,7 +194,7 @@ public final class TextFile implements Closeable {
         return given;
     }
 
-    private record Survey(long checksum, boolean beyondAscii, boolean shiftsToKanji) {}
+    private record Survey(long checksum, long characters, boolean beyondAscii, boolean shiftsToKanji) {}
 
     private Survey check(Charset charset) throws IOException {
         CharsetDecoder decoder = charset.newDecoder();
@@ -194,6 +202,7 @@ public final class TextFile implements Closeable {
         CharBuffer chars = CharBuffer.allocate(1 << 17);
         CRC32 crc = new CRC32();
         long line = 1;
+        long total = 0;
         int length = 0;
         StringBuilder start = new StringBuilder();
         int allBits = 0;
@@ -216,6 +225,7 @@ public final class TextFile implements Closeable {
                     if (c == '\n') line++;
                     length = c == '\n' || c == '\r' ? 0 : length + 1;
                 }
+                total += chars.position();
                 // A JSON array may rightly be one long line.
                 if (length > MAX_RECORD_CHARS && longLine == 0) {
                     if (!MAY_BE_A_LIST.matcher(start).lookingAt()) throw tooLong(line);
@@ -227,7 +237,7 @@ public final class TextFile implements Closeable {
                 }
             }
         }
-        return new Survey(crc.getValue(), allBits > 0x7F, shiftsOut && allBits <= 0x7F);
+        return new Survey(crc.getValue(), total, allBits > 0x7F, shiftsOut && allBits <= 0x7F);
     }
 
     /** For a reader that takes each line as a row. */

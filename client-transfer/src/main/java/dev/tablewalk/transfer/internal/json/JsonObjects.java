@@ -91,7 +91,7 @@ final class JsonObjects {
     /** Stops before an opening brace, and marks the place. */
     private boolean skipToObject() throws IOException {
         while (true) {
-            in.mark(TextFile.MAX_RECORD_CHARS + 1);
+            file.markRecord();
             int c = in.read();
             if (c == '{' && (inArray || !enterReply())) return true;
             if (c == '{') continue;
@@ -125,7 +125,7 @@ final class JsonObjects {
 
     /** Whether the file starts with an object around a list of rows. It reads nothing. */
     boolean startsWithList() throws IOException {
-        in.mark(TextFile.MAX_RECORD_CHARS + 1);
+        file.markRecord();
         RowList rows = findList();
         in.reset();
         return rows != null;
@@ -162,7 +162,7 @@ final class JsonObjects {
     }
 
     private void leaveReply() throws IOException {
-        in.mark(TextFile.MAX_RECORD_CHARS + 1);
+        file.markRecord();
         String rest = take(lengthToClosingBrace(1));
         if (ANOTHER_LIST.matcher(rest).find()) throw twoLists();
         hasMarker = MARKER.matcher(rest).find();
