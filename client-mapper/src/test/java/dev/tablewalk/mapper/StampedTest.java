@@ -33,6 +33,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
 import okhttp3.Interceptor;
 import okhttp3.OkHttpClient;
+import okhttp3.Request;
 import okhttp3.Response;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -277,5 +278,37 @@ class StampedTest {
 
         assertThat(catchThrowable(() -> rival.replace(written)) instanceof StaleEntityException)
                 .isEqualTo(merged);
+    }
+
+    @Stamped
+    record Counter(
+            @PartitionKey String id,
+            @RowKey String part,
+            @Index long count) {}
+
+    /** A delete counts as done once its row is gone. But a ticket that is gone may have been taken by the very commit that is in doubt. */
+    @Test
+    void aCommitIsNotRepeatedWhenTheDeleteOfItsTicketGetsNoAnswerEither() {
+        MappedTable<Counter> counters = MappedTable.of(direct, Counter.class);
+        counters.createIfMissing();
+        counters.insert(new Counter("a", "a", 0));
+        AtomicInteger faults = new AtomicInteger();
+        Table faulty = through(3, chain -> {
+                    Request request = chain.request();
+                    if (request.url().encodedPath().endsWith("$batch") && faults.compareAndSet(0, 1)) {
+                        chain.proceed(request).close();
+                        return timedOut(chain);
+                    }
+                    return request.method().equals("DELETE") && faults.compareAndSet(1, 2)
+                            ? timedOut(chain)
+                            : chain.proceed(request);
+                })
+                .table();
+        MappedTable.of(faulty, Counter.class).inTransaction("a", tx -> {
+            tx.put(new Counter("a", "a", tx.get("a").orElseThrow().count() + 1));
+            return null;
+        });
+        assertThat(faults).hasValue(2);
+        assertThat(counters.get("a", "a").orElseThrow().count()).isEqualTo(1);
     }
 }

@@ -205,7 +205,8 @@ final class IndexKeeper {
             WriteGroup delete = new EntryTable(api, table)
                     .writeEach(table, List.of(Write.delete(ticket.get())))
                     .get(0);
-            return delete.failure() == null ? Fence.NOT_APPLIED : Fence.FINAL;
+            // A delete that got no answer is done once the ticket is gone, but the commit may be what took it.
+            return delete.isAcknowledged ? Fence.NOT_APPLIED : Fence.FINAL;
         } catch (TableException stillNoAnswer) {
             return Fence.NONE;
         }
