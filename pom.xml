@@ -23,6 +23,7 @@
     <module>client-core</module>
     <module>client-mapper</module>
     <module>client-transfer</module>
+    <module>client-sql</module>
     <module>client-cli</module>
     <module>client-spark</module>
     <module>client-spring-boot</module>
@@ -64,6 +65,11 @@
       <dependency>
         <groupId>dev.tablewalk</groupId>
         <artifactId>tablewalk-transfer</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.tablewalk</groupId>
+        <artifactId>tablewalk-sql</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -386,6 +392,7 @@
                   <exclude>dev.tablewalk.RowSource</exclude>
                   <exclude>dev.tablewalk.testkit.Condition</exclude>
                   <exclude>dev.tablewalk.spi</exclude>
+                  <exclude>dev.tablewalk.transfer.spi</exclude>
                   <!-- The deliberate breaks. CHANGELOG.md has the upgrade step for each. -->
                   <exclude>dev.tablewalk.mapper.MappedTable#bulk()</exclude>
                   <!-- New since 1.0.0, and abstract only in name: these elements of annotations have defaults. -->

@@ -19,7 +19,7 @@
   <dependencies>
     <dependency>
       <groupId>dev.tablewalk</groupId>
-      <artifactId>tablewalk-transfer</artifactId>
+      <artifactId>tablewalk-sql</artifactId>
     </dependency>
     <dependency>
       <groupId>dev.tablewalk</groupId>
@@ -66,6 +66,7 @@
                 </filter>
               </filters>
               <transformers>
+                <transformer implementation="org.apache.maven.plugins.shade.resource.ServicesResourceTransformer"/>
                 <transformer implementation="org.apache.maven.plugins.shade.resource.AppendingTransformer">
                   <resource>META-INF/LICENSE.txt</resource>
                 </transformer>

@@ -2,7 +2,7 @@ import org.jspecify.annotations.NullMarked;
 
 /** A client for Azure Table Storage. Start at {@link dev.tablewalk.TableService}. */
 @NullMarked
-@SuppressWarnings("module") // The mapper and the transfer library are built after this module.
+@SuppressWarnings("module") // The other libraries are built after this module.
 module dev.tablewalk {
     requires com.fasterxml.jackson.core;
     requires java.xml;
@@ -17,5 +17,6 @@ module dev.tablewalk {
     exports dev.tablewalk.model;
     exports dev.tablewalk.spi to
             dev.tablewalk.mapper,
+            dev.tablewalk.sql,
             dev.tablewalk.transfer;
 }

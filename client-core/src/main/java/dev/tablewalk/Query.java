@@ -13,6 +13,7 @@ import dev.tablewalk.internal.query.Selection;
 import dev.tablewalk.internal.scan.ParallelSource;
 import dev.tablewalk.internal.scan.PieceProber;
 import dev.tablewalk.internal.scan.ScanSettings;
+import dev.tablewalk.internal.split.PiecePlanner;
 import dev.tablewalk.keys.KeyRange;
 import dev.tablewalk.keys.Keys;
 import dev.tablewalk.model.Cursor;
@@ -405,6 +406,29 @@ public final class Query<T> implements Iterable<T> {
         return PieceProber.split(spec.api(), spec.selection(), Arguments.inRange("pieces", pieces, 1, 10_000)).stream()
                 .map(ranges -> Piece.of(fingerprint, ranges))
                 .toList();
+    }
+
+    /**
+     * Guesses how many rows the query's partitions hold, from up to 264 probes of 100 keys, whatever the table's size. A giant partition that no probe meets is missed.
+     *
+     * @throws IllegalStateException if anything but a range of partitions narrows the query, since the probes cannot tell what that leaves
+     */
+    public Estimate estimate() {
+        spec.requireUnpaged();
+        Selection selection = spec.selection();
+        if (spec.merge() != null
+                || selection.lookup() != null
+                || readsMoreThanItReturns()
+                || !selection.rows().equals(KeyRange.all())) {
+            throw new IllegalStateException("Only a whole table or a range of its partitions can be estimated");
+        }
+        long fingerprint = spec.fingerprint();
+        PiecePlanner.Plan plan = PieceProber.estimate(spec.api(), selection);
+        return new Estimate(
+                plan.size(),
+                plan.pieces().stream()
+                        .map(ranges -> Piece.of(fingerprint, ranges))
+                        .toList());
     }
 
     /**

@@ -29,7 +29,7 @@ import java.util.function.ToDoubleFunction;
 /** Runs the benchmarks that its argument names, or "all", and prints Markdown tables. */
 public final class Benchmarks {
     private static final String ALL =
-            "read,cold,scan,split,load,growth,command,export,single,capacityScan,capacityFlatOut,capacityLoad,sharing,chance,beside2000,beside6000,beside20000,jump2000,jump6000,jump20000,capped,large,loop,capacityLoop,selective,capacitySelective,getAll,migration,checkpoint,mappedLoad,indexTrips,indexLoad,indexBuild";
+            "read,cold,scan,split,load,growth,command,export,single,capacityScan,capacityFlatOut,capacityLoad,sharing,chance,beside2000,beside6000,beside20000,jump2000,jump6000,jump20000,capped,large,loop,capacityLoop,selective,capacitySelective,getAll,migration,checkpoint,mappedLoad,indexTrips,indexLoad,indexBuild,questions,questionsLarge,describe";
     /** After a name, this chooses the second model of capacity. */
     private static final String IN_WINDOWS = ":windows";
 
@@ -83,6 +83,9 @@ public final class Benchmarks {
                     case "indexTrips" -> new IndexBenchmarks(rig).calls();
                     case "indexLoad" -> new IndexBenchmarks(rig).load();
                     case "indexBuild" -> new IndexBenchmarks(rig).build();
+                    case "questions" -> new QuestionBenchmarks(rig).againstAScan(1_000_000, 3);
+                    case "questionsLarge" -> new QuestionBenchmarks(rig).againstAScan(10_000_000, 1);
+                    case "describe" -> new QuestionBenchmarks(rig).describe();
                     case "large" -> live.largeRows();
                     default ->
                         throw new IllegalArgumentException(

@@ -23,8 +23,12 @@ final class CommandRuns {
 
     /** From start to exit. */
     double seconds(String args) throws IOException, InterruptedException {
+        return seconds(List.of(args.split(" ", -1)));
+    }
+
+    double seconds(List<String> args) throws IOException, InterruptedException {
         long start = System.nanoTime();
-        finish(start(args), args);
+        finish(start(args), String.join(" ", args));
         return (System.nanoTime() - start) / 1e9;
     }
 
@@ -35,7 +39,7 @@ final class CommandRuns {
 
     /** The most that was live, in MiB, at collections forced about once a second. */
     int peakHeap(String args) throws IOException, InterruptedException {
-        Process process = start(args);
+        Process process = start(List.of(args.split(" ", -1)));
         String jcmd = Path.of(Jvm.launcher()).resolveSibling("jcmd").toString();
         while (!process.waitFor(800, TimeUnit.MILLISECONDS)) {
             Jvm.run(new ProcessBuilder(jcmd, "" + process.pid(), "GC.run"));
@@ -49,14 +53,14 @@ final class CommandRuns {
                 .orElseThrow();
     }
 
-    private Process start(String args) throws IOException {
+    private Process start(List<String> args) throws IOException {
         List<String> command = new ArrayList<>(List.of(
                 Jvm.launcher(),
                 "-Xmx256m",
                 "-Xlog:gc:file=gc.log::filecount=0",
                 "-jar",
                 Project.root().resolve("client-cli/target/tablewalk.jar").toString()));
-        command.addAll(List.of(args.split(" ", -1)));
+        command.addAll(args);
         ProcessBuilder builder = new ProcessBuilder(command)
                 .directory(folder.toFile())
                 .redirectErrorStream(true)

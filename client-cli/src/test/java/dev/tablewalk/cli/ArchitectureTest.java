@@ -14,6 +14,6 @@ class ArchitectureTest {
     /** The jobs are reached through their public API alone, so a Java program can do what these commands do. */
     @Test
     void itUsesPublicApiAlone() {
-        cli.assertUsesOnly(Architecture.PUBLIC_CORE + "|dev\\.tablewalk\\.(transfer|testkit)\\.[A-Z].*");
+        cli.assertUsesOnly(Architecture.PUBLIC_CORE + "|dev\\.tablewalk\\.(transfer|sql|testkit)\\.[A-Z].*");
     }
 }

@@ -1,7 +1,9 @@
 package dev.tablewalk.transfer;
 
+import dev.tablewalk.model.Entity;
 import dev.tablewalk.transfer.internal.chain.BackupEntry;
 import dev.tablewalk.transfer.internal.chain.BackupFolder;
+import dev.tablewalk.transfer.internal.chain.ChainReader;
 import dev.tablewalk.transfer.internal.chain.Manifest;
 import dev.tablewalk.transfer.internal.diff.DiffSide;
 import dev.tablewalk.transfer.internal.io.JobProblem;
@@ -10,6 +12,8 @@ import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
 import org.apache.commons.io.function.IOSupplier;
 
 /**
@@ -122,6 +126,22 @@ public final class Backup {
                 own.rows().rows(),
                 own.deleted().rows(),
                 own.rows().bytes() + own.deleted().bytes());
+    }
+
+    /**
+     * The rows that a restore gives, in key order. Close the stream.
+     *
+     * @throws TransferException here or from the stream, if a file is missing or damaged
+     */
+    public Stream<Entity> rows() {
+        ChainReader reader = read(() -> new ChainReader(BackupFolder.chainOf(entry)));
+        return Stream.generate(() -> read(() -> Optional.ofNullable(reader.next())))
+                .takeWhile(Optional::isPresent)
+                .map(Optional::orElseThrow)
+                .onClose(() -> read(() -> {
+                    reader.close();
+                    return reader;
+                }));
     }
 
     DiffSide side() {

@@ -1,6 +1,7 @@
 package dev.tablewalk.transfer;
 
 import dev.tablewalk.model.Entity;
+import dev.tablewalk.transfer.internal.csv.CsvLayout;
 import dev.tablewalk.transfer.internal.files.FileFormats;
 import dev.tablewalk.transfer.internal.format.CsvStyle;
 import dev.tablewalk.transfer.internal.format.RowSink;
@@ -8,6 +9,8 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Prints rows of your own choosing as an export's CSV, in the order given. For a whole table, use {@link ExportJob}. Not thread-safe.
@@ -29,7 +32,14 @@ public final class CsvPrinter implements Closeable {
      * @param lines takes each line, without its line break
      */
     public CsvPrinter(List<String> columns, boolean plain, boolean rawCells, Consumer<String> lines) {
-        sink = FileFormats.named(FileFormat.CSV.name()).sink(columns, new CsvStyle(rawCells, !plain), lines);
+        sink = FileFormats.forStream(FileFormat.CSV.name()).sink(columns, new CsvStyle(rawCells, !plain), lines);
+    }
+
+    /** One line of plain CSV for values that are no row of a table, such as an answer from SQL. Null is an empty cell. */
+    public static String line(List<? extends @Nullable Object> values, boolean rawCells) {
+        return values.stream()
+                .map(value -> value == null ? "" : CsvLayout.valueCell(value, rawCells))
+                .collect(Collectors.joining(","));
     }
 
     /** Prints a row, or holds it back until the columns are known. */

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.tablewalk.Table;
 import dev.tablewalk.transfer.internal.export.ExportRun;
+import dev.tablewalk.transfer.internal.export.ParquetExport;
 import dev.tablewalk.transfer.internal.export.StreamExport;
 import dev.tablewalk.transfer.internal.files.FileFormats;
 import dev.tablewalk.transfer.internal.format.CsvStyle;
@@ -57,14 +58,14 @@ public final class ExportJob extends TransferJob<ExportJob, ExportJob.Result> {
         this.pipe = pipe;
     }
 
-    /** The file's name ends in {@code .jsonl} or {@code .csv}, and then perhaps in {@code .gz}. */
+    /** The file's name ends in {@code .jsonl} or {@code .csv}, and then perhaps in {@code .gz}. With tablewalk-sql among your dependencies it may end in {@code .parquet}. */
     public static ExportJob of(Table table, Path file) {
         return start(table, local(file), null);
     }
 
     /** Writes to a stream, and leaves it open. A stream takes no checkpoint, and after a failure it holds only some of the rows. */
     public static ExportJob of(Table table, OutputStream out, FileFormat format) {
-        return start(table, Path.of(""), new Pipe(requireNonNull(out), FileFormats.named(format.name())));
+        return start(table, Path.of(""), new Pipe(requireNonNull(out), FileFormats.forStream(format.name())));
     }
 
     private static ExportJob start(Table table, Path file, @Nullable Pipe pipe) {
@@ -110,6 +111,10 @@ public final class ExportJob extends TransferJob<ExportJob, ExportJob.Result> {
             throw new IllegalArgumentException(
                     "An export to a pipe cannot resume, so it keeps no checkpoint; export to a file");
         }
+        if (FileFormats.namesParquet(spec.file())) {
+            throw new IllegalArgumentException(
+                    "An export to Parquet cannot resume, so it keeps no checkpoint; one to JSON Lines can");
+        }
         return with(context().with(context().resuming().from(local(path), rerun)));
     }
 
@@ -141,6 +146,9 @@ public final class ExportJob extends TransferJob<ExportJob, ExportJob.Result> {
                             .run(context()),
                     false,
                     Optional.empty());
+        }
+        if (FileFormats.namesParquet(spec.file())) {
+            return new Totals(ParquetExport.run(context(), spec), false, Optional.empty());
         }
         ExportRun.Totals run = ExportRun.run(context(), spec);
         return new Totals(run.rows(), run.alreadyComplete(), run.runningSince());

@@ -20,7 +20,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Loads a JSON Lines or CSV file, gzipped or not, into a table. A bad row does not stop it: it goes to a rejects file, so
+ * Loads a file of any {@link FileFormat} into a table. A bad row does not stop it: it goes to a rejects file, so
  * look at {@link Result#rejected()}.
  *
  * <pre>{@code
@@ -143,7 +143,7 @@ public final class ImportJob extends TransferJob<ImportJob, ImportJob.Result> {
                 settings.options, settings.shape.ignoring(columns), settings.mode, settings.create, settings.rejects));
     }
 
-    /** The default is {@link ImportMode#INSERT}. */
+    /** The default is {@link ImportMode#INSERT}. It skips the hits of a web log that were imported before. */
     public ImportJob mode(ImportMode changed) {
         return with(new Settings(
                 settings.options, settings.shape, LoadMode.valueOf(changed.name()), settings.create, settings.rejects));

@@ -1,6 +1,11 @@
 package dev.tablewalk.transfer;
 
+import dev.tablewalk.transfer.internal.cells.CellParser;
+import dev.tablewalk.transfer.internal.cells.CellSettings;
+import dev.tablewalk.transfer.internal.io.Notices;
+import dev.tablewalk.transfer.internal.reshape.KeyTemplate;
 import dev.tablewalk.transfer.internal.reshape.RowShape;
+import java.time.ZoneOffset;
 
 /**
  * New keys and names for rows on their way into a table. Immutable; each method returns a changed copy.
@@ -24,6 +29,17 @@ public final class RowTemplate {
     /** Leaves the rows as they are. */
     public static RowTemplate none() {
         return NONE;
+    }
+
+    /**
+     * A key that is written as a template with values in place of the columns, such as {@code order_{42:pad10}} or {@code {2024-02-29T13:00Z:instant}}.
+     * Times without an offset are in UTC.
+     *
+     * @throws IllegalArgumentException if a codec is unknown, or a value does not suit its codec
+     */
+    public static String key(String template) {
+        CellParser parser = new CellParser(CellSettings.DEFAULTS, false, new Notices((reason, message) -> {}));
+        return new KeyTemplate(template).render((value, type) -> parser.parse(type, value), ZoneOffset.UTC);
     }
 
     /** The template may name any column, the old keys and the Timestamp too. */

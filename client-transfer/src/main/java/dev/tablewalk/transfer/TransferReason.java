@@ -116,7 +116,9 @@ public enum TransferReason {
     /** A CSV row has fewer cells than the header. */
     SHORT_ROW("ReadOptions.shortRows takes the missing cells as empty"),
     /** A notice: the job writes rows that an index of the table may lack, so lookups stop trusting that index until it is built again. */
-    INDEX_SUSPENDED("");
+    INDEX_SUSPENDED(""),
+    /** A notice that SQL sees a column as text, since no other type holds all its values. */
+    MIXED_TYPES("");
 
     final String advice;
 

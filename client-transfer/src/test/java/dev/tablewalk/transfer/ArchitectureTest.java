@@ -20,11 +20,14 @@ class ArchitectureTest {
     @Test
     void eachPackageUsesOnlyThoseBeforeIt() {
         transfer.assertLayers(
+                ".spi",
                 ".internal.io",
                 ".internal.cells",
                 ".internal.format",
                 ".internal.csv",
                 ".internal.json",
+                ".internal.weblog",
+                ".internal.parquet",
                 ".internal.reshape",
                 ".internal.chain",
                 ".internal.sort",

@@ -49,6 +49,7 @@ public final class Advice {
             case UNNAMED_COLUMN -> "--ignore '' leaves out the columns without a name";
             case IO_FAILED,
                     INDEX_SUSPENDED,
+                    MIXED_TYPES,
                     RESUMED,
                     ABANDONED,
                     SCOPE,

@@ -74,7 +74,7 @@ final class CommandListener implements TransferListener, AutoCloseable {
 
     @Override
     public void onStep(Step step) {
-        close();
+        endStep();
         terminal.beginWork();
         terminal.windDownOnStop(true);
         meter = terminal.startMeter(step == Step.WRITE_CSV ? "to CSV" : step == Step.CHECK ? "check" : command)
@@ -130,6 +130,11 @@ final class CommandListener implements TransferListener, AutoCloseable {
 
     @Override
     public void close() {
+        endStep();
+    }
+
+    /** Takes the meter off the screen. */
+    void endStep() {
         ProgressMeter current = meter;
         if (current != null) current.close();
         meter = null;

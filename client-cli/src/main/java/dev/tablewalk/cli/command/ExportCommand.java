@@ -24,10 +24,10 @@ import picocli.CommandLine.Parameters;
 @Command(
         name = "export",
         description =
-                "Writes rows to a file, in parallel and in no order. JSON Lines is lossless; CSV is Storage Explorer's.",
+                "Writes rows to a file, in parallel and in no order. JSON Lines is lossless; CSV is Storage Explorer's; Parquet is for analysis.",
         footer = {
             "%nExample:",
-            "  tablewalk export books books.csv --plain",
+            "  tablewalk export books books.parquet",
             "  tablewalk export books - | jq .Title",
             "Afresh every night, and resuming after a stop:",
             "  tablewalk export books books.jsonl.gz --force --checkpoint state"
@@ -38,7 +38,7 @@ final class ExportCommand extends TableJobCommand {
             index = "1",
             paramLabel = "FILE",
             description =
-                    "Ends in .jsonl or .csv, and then perhaps .gz. A dash is standard output, which takes no checkpoint.")
+                    "Ends in .jsonl or .csv, and then perhaps .gz, or in .parquet. A dash is standard output, which takes no checkpoint.")
     private Path file = Path.of("");
 
     @Option(names = "--format", paramLabel = "FORMAT", description = "For standard output: jsonl (the default) or csv.")
@@ -74,6 +74,7 @@ final class ExportCommand extends TableJobCommand {
 
     @Override
     String howToGoOn() {
+        if (file.toString().matches("(?is).*\\.parquet")) return "No file was written.";
         return toPipe() ? "The output has only some of the rows, and a pipe cannot resume." : checkpoint.howToResume();
     }
 
@@ -82,7 +83,8 @@ final class ExportCommand extends TableJobCommand {
         if (format != null
                 && !toPipe()
                 && !file.toString()
-                        .matches("(?is).*\\." + (format == FileFormat.CSV ? "csv" : "(jsonl|ndjson)") + "(\\.gz)?")) {
+                        .matches(
+                                "(?is).*\\." + (format == FileFormat.JSONL ? "(jsonl|ndjson)" : format) + "(\\.gz)?")) {
             throw new IllegalArgumentException(
                     "A file's name decides its format, and " + file + " does not agree with --format");
         }

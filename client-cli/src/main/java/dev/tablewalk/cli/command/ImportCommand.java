@@ -11,9 +11,13 @@ import dev.tablewalk.cli.terminal.Terminal;
 import dev.tablewalk.cli.terminal.Words;
 import dev.tablewalk.transfer.ImportJob;
 import dev.tablewalk.transfer.ImportMode;
+import dev.tablewalk.transfer.TransferException;
+import dev.tablewalk.transfer.TransferReason;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -23,19 +27,21 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         name = "import",
-        description = "Loads a JSON or CSV file, gzipped or not. Bad rows go to a rejects file.",
+        description = "Loads JSON, CSV, Parquet or web server logs, gzipped or not. Bad rows go to a rejects file.",
         footer = {
             "%nExample:",
             "  tablewalk import books books.jsonl.gz --create --checkpoint state",
+            "  tablewalk import hits logs/u_ex*.log --create",
             "  tablewalk import orders dump.csv --infer-types --null NULL \\",
             "      --partition-key '{customer:text}' --row-key '{id:pad10}'"
         })
 final class ImportCommand extends TableJobCommand {
     @Parameters(
-            index = "1",
+            index = "1..*",
+            arity = "1..*",
             paramLabel = "FILE",
-            description = "The file to read. A dash is standard input, which takes no checkpoint.")
-    private Path file = Path.of("");
+            description = "The files to read. A dash is standard input, which takes no checkpoint.")
+    private List<Path> files = new ArrayList<>();
 
     @Option(names = "--create", description = "Create the table if it is missing.")
     private boolean create;
@@ -87,12 +93,9 @@ final class ImportCommand extends TableJobCommand {
                 : "To load the rest, run it again" + (mode == ImportMode.INSERT ? " with --mode skip." : ".");
     }
 
-    private ImportJob ends(Terminal terminal, Summary summary) {
+    private ImportJob ends(Path file, @Nullable Table table, Terminal terminal) {
         boolean piped = file.toString().equals("-");
-        summary.put("source", file).put("dryRun", dryRun);
-        if (dryRun) return piped ? ImportJob.dryRun(terminal.in()) : ImportJob.dryRun(file);
-        Table table = tableToChange(account);
-        summary.put("target", table.uri());
+        if (table == null) return piped ? ImportJob.dryRun(terminal.in()) : ImportJob.dryRun(file);
         return piped ? ImportJob.of(terminal.in(), table) : ImportJob.of(file, table);
     }
 
@@ -101,8 +104,47 @@ final class ImportCommand extends TableJobCommand {
         if (dryRun && checkpoint.isGiven()) {
             throw new IllegalArgumentException("A dry run keeps no checkpoint; leave out one of the two flags");
         }
+        summary.put("source", files.stream().map(Path::toString).collect(Collectors.joining(" ")))
+                .put("dryRun", dryRun);
+        Table table = dryRun ? null : tableToChange(account);
+        if (table != null) summary.put("target", table.uri());
+        return files.size() == 1 ? load(files.get(0), table, terminal, summary) : loadEach(table, terminal, summary);
+    }
+
+    /** One file that cannot be read does not keep the others out. */
+    private int loadEach(@Nullable Table table, Terminal terminal, Summary summary) {
+        if (checkpoint.isGiven() || rejectsPath != null) {
+            throw new IllegalArgumentException(
+                    "--checkpoint and --rejects go with one file. Web logs need neither: importing them again adds only what is missing");
+        }
+        for (Path file : files) {
+            if (!Files.exists(file)) {
+                throw new IllegalArgumentException("No such file: " + file + ". Nothing was imported");
+            }
+        }
+        int exit = 0;
+        List<String> failed = new ArrayList<>();
+        for (Path file : files) {
+            try {
+                exit = Math.max(exit, load(file, table, terminal, summary.part("files", "file", file.toString())));
+            } catch (TransferException e) {
+                if (e.reason() == TransferReason.TABLE_MISSING) throw e;
+                terminal.error(Advice.explain(e));
+                summary.part("files", "file", file.toString()).put("error", Terminal.masked(Advice.explain(e)));
+                failed.add(file.toString());
+            }
+        }
+        terminal.note("In all: " + Words.count(summary.total("written")) + (dryRun ? " good, " : " written, ")
+                + Words.count(summary.total("skipped")) + " skipped, " + Words.count(summary.total("rejected"))
+                + " rejected.");
+        if (failed.isEmpty()) return exit;
+        throw new IllegalStateException(
+                failed.size() + " of " + files.size() + " files failed: " + String.join(", ", failed));
+    }
+
+    private int load(Path file, @Nullable Table table, Terminal terminal, Summary summary) {
         ImportJob job = checkpoint
-                .apply(ends(terminal, summary), ImportJob::checkpoint, ImportJob::skipIfComplete)
+                .apply(ends(file, table, terminal), ImportJob::checkpoint, ImportJob::skipIfComplete)
                 .readOptions(options.readOptions())
                 .template(template.template())
                 .ignore(ignored.stream()
@@ -119,7 +161,7 @@ final class ImportCommand extends TableJobCommand {
                 .count("written", result.written())
                 .count("skipped", result.skipped())
                 .count("rejected", result.rejected());
-        String totals = totals(result);
+        String totals = (files.size() == 1 ? "" : file + ": ") + totals(result);
         if (result.rejected() + result.rejectedBefore() == 0) {
             terminal.note(totals);
             tellSince(result.runningSince(), terminal, summary);

@@ -22,6 +22,8 @@ import picocli.CommandLine.Command;
             GetCommand.class,
             QueryCommand.class,
             CountCommand.class,
+            SqlCommand.class,
+            DescribeCommand.class,
             CreateCommand.class,
             DropCommand.class,
             UpdateCommand.class,

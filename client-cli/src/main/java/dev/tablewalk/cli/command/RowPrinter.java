@@ -28,7 +28,14 @@ final class RowPrinter {
         TABLE,
         VERTICAL,
         JSONL,
-        CSV
+        CSV;
+
+        static Layout chosen(@Nullable Layout format, boolean json, Layout usual) {
+            if (json && format != null && format != JSONL) {
+                throw new IllegalArgumentException("--json is short for --format jsonl; give one of the two");
+            }
+            return json ? JSONL : requireNonNullElse(format, usual);
+        }
     }
 
     @Option(names = "--select", split = ",", paramLabel = "NAME", description = "Only these properties.")
@@ -65,10 +72,7 @@ final class RowPrinter {
 
     /** {@code cuts} says whether long values may be cut to fit. */
     void print(Iterator<List<Entity>> pages, boolean cuts, Terminal terminal) throws IOException {
-        Layout layout = requireNonNullElse(format, json ? Layout.JSONL : plain ? Layout.CSV : usual);
-        if (json && layout != Layout.JSONL) {
-            throw new IllegalArgumentException("--json is short for --format jsonl; give one of the two");
-        }
+        Layout layout = Layout.chosen(format, json, plain ? Layout.CSV : usual);
         if (plain && layout != Layout.CSV) throw new IllegalArgumentException("--plain goes with --format csv");
         terminal.beginWork();
         boolean uncut = wide || !cuts;
@@ -81,7 +85,7 @@ final class RowPrinter {
                 ? new CsvPrinter(select, plain, rawCells, line -> terminal.println(shown.apply(line)))
                 : null) {
             Consumer<List<Entity>> out = switch (layout) {
-                case TABLE -> new TextTable(terminal, select, uncut)::print;
+                case TABLE -> TextTable.ofRows(terminal, select, uncut)::print;
                 case VERTICAL ->
                     eachRow(new VerticalRows(terminal, uncut ? Integer.MAX_VALUE : terminal.width())::print);
                 case JSONL -> eachRow(row -> terminal.println(EntityJson.write(row)));

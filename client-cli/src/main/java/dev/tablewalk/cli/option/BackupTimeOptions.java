@@ -1,5 +1,7 @@
 package dev.tablewalk.cli.option;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.tablewalk.transfer.Backup;
 import java.nio.file.Path;
 import java.time.DateTimeException;
@@ -23,7 +25,11 @@ public final class BackupTimeOptions {
     private @Nullable Instant asOf;
 
     public Backup find(Path folder, String table) {
-        return asOf == null ? Backup.latest(folder, table) : Backup.asOf(folder, table, asOf);
+        return Backup.asOf(folder, table, time());
+    }
+
+    public Instant time() {
+        return requireNonNullElse(asOf, Instant.MAX);
     }
 
     public boolean isGiven() {

@@ -16,7 +16,7 @@ public final class FileOptions {
     @Option(
             names = "--format",
             paramLabel = "FORMAT",
-            description = "jsonl or csv. By default the file's name decides.")
+            description = "jsonl, csv, parquet or w3c. By default the file's name decides.")
     private @Nullable FileFormat format;
 
     @Option(

@@ -11,7 +11,9 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
 
 /** The flags that choose rows. */
 public final class RowOptions {
@@ -28,7 +30,11 @@ public final class RowOptions {
             description = "A condition that is sent as it is. Nothing checks it, nor the rows that come back.")
     private @Nullable String rawFilter;
 
-    @Option(names = "--partition", paramLabel = "KEY", description = "Only this partition.")
+    @Option(
+            names = "--partition",
+            paramLabel = "KEY",
+            description =
+                    "Only this partition. Each flag for a key takes values with codecs, like '{42:pad10}', '{2024-02-29T13:00Z:ticks}' or '{now-1h:instant}'.")
     private @Nullable String partition;
 
     @Option(names = "--partition-prefix", paramLabel = "TEXT", description = "Partition keys that start with this.")
@@ -63,6 +69,11 @@ public final class RowOptions {
             description = "Rows written since then.")
     private @Nullable Age newerThan;
 
+    @Spec(Spec.Target.MIXEE)
+    private CommandLine.Model.@Nullable CommandSpec command;
+
+    private @Nullable RowSelection keys;
+
     /** The rows that the flags choose for a job that only reads them. It tells of a filter that may not mean what it seems to on this table, which is null for a job that takes its own sample. */
     public RowSelection selection(@Nullable Table table, Terminal terminal) {
         unclearAge()
@@ -94,6 +105,8 @@ public final class RowOptions {
         unclearAge().ifPresent(age -> {
             throw new IllegalArgumentException(Age.bothReadings(age.text()));
         });
+        partitionBounds().requireOneReading();
+        rowBounds().requireOneReading();
         return all();
     }
 
@@ -131,15 +144,35 @@ public final class RowOptions {
                 : rows.newerThan(Duration.from(newerThan.amount()));
     }
 
+    private KeyBoundFlags partitionBounds() {
+        return KeyBoundFlags.of("partition", partitionFrom, partitionUntil);
+    }
+
+    private KeyBoundFlags rowBounds() {
+        return KeyBoundFlags.of("row", rowFrom, rowUntil);
+    }
+
+    /** They are worked out once, since they may name the present time. */
     private RowSelection keys() {
+        if (keys != null) return keys;
+        requireFixedIfResumable();
         RowSelection rows = RowSelection.all();
-        if (partition != null) rows = rows.partition(partition);
-        if (partitionPrefix != null) rows = rows.partitionPrefix(partitionPrefix);
-        if (partitionFrom != null) rows = rows.partitionFrom(partitionFrom);
-        if (partitionUntil != null) rows = rows.partitionUntil(partitionUntil);
-        if (rowPrefix != null) rows = rows.rowPrefix(rowPrefix);
-        if (rowFrom != null) rows = rows.rowFrom(rowFrom);
-        return rowUntil == null ? rows : rows.rowUntil(rowUntil);
+        if (partition != null) rows = rows.partition(new KeyText(partition).key());
+        if (partitionPrefix != null) rows = rows.partitionPrefix(new KeyText(partitionPrefix).key());
+        if (rowPrefix != null) rows = rows.rowPrefix(new KeyText(rowPrefix).key());
+        rows = partitionBounds().applyTo(rows, RowSelection::partitionFrom, RowSelection::partitionUntil);
+        keys = rowBounds().applyTo(rows, RowSelection::rowFrom, RowSelection::rowUntil);
+        return keys;
+    }
+
+    private void requireFixedIfResumable() {
+        if (command != null
+                && command.commandLine().getParseResult().hasMatchedOption("--checkpoint")
+                && Stream.of(partition, partitionPrefix, partitionFrom, partitionUntil, rowPrefix, rowFrom, rowUntil)
+                        .anyMatch(key -> key != null && new KeyText(key).namesNow())) {
+            throw new IllegalArgumentException(
+                    "{now} would mean other rows when the job resumes; with --checkpoint, give a fixed time");
+        }
     }
 
     public boolean isGiven() {

@@ -2,6 +2,7 @@ package dev.tablewalk.cli.option;
 
 import dev.tablewalk.Query;
 import dev.tablewalk.Scan;
+import dev.tablewalk.sql.Sql;
 import dev.tablewalk.transfer.TransferJob;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
@@ -43,6 +44,12 @@ public final class ThroughputOptions {
     /** The same for a job that reads no table, and so ignores the page size whatever it is. */
     public <J extends TransferJob<J, ?>> J applyToWrites(J job) {
         J paced = (flatOut ? job.flatOut() : job).parallelism(parallelism);
+        return rowsPerSecond == null ? paced : paced.maxRowsPerSecond(rowsPerSecond);
+    }
+
+    /** Statements at this pace. */
+    public Sql apply(Sql sql) {
+        Sql paced = (flatOut ? sql.flatOut() : sql).parallelism(parallelism).pageSize(pageSize);
         return rowsPerSecond == null ? paced : paced.maxRowsPerSecond(rowsPerSecond);
     }
 

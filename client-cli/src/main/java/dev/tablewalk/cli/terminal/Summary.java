@@ -21,9 +21,9 @@ public final class Summary {
             JsonFactory.builder().enable(JsonWriteFeature.ESCAPE_NON_ASCII).build();
     private static final int MOST_ITEMS = 1000;
 
-    private final Map<String, Object> members = new LinkedHashMap<>();
+    private final Map<String, @Nullable Object> members = new LinkedHashMap<>();
     private final Map<String, List<Object>> lists = new LinkedHashMap<>();
-    private final Map<String, Summary> tables = new HashMap<>();
+    private final Map<List<String>, Summary> parts = new HashMap<>();
     private final @Nullable Summary whole;
 
     public Summary() {
@@ -34,8 +34,8 @@ public final class Summary {
         this.whole = whole;
     }
 
-    /** A number or a Boolean stays one. Anything else becomes text. */
-    public synchronized Summary put(String name, Object value) {
+    /** A number, a Boolean or null stays one. Anything else becomes text. */
+    public synchronized Summary put(String name, @Nullable Object value) {
         members.put(name, value);
         return this;
     }
@@ -58,10 +58,15 @@ public final class Summary {
     }
 
     /** The part for one table of several. */
-    public synchronized Summary table(String name) {
-        return tables.computeIfAbsent(name, unused -> {
-            Summary part = new Summary(this).put("table", name);
-            append("tables", part);
+    public Summary table(String name) {
+        return part("tables", "table", name);
+    }
+
+    /** The item of this list that has this name, under this member. It is added at the first call. */
+    public synchronized Summary part(String list, String member, String name) {
+        return parts.computeIfAbsent(List.of(list, name), unused -> {
+            Summary part = new Summary(this).put(member, name);
+            append(list, part);
             return part;
         });
     }
@@ -79,7 +84,7 @@ public final class Summary {
 
     private synchronized void write(JsonGenerator out) throws IOException {
         out.writeStartObject();
-        for (Map.Entry<String, Object> member : members.entrySet()) {
+        for (Map.Entry<String, @Nullable Object> member : members.entrySet()) {
             out.writeFieldName(member.getKey());
             write(member.getValue(), out);
         }
@@ -91,15 +96,18 @@ public final class Summary {
         out.writeEndObject();
     }
 
-    private static void write(Object value, JsonGenerator out) throws IOException {
-        if (value instanceof Summary part) {
+    private static void write(@Nullable Object value, JsonGenerator out) throws IOException {
+        if (value == null) {
+            out.writeNull();
+        } else if (value instanceof Summary part) {
             part.write(out);
         } else if (value instanceof Entity row) {
             out.writeRawValue(EntityJson.write(row));
-        } else if (value instanceof Number || value instanceof Boolean) {
+        } else if (value instanceof Boolean
+                || (value instanceof Number number && Double.isFinite(number.doubleValue()))) {
             out.writeRawValue(value.toString());
         } else {
-            out.writeString(value.toString());
+            out.writeString(value instanceof byte[] ? Words.value(value) : value.toString());
         }
     }
 }

@@ -26,15 +26,26 @@ public final class TextTable {
     private boolean started;
     private @Nullable VerticalRows vertical;
 
-    public TextTable(Terminal terminal, List<String> selected, boolean wide) {
+    /** The columns come first, and any others that the rows have follow. */
+    public TextTable(Terminal terminal, List<String> columns, boolean wide) {
         this.terminal = terminal;
         this.wide = wide;
         lineWidth = wide ? Integer.MAX_VALUE : terminal.width();
+        columns.forEach(name -> widths.put(name, TextWidth.of(Words.printable(name))));
+    }
+
+    /** For a table's rows, with these properties or all. */
+    public static TextTable ofRows(Terminal terminal, List<String> selected, boolean wide) {
         List<String> first = selected.isEmpty() ? TableLimits.SYSTEM_PROPERTIES : List.of("PartitionKey", "RowKey");
-        Stream.concat(first.stream(), selected.stream()).forEach(name -> widths.put(name, TextWidth.of(name)));
+        return new TextTable(
+                terminal, Stream.concat(first.stream(), selected.stream()).toList(), wide);
     }
 
     public void print(List<Entity> rows) {
+        printValues(rows.stream().map(VerticalRows::valuesOf).toList());
+    }
+
+    public void printValues(List<Map<String, Object>> rows) {
         if (rows.isEmpty()) return;
         Map<String, Integer> before = Map.copyOf(widths);
         List<Map<String, String>> lines = rows.stream().map(this::cells).toList();
@@ -43,11 +54,11 @@ public final class TextTable {
         int cap = widestThatFits();
         if (vertical == null && cap < MIN_WIDTH) {
             if (started) terminal.println("");
-            terminal.note("The columns do not fit, so each row is a block. --select chooses fewer.");
+            terminal.note("The columns do not fit, so each row is a block. Select fewer, or give --wide.");
             vertical = new VerticalRows(terminal, lineWidth);
         }
         if (vertical != null) {
-            rows.forEach(vertical::print);
+            rows.forEach(vertical::printValues);
             return;
         }
         if (!started || !widths.equals(before)) {
@@ -73,14 +84,13 @@ public final class TextTable {
                 - GAP;
     }
 
-    private Map<String, String> cells(Entity row) {
-        Map<String, String> cells = new LinkedHashMap<>(
-                Map.of("PartitionKey", Words.printable(row.partitionKey()), "RowKey", Words.printable(row.rowKey())));
-        if (widths.containsKey("Timestamp")) {
-            row.timestamp().ifPresent(time -> cells.put("Timestamp", Words.value(time)));
-        }
-        row.forEach((name, value) ->
-                cells.put(name, TextWidth.fit(Words.value(value), wide ? Integer.MAX_VALUE : MAX_WIDTH)));
+    private Map<String, String> cells(Map<String, Object> row) {
+        Map<String, String> cells = new LinkedHashMap<>();
+        row.forEach((name, value) -> {
+            boolean whole = wide || TableLimits.SYSTEM_PROPERTIES.contains(name);
+            cells.put(name, TextWidth.fit(Words.value(value), whole ? Integer.MAX_VALUE : MAX_WIDTH));
+        });
+        if (!widths.containsKey("Timestamp")) cells.remove("Timestamp");
         return cells;
     }
 

@@ -1,5 +1,6 @@
 package dev.tablewalk.cli.terminal;
 
+import dev.tablewalk.model.EdmType;
 import dev.tablewalk.model.Entity;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -18,20 +19,36 @@ public final class VerticalRows {
         this.width = width;
     }
 
-    public void print(Entity row) {
+    static Map<String, Object> valuesOf(Entity row) {
         Map<String, Object> values = new LinkedHashMap<>();
         values.put("PartitionKey", row.partitionKey());
         values.put("RowKey", row.rowKey());
         row.timestamp().ifPresent(time -> values.put("Timestamp", time));
         row.forEach(values::put);
+        return values;
+    }
+
+    public void print(Entity row) {
+        printValues(valuesOf(row));
+    }
+
+    public void printValues(Map<String, Object> values) {
         int names = values.keySet().stream()
                 .mapToInt(name -> TextWidth.of(TextWidth.fit(name, width / 3)))
                 .max()
-                .orElseThrow();
+                .orElse(0);
         if (started) terminal.println("");
         started = true;
         values.forEach((name, value) -> terminal.println(TextWidth.pad(TextWidth.fit(name, width / 3), names) + "  "
-                + TextWidth.pad(Words.type(value).substring("Edm.".length()), TYPE_WIDTH) + "  "
+                + TextWidth.pad(typeOf(value), TYPE_WIDTH) + "  "
                 + TextWidth.fit(Words.value(value), width - names - TYPE_WIDTH - 4)));
+    }
+
+    /** An answer from SQL has a few types that no property has. */
+    private static String typeOf(Object value) {
+        return EdmType.of(value)
+                .map(EdmType::toString)
+                .orElse(value.getClass().getSimpleName())
+                .replaceFirst("^(Edm\\.|Big|Local)", "");
     }
 }

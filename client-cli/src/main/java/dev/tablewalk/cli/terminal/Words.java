@@ -3,6 +3,7 @@ package dev.tablewalk.cli.terminal;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.tablewalk.model.EdmType;
+import java.math.BigDecimal;
 import java.time.Instant;
 import java.util.Base64;
 import java.util.Locale;
@@ -33,6 +34,7 @@ public final class Words {
     /** A time has at most the seven fraction digits that the service keeps. */
     public static String value(Object value) {
         if (value instanceof Instant) return value.toString().replaceFirst("(\\.\\d{7})00Z$", "$1Z");
+        if (value instanceof BigDecimal number) return number.toPlainString();
         return value instanceof byte[] bytes ? Base64.getEncoder().encodeToString(bytes) : value.toString();
     }
 

@@ -1,6 +1,7 @@
 package dev.tablewalk.internal.scan;
 
 import dev.tablewalk.internal.concurrent.Tasks;
+import dev.tablewalk.internal.limits.ServiceLimits;
 import dev.tablewalk.internal.query.KeyOrder;
 import dev.tablewalk.internal.query.QueryRun;
 import dev.tablewalk.internal.query.QuerySpec;
@@ -19,6 +20,8 @@ import java.util.concurrent.Future;
 /** Runs the probes that split a query. They leave out its other conditions, which could make each one a long search. */
 public final class PieceProber {
     private static final int CONCURRENCY = 16;
+    static final int ESTIMATE_PIECES = 32;
+    static final int ESTIMATE_PROBES = 264;
 
     private PieceProber() {}
 
@@ -26,19 +29,45 @@ public final class PieceProber {
         return 256 + 16 * pieces;
     }
 
-    public static List<List<KeyBounds>> split(TableApi tableApi, Selection selection, int pieces) {
-        TableApi api = tableApi.beginCall();
-        KeyBounds whole = new KeyBounds(selection.partitions(), selection.rows());
-        if (pieces == 1 || !api.sorted() || !selection.hasRoomForBounds()) return List.of(List.of(whole));
+    public static List<List<KeyBounds>> split(TableApi api, Selection selection, int pieces) {
+        return pieces == 1 || !canProbe(api, selection)
+                ? whole(selection)
+                : plan(api.beginCall(), selection, pieces, maxProbes(pieces)).pieces();
+    }
+
+    /** Where the keys cannot be probed, the first ones are all that is known. */
+    public static PiecePlanner.Plan estimate(TableApi api, Selection selection) {
+        if (canProbe(api, selection)) return plan(api.beginCall(), selection, ESTIMATE_PIECES, ESTIMATE_PROBES);
+        try (QueryRun<Entity> run =
+                QueryRun.<Entity>oneCall(QuerySpec.of(api, selection.table()).with(selection.keysOnly()), row -> row)) {
+            Page<Entity> page = run.page(ServiceLimits.MAX_PAGE_ROWS);
+            boolean exact = page.next().isEmpty();
+            return new PiecePlanner.Plan(
+                    whole(selection),
+                    new PiecePlanner.Size(
+                            page.rows().size(), exact ? page.rows().size() : Long.MAX_VALUE, exact));
+        }
+    }
+
+    private static boolean canProbe(TableApi api, Selection selection) {
+        return api.sorted() && selection.hasRoomForBounds();
+    }
+
+    private static List<List<KeyBounds>> whole(Selection selection) {
+        return List.of(List.of(new KeyBounds(selection.partitions(), selection.rows())));
+    }
+
+    private static PiecePlanner.Plan plan(TableApi api, Selection selection, int pieces, int maxProbes) {
         ExecutorService pool = api.platform().pool("tablewalk-split", CONCURRENCY);
         try {
-            List<List<KeyBounds>> found = PiecePlanner.split(whole, pieces, maxProbes(pieces), ranges -> {
-                List<Future<PiecePlanner.Probe>> probes = ranges.stream()
-                        .map(range -> pool.submit(() -> probe(api, selection.table(), range)))
-                        .toList();
-                return probes.stream().map(Tasks::await).toList();
-            });
-            return found.isEmpty() ? List.of(List.of(whole)) : found;
+            PiecePlanner.Plan plan = PiecePlanner.split(
+                    new KeyBounds(selection.partitions(), selection.rows()), pieces, maxProbes, ranges -> {
+                        List<Future<PiecePlanner.Probe>> probes = ranges.stream()
+                                .map(range -> pool.submit(() -> probe(api, selection.table(), range)))
+                                .toList();
+                        return probes.stream().map(Tasks::await).toList();
+                    });
+            return plan.pieces().isEmpty() ? new PiecePlanner.Plan(whole(selection), plan.size()) : plan;
         } finally {
             pool.shutdownNow();
         }

@@ -55,8 +55,17 @@ public final class PiecePlanner {
     /** The probes that go out together. */
     private static final int ROUND = 16;
 
+    /** The factor by which the guesses may be off, either way. */
+    private static final double ERROR = 2;
+
     /** The first keys of a range, and whether it may have more. */
     public record Probe(List<EntityKey> keys, boolean more) {}
+
+    /** A range for the number of rows. Its high end is {@link Long#MAX_VALUE} if nothing is known of it. */
+    public record Size(long least, long most, boolean exact) {}
+
+    /** Each piece is up to three ranges. */
+    public record Plan(List<List<KeyBounds>> pieces, Size size) {}
 
     /** The rows from a key on: one that was seen, or else the guess for an unprobed range. */
     private record Estimate(
@@ -70,22 +79,52 @@ public final class PiecePlanner {
     /** The rows seen in each partition that is surveyed inside. */
     private final Map<String, Double> rowsSeenByPartition = new HashMap<>();
 
+    /** See {@link UnprobedRange#fill}. */
+    private final List<Double> rowFills = new ArrayList<>();
+
+    private final List<Double> partitionFills = new ArrayList<>();
+
     private PiecePlanner(KeyBounds whole) {
         this.whole = whole;
     }
 
-    /** The prober gets the ranges of one round, and may read them at once. Each piece is up to three ranges. */
-    public static List<List<KeyBounds>> split(
+    /** The prober gets the ranges of one round, and may read them at once. */
+    public static Plan split(
             KeyBounds whole, int pieces, int maxProbes, Function<List<KeyBounds>, List<Probe>> prober) {
         PiecePlanner planner = new PiecePlanner(whole);
         planner.note(whole, prober.apply(List.of(whole)).get(0), List.of(), 0, null);
+
         for (int left = maxProbes - 1; left > 0; ) {
+
             List<UnprobedRange> chosen = planner.choose(pieces, Math.min(ROUND, left));
             if (chosen.isEmpty()) break;
             planner.probe(chosen, prober);
             left -= chosen.size();
         }
-        return planner.tile(planner.cuts(pieces));
+        return new Plan(planner.tile(planner.cuts(pieces)), planner.size());
+    }
+
+    /**
+     * Each unprobed range has two guesses: by the density of the keys before it, and that scaled by what the probes found. They differ much for keys such as
+     * names and paths, which leave most of their space empty. The range spans both.
+     */
+    private Size size() {
+        double rowFill = fill(rowFills);
+        double partitionFill = fill(partitionFills);
+        double least = 0;
+        double most = 0;
+        for (Estimate guess : guesses()) {
+            UnprobedRange tail = requireNonNull(guess.tail);
+            double fill = tail.bounds.inOnePartition() ? rowFill : partitionFill;
+            least += guess.rows * Math.min(1, fill) / ERROR;
+            most += guess.rows * Math.max(1, fill) * (tail.isOpen() ? UnprobedRange.GALLOP : ERROR);
+        }
+        return new Size(seen.size() + (long) least, seen.size() + (long) Math.ceil(most), unprobed.isEmpty());
+    }
+
+    private static double fill(List<Double> found) {
+        // One probe that met the guess is added, so that a few which hit gaps do not bring it to nothing.
+        return (1 + found.stream().mapToDouble(Double::doubleValue).sum()) / (1 + found.size());
     }
 
     private List<UnprobedRange> choose(int pieces, int count) {
@@ -130,6 +169,10 @@ public final class PiecePlanner {
             if (cuts.get(i).isEmpty()) {
                 note(ranges.get(i), probe, tail.sample, tail.gaplessKeys, tail.origin);
             } else {
+                List<String> found =
+                        probe.keys.stream().map(tail.bounds::along).distinct().toList();
+                tail.fill(cuts.get(i).get(), found, probe.more)
+                        .ifPresent((tail.bounds.inOnePartition() ? rowFills : partitionFills)::add);
                 boolean runsOn = tail.endAt(
                         cuts.get(i).get(), probe.keys.isEmpty() ? null : tail.bounds.along(probe.keys.get(0)));
                 unprobed.add(tail);

@@ -5,12 +5,13 @@ import static java.util.Objects.requireNonNull;
 import dev.tablewalk.keys.KeyRange;
 import java.util.Arrays;
 import java.util.List;
+import java.util.OptionalDouble;
 import org.jspecify.annotations.Nullable;
 
 /** Keys that no probe has seen, which follow a sample. How many there are is guessed from how close the sample's lie. */
 final class UnprobedRange {
     /** How much farther than what was seen a guess may reach. */
-    private static final int GALLOP = 8;
+    static final int GALLOP = 8;
 
     private static final int MIN_SAMPLE = 3;
 
@@ -102,6 +103,19 @@ final class UnprobedRange {
 
     private @Nullable String at(double distance) {
         return ruler == null ? null : ruler.keyAt(distance).orElse(null);
+    }
+
+    /**
+     * How densely the keys lay where a probe looked, as a share of what was guessed. The gap before them counts, so over many cuts this averages out to how
+     * well the key space is filled. It is empty if there was no firm guess.
+     */
+    OptionalDouble fill(String cut, List<String> found, boolean more) {
+        if (ruler == null || isOpen()) return OptionalDouble.empty();
+        double span = more && !found.isEmpty()
+                ? ruler.between(cut, found.get(found.size() - 1))
+                : left - ruler.between(last(), cut);
+        // Keys that differ only beyond the ruler's precision seem to have no distance.
+        return OptionalDouble.of(Math.min(GALLOP, found.size() / Math.max(1, span / spacing)));
     }
 
     /** Gives up what lies from the cut on, where a probe found this key first, or none. Returns whether the keys run on to there. */

@@ -77,12 +77,22 @@ record SortedKeys(List<EntityKey> keys) {
                         pieces,
                         PieceProber.maxProbes(pieces),
                         ranges -> ranges.stream().map(probe).toList())
+                .pieces()
                 .stream()
                 .map(piece -> piece.stream()
                         .mapToInt(
                                 range -> page(range, null, keys.size()).items().size())
                         .sum())
                 .toList();
+    }
+
+    PiecePlanner.Size estimate() {
+        return PiecePlanner.split(
+                        EVERYTHING,
+                        PieceProber.ESTIMATE_PIECES,
+                        PieceProber.ESTIMATE_PROBES,
+                        ranges -> ranges.stream().map(this::probe).toList())
+                .size();
     }
 
     private int start(KeyBounds bounds) {

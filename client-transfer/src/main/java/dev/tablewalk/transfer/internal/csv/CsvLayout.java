@@ -76,10 +76,13 @@ public final class CsvLayout {
         Object value = row.find(name).orElse(null);
         if (value == null) return style.typeColumns() ? "," : "";
         if (value instanceof String text) requireWholePairs(text, name, row);
+        return valueCell(value, style.rawCells()) + (style.typeColumns() ? "," + Display.type(value) : "");
+    }
+
+    public static String valueCell(Object value, boolean raw) {
         // A plain negative number is no formula.
         boolean number = value instanceof Number n && Double.isFinite(n.doubleValue());
-        return (number ? value.toString() : cell(Display.value(value), style.rawCells()))
-                + (style.typeColumns() ? "," + Display.type(value) : "");
+        return number ? value.toString() : cell(Display.value(value), raw);
     }
 
     private static void requireWholePairs(String text, String name, Entity row) {

@@ -8,11 +8,11 @@ import dev.tablewalk.transfer.internal.chain.BackupFolder;
 import dev.tablewalk.transfer.internal.chain.ChainReader;
 import dev.tablewalk.transfer.internal.files.FileRows;
 import dev.tablewalk.transfer.internal.files.InputFile;
+import dev.tablewalk.transfer.internal.format.RowFile;
 import dev.tablewalk.transfer.internal.io.JobProblem;
 import dev.tablewalk.transfer.internal.io.ParsedRow;
 import dev.tablewalk.transfer.internal.io.RowReader;
 import dev.tablewalk.transfer.internal.io.SortedRows;
-import dev.tablewalk.transfer.internal.io.TextFile;
 import dev.tablewalk.transfer.internal.job.JobContext;
 import dev.tablewalk.transfer.internal.job.JobEvents;
 import dev.tablewalk.transfer.internal.job.RowBounds;
@@ -57,8 +57,8 @@ public sealed interface DiffSide {
         public SortedRows open(JobContext context, RowBounds rows) throws IOException {
             Predicate<Entity> chosen = SyncScope.withoutTimes(rows);
             return sorted(sort -> {
-                try (TextFile text = file.open()) {
-                    FileRows all = new FileRows(context, file, text);
+                try (RowFile opened = file.open()) {
+                    FileRows all = new FileRows(context, file, opened);
                     RowReader reader = all.reader();
                     context.events().onStep(JobEvents.Step.READ_FILE);
                     long count = 0;

@@ -81,7 +81,7 @@ public final class ExportRun {
     @SuppressWarnings("try") // The lock is only held.
     public static Totals run(JobContext context, Spec job) throws IOException {
         RowFormat format = FileFormats.forWriting(job.file);
-        FileFormats.requireHeaderFor(job.style, format);
+        FileFormats.requireHeaderFor(job.style, format.hasHeader());
         context.resuming().requireApartFrom(job.file, "export");
         try (FileGuard lock = FileGuard.on(job.file);
                 JobCheckpoint checkpoint =
@@ -137,7 +137,7 @@ public final class ExportRun {
     }
 
     private void scan() throws IOException {
-        requireNameFree();
+        requireNameFree(job);
         requirePartialIntact();
         FilterCheck.requireNoRival(context, job.rows, job.table);
         Set<String> columns = new HashSet<>(state.staged().columns());
@@ -174,7 +174,7 @@ public final class ExportRun {
         if (!Files.exists(partial)) throw checkpoint.refused("goes with " + partial + ", which is missing");
         requirePartialIntact();
         if (csv) convertToCsv(whole);
-        requireNameFree();
+        requireNameFree(job);
         save(state.whole(signature(whole)));
         Files.move(whole, file, StandardCopyOption.ATOMIC_MOVE);
     }
@@ -204,7 +204,8 @@ public final class ExportRun {
         checkpoint.save(changed.fields().text(FILE, placeOf(file)).text(TABLE, JobIdentity.ofTable(job.table)));
     }
 
-    private void requireNameFree() {
+    static void requireNameFree(Spec job) {
+        Path file = job.file;
         if (Files.isDirectory(file)) throw new JobProblem(Reason.BAD_FILE, file + " is a folder");
         if (Files.exists(file) && !Files.isRegularFile(file)) {
             throw new JobProblem(Reason.BAD_FILE, file + " is a pipe or a device, which an export cannot replace");

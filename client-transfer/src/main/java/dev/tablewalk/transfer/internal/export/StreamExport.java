@@ -29,7 +29,7 @@ public record StreamExport(
         Table table, OutputStream target, RowFormat format, RowBounds rows, List<String> select, CsvStyle style) {
     /** Returns the number of rows. */
     public long run(JobContext context) throws IOException {
-        FileFormats.requireHeaderFor(style, format);
+        FileFormats.requireHeaderFor(style, format.hasHeader());
         FilterCheck.requireNoRival(context, rows, table);
         Scan<Entity> scan = context.startScan(SelectedColumns.of(rows.query(table), select));
         Writer out = new BufferedWriter(new OutputStreamWriter(target, UTF_8), 1 << 16);

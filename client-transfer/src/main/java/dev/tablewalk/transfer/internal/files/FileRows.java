@@ -2,14 +2,13 @@ package dev.tablewalk.transfer.internal.files;
 
 import dev.tablewalk.model.EdmType;
 import dev.tablewalk.transfer.internal.cells.CellParser;
-import dev.tablewalk.transfer.internal.format.RowFormat;
+import dev.tablewalk.transfer.internal.format.RowFile;
 import dev.tablewalk.transfer.internal.format.RowSource;
 import dev.tablewalk.transfer.internal.io.FileRecord;
 import dev.tablewalk.transfer.internal.io.JobProblem;
 import dev.tablewalk.transfer.internal.io.Notices;
 import dev.tablewalk.transfer.internal.io.Reason;
 import dev.tablewalk.transfer.internal.io.RowReader;
-import dev.tablewalk.transfer.internal.io.TextFile;
 import dev.tablewalk.transfer.internal.job.JobContext;
 import dev.tablewalk.transfer.internal.job.JobEvents;
 import dev.tablewalk.transfer.internal.reshape.DoubtSurvey;
@@ -31,8 +30,8 @@ import org.jspecify.annotations.Nullable;
 public final class FileRows {
     private final JobContext context;
     private final InputFile input;
-    private final TextFile text;
-    private final RowFormat format;
+    private final RowFile file;
+
     private final Notices notices;
     private final Map<String, UnaryOperator<Object>> typing = new HashMap<>();
 
@@ -41,17 +40,15 @@ public final class FileRows {
 
     private boolean hasLineColumn;
 
-    public FileRows(JobContext context, InputFile input, TextFile text) throws IOException {
+    public FileRows(JobContext context, InputFile input, RowFile file) throws IOException {
         this.context = context;
         this.input = input;
-        this.text = text;
-        format = input.format() != null
-                ? input.format()
-                : FileFormats.of(input.namedFormat().orElse(null), text);
+        this.file = file;
+
         notices = context.notices();
         // A CSV header shows which columns there are. In JSON, only the rows do.
         Map<String, EdmType> types = new HashMap<>();
-        if (!format.hasHeader()) {
+        if (!file.hasHeader()) {
             input.cells()
                     .types()
                     .forEach((name, type) -> types.put(input.shape().names().inFile(name), CellParser.type(type)));
@@ -73,7 +70,7 @@ public final class FileRows {
         boolean toTheEnd = infers || input.shape().namesLine() || records.needsSurvey();
         Set<String> settled = new HashSet<>(typed);
         settled.addAll(input.shape().ignored());
-        TypeSurvey types = new TypeSurvey(input.cells(), !format.hasHeader(), settled);
+        TypeSurvey types = new TypeSurvey(input.cells(), !file.hasHeader(), settled);
         DoubtSurvey doubts = new DoubtSurvey(input.cells(), input.shape().names());
         context.events().onStep(JobEvents.Step.CHECK);
         long count = 0;
@@ -93,7 +90,7 @@ public final class FileRows {
         if (anyRow && !unseen.isEmpty()) {
             throw new JobProblem(
                     Reason.BAD_FILE,
-                    "No row of " + text.name() + " has " + String.join(" or ", unseen)
+                    "No row of " + file.name() + " has " + String.join(" or ", unseen)
                             + ", which is to get a type or a name, or be left out");
         }
         typing.putAll(doubts.settle(notices));
@@ -120,8 +117,7 @@ public final class FileRows {
 
     /** {@code inColumns} says that even a row which is fine as it stands must be taken apart. */
     private RowSource records(boolean inColumns) throws IOException {
-        text.rewind();
-        return format.source(text, input.cells(), input.shape().names(), inColumns, notices);
+        return file.records(input.cells(), input.shape().names(), inColumns, notices);
     }
 
     /** Starts a pass. It ends any pass before it. */
@@ -132,13 +128,13 @@ public final class FileRows {
         return () -> {
             FileRecord record = records.next();
             if (record != null) return assembler.assemble(record);
-            text.requireUnchanged();
+            file.requireUnchanged();
             return null;
         };
     }
 
     public void rowDone(long rows) {
-        context.rowDone(rows, text::fractionRead);
+        context.rowDone(rows, file::fractionRead);
         context.throwIfCancelled();
     }
 }

@@ -7,26 +7,27 @@ import dev.tablewalk.transfer.internal.io.Notices;
 import dev.tablewalk.transfer.internal.io.TextFile;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.charset.Charset;
+import java.nio.file.Path;
 import java.util.Collection;
 import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** A file format. To add one, implement this in a package of its own, and list it in {@code FileFormats}. */
-public interface RowFormat {
+/** A format of text that is written as well as read. */
+public interface RowFormat extends InputFormat {
     /** The lines of a finished file, each with its line break. */
     interface Lines {
         /** Null after the last. */
         byte @Nullable [] next() throws IOException;
     }
 
-    /** That of its constant in the public {@code FileFormat}. It enters checkpoints, so it never changes. */
-    String name();
+    @Override
+    default RowFile open(Path path, String name, @Nullable Charset encoding) throws IOException {
+        return new TextRowFile(new TextFile(path, name, encoding, false), this);
+    }
 
-    /** The endings of the files that it reads. */
-    List<String> endings();
-
-    /** Those of them that an export may have. */
+    /** The endings that an export may have. */
     List<String> exportEndings();
 
     /** Whether a file names its columns before its rows. Its values are then all text, and an export needs a second pass. */

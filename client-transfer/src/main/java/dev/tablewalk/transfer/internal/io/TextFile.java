@@ -21,6 +21,7 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
+import java.time.Instant;
 import java.util.HexFormat;
 import java.util.regex.Pattern;
 import java.util.zip.CRC32;
@@ -29,6 +30,7 @@ import org.apache.commons.compress.compressors.gzip.GzipCompressorInputStream;
 import org.apache.commons.io.ByteOrderMark;
 import org.apache.commons.io.IOUtils;
 import org.apache.commons.io.input.BOMInputStream;
+import org.apache.commons.io.input.BoundedInputStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -63,8 +65,14 @@ public final class TextFile implements Closeable {
     private final long size;
     private final long characters;
 
-    /** The name is for messages. */
-    public TextFile(Path path, String name, @Nullable Charset given) throws IOException {
+    /** The bytes that were checked. No later pass reads past them. */
+    private final long checkedBytes;
+
+    private final boolean mayGrow;
+
+    /** The name is for messages. A file that may grow, as a log does, is read as far as it went when it was opened. */
+    public TextFile(Path path, String name, @Nullable Charset given, boolean mayGrow) throws IOException {
+        this.mayGrow = mayGrow;
         this.path = path;
         this.name = name;
         modified = Files.getLastModifiedTime(path);
@@ -80,6 +88,7 @@ public final class TextFile implements Closeable {
             }
             checksum = survey.checksum;
             characters = survey.characters;
+            checkedBytes = survey.bytes;
             file = new FileInputStream(path.toFile());
             text = decoded(file, charset);
         } catch (FileNotFoundException e) {
@@ -101,8 +110,16 @@ public final class TextFile implements Closeable {
         return name;
     }
 
-    private static BufferedReader decoded(InputStream file, Charset charset) throws IOException {
-        return new BufferedReader(new InputStreamReader(withoutMark(unzipped(file)), charset.newDecoder()), 1 << 16);
+    public Instant modified() {
+        return modified.toInstant();
+    }
+
+    private BufferedReader decoded(InputStream file, Charset charset) throws IOException {
+        InputStream checked = BoundedInputStream.builder()
+                .setInputStream(unzipped(file))
+                .setMaxCount(checkedBytes)
+                .get();
+        return new BufferedReader(new InputStreamReader(withoutMark(checked), charset.newDecoder()), 1 << 16);
     }
 
     /** Starts another pass over the text. */
@@ -115,8 +132,10 @@ public final class TextFile implements Closeable {
 
     /** A file that is still being written, or was replaced, is not the one that was checked. */
     public void requireUnchanged() throws IOException {
-        if (Files.exists(path)
-                && (Files.size(path) != size || !Files.getLastModifiedTime(path).equals(modified))) {
+        if (!Files.exists(path)) return;
+        if (mayGrow
+                ? Files.size(path) < size
+                : (Files.size(path) != size || !Files.getLastModifiedTime(path).equals(modified))) {
             throw new JobProblem(
                     Reason.BAD_FILE, name + " changed while it was being read; is another program still writing it?");
         }
@@ -194,7 +213,7 @@ public final class TextFile implements Closeable {
         return given;
     }
 
-    private record Survey(long checksum, long characters, boolean beyondAscii, boolean shiftsToKanji) {}
+    private record Survey(long checksum, long bytes, long characters, boolean beyondAscii, boolean shiftsToKanji) {}
 
     private Survey check(Charset charset) throws IOException {
         CharsetDecoder decoder = charset.newDecoder();
@@ -203,6 +222,7 @@ public final class TextFile implements Closeable {
         CRC32 crc = new CRC32();
         long line = 1;
         long total = 0;
+        long decodedBytes = 0;
         int length = 0;
         StringBuilder start = new StringBuilder();
         int allBits = 0;
@@ -214,7 +234,9 @@ public final class TextFile implements Closeable {
             for (int read = 0; read >= 0; bytes.compact(), chars.clear()) {
                 read = in.read(bytes.array(), bytes.position(), bytes.remaining());
                 bytes.position(bytes.position() + Math.max(read, 0)).flip();
-                CoderResult result = decoder.decode(bytes, chars, read < 0);
+                // A growing file may end within a character.
+                CoderResult result = decoder.decode(bytes, chars, read < 0 && !mayGrow);
+                decodedBytes += bytes.position();
                 for (int i = 0; i < chars.position(); i++) {
                     char c = chars.array()[i];
                     if (start.length() < START_CHARS && (!start.isEmpty() || (c > ' ' && c != 0xFEFF))) start.append(c);
@@ -237,7 +259,7 @@ public final class TextFile implements Closeable {
                 }
             }
         }
-        return new Survey(crc.getValue(), total, allBits > 0x7F, shiftsOut && allBits <= 0x7F);
+        return new Survey(crc.getValue(), decodedBytes, total, allBits > 0x7F, shiftsOut && allBits <= 0x7F);
     }
 
     /** For a reader that takes each line as a row. */

@@ -2,7 +2,7 @@ package dev.tablewalk.transfer.internal.load;
 
 import dev.tablewalk.transfer.internal.cells.CellSettings;
 import dev.tablewalk.transfer.internal.files.InputFile;
-import dev.tablewalk.transfer.internal.format.RowFormat;
+import dev.tablewalk.transfer.internal.format.InputFormat;
 import dev.tablewalk.transfer.internal.job.JobIdentity;
 import java.nio.charset.Charset;
 import java.time.ZoneId;
@@ -40,7 +40,7 @@ final class ImportIdentity {
     private static String reading(InputFile input) {
         CellSettings cells = input.cells();
         return JobIdentity.list(
-                JobIdentity.spell(input.format(), RowFormat::name),
+                JobIdentity.spell(input.format(), InputFormat::name),
                 JobIdentity.spell(input.encoding(), Charset::name),
                 cells.types().entrySet().stream()
                         .map(type -> type.getKey() + "=" + type.getValue())

@@ -3,11 +3,11 @@ package dev.tablewalk.transfer.internal.load;
 import dev.tablewalk.Table;
 import dev.tablewalk.transfer.internal.files.FileRows;
 import dev.tablewalk.transfer.internal.files.InputFile;
+import dev.tablewalk.transfer.internal.format.RowFile;
 import dev.tablewalk.transfer.internal.io.Display;
 import dev.tablewalk.transfer.internal.io.ParsedRow;
 import dev.tablewalk.transfer.internal.io.Reason;
 import dev.tablewalk.transfer.internal.io.RowReader;
-import dev.tablewalk.transfer.internal.io.TextFile;
 import dev.tablewalk.transfer.internal.job.JobCheckpoint;
 import dev.tablewalk.transfer.internal.job.JobContext;
 import dev.tablewalk.transfer.internal.job.JobEvents;
@@ -52,29 +52,39 @@ public final class ImportRun {
 
     public static Outcome load(JobContext context, Spec job) throws IOException {
         context.resuming().requireApartFrom(job.rejects, "rejects");
-        try (TextFile text = job.input.open();
-                JobCheckpoint checkpoint = new JobCheckpoint(context, ImportIdentity.of(job, text.checksum()))) {
+        try (RowFile opened = job.input.open();
+                JobCheckpoint checkpoint = new JobCheckpoint(context, ImportIdentity.of(job, opened.checksum()))) {
             ImportState start = ImportState.of(checkpoint.load());
             TargetWitnesses.require(context, checkpoint, job.table, start.written() + start.skipped());
             if (start.done()) return new Outcome(start, Optional.empty(), true, Optional.empty());
-            FileRows rows = new FileRows(context, job.input, text);
+            FileRows rows = new FileRows(context, job.input, opened);
             RowReader reader = job.input.shape().changesKeys() ? RepeatedRows.rejected(context, rows) : rows.reader();
             context.requireTable(job.table, job.createTable);
             try (RejectsFile rejects = new RejectsFile(context, job.rejects, start.rejectsLength(), start.rejected());
-                    RowLoader loader = new RowLoader(context, job.table, job.mode, start.inDoubtUntil(), rejects)) {
-                ImportState end = new ImportRun(context, checkpoint, start, rejects, loader).run(text, reader);
+                    RowLoader loader = new RowLoader(
+                            context, job.table, modeFor(opened, job.input, job.mode), start.inDoubtUntil(), rejects)) {
+                ImportState end = new ImportRun(context, checkpoint, start, rejects, loader).run(opened, reader);
                 loader.indexes.end();
                 return new Outcome(end, rejects.example(), false, checkpoint.runningSince());
             }
         }
     }
 
+    /** A row whose keys stand for its content is no conflict if it exists: it was imported before. */
+    private static LoadMode modeFor(RowFile opened, InputFile input, LoadMode asked) {
+        return asked == LoadMode.INSERT
+                        && opened.keysIdentifyRows()
+                        && !input.shape().changesKeys()
+                ? LoadMode.SKIP
+                : asked;
+    }
+
     /** A dry run. The rows that are fit to be written count as written. A key that the file repeats fares as it would in the table. */
     public static Outcome check(JobContext context, InputFile input, LoadMode mode, Path rejectsPath)
             throws IOException {
-        try (TextFile text = input.open();
+        try (RowFile opened = input.open();
                 RejectsFile rejects = new RejectsFile(context, rejectsPath, 0, 0)) {
-            FileRows rows = new FileRows(context, input, text);
+            FileRows rows = new FileRows(context, input, opened);
             RowReader reader = RepeatedRows.rejected(context, rows);
             boolean takesRepeats = mode != LoadMode.INSERT && !input.shape().changesKeys();
             context.events().onStep(JobEvents.Step.READ_FILE);
@@ -104,9 +114,9 @@ public final class ImportRun {
         }
     }
 
-    private ImportState run(TextFile text, RowReader reader) throws IOException {
+    private ImportState run(RowFile opened, RowReader reader) throws IOException {
         try {
-            return loadRest(text, reader);
+            return loadRest(opened, reader);
         } catch (RuntimeException e) {
             long written = start.written() + loader.written();
             long skipped = start.skipped() + loader.skipped();
@@ -119,7 +129,7 @@ public final class ImportRun {
         }
     }
 
-    private ImportState loadRest(TextFile text, RowReader reader) throws IOException {
+    private ImportState loadRest(RowFile opened, RowReader reader) throws IOException {
         // Read again rather than sought past: a CSV row may inherit its types from earlier ones.
         while (read < start.read() && reader.next() != null) read++;
         context.events().onStep(JobEvents.Step.READ_FILE);
@@ -131,7 +141,7 @@ public final class ImportRun {
             }
             if (row instanceof ParsedRow.Good good) witnesses.offer(good.entity());
             loader.add(row, ++read);
-            context.rowDone(read, text::fractionRead);
+            context.rowDone(read, opened::fractionRead);
         }
         ImportState end = save(0, true);
         context.lastRowDone(read);

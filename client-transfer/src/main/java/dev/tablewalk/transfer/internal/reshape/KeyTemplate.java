@@ -18,7 +18,7 @@ public final class KeyTemplate {
     private static final String EMPTY_KEY = "{}";
 
     /** Gives a column's value in a type. It throws if the row has none, or one that cannot have that type. */
-    interface Values {
+    public interface Values {
         Object get(String column, EdmType type);
     }
 
@@ -71,7 +71,7 @@ public final class KeyTemplate {
                 .toList();
     }
 
-    String render(Values values, ZoneId zone) {
+    public String render(Values values, ZoneId zone) {
         StringBuilder key = new StringBuilder();
         for (Part part : parts) {
             KeyEncoding encoding = part.encoding;

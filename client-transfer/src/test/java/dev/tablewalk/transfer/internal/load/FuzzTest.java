@@ -12,11 +12,11 @@ import dev.tablewalk.transfer.internal.csv.CsvLayout;
 import dev.tablewalk.transfer.internal.files.FileRows;
 import dev.tablewalk.transfer.internal.files.InputFile;
 import dev.tablewalk.transfer.internal.format.CsvStyle;
+import dev.tablewalk.transfer.internal.format.RowFile;
 import dev.tablewalk.transfer.internal.io.JobProblem;
 import dev.tablewalk.transfer.internal.io.ParsedRow;
 import dev.tablewalk.transfer.internal.io.Reason;
 import dev.tablewalk.transfer.internal.io.RowReader;
-import dev.tablewalk.transfer.internal.io.TextFile;
 import dev.tablewalk.transfer.internal.job.JobCheckpoint;
 import dev.tablewalk.transfer.internal.job.JobContext;
 import dev.tablewalk.transfer.internal.job.JobEvents;
@@ -100,6 +100,12 @@ class FuzzTest {
                     named,
                     input -> read(saved(folder.resolve("in.json"), input)));
             Fuzzer.fuzz(
+                    "web logs",
+                    List.of(
+                            "#Date: 2024-02-29 13:00:00\n#Fields: date time cs(Referer) sc-status\n2024-02-29 13:05:00 \"a b\" 200\n#Fields: time\n13:06:00\n"),
+                    named,
+                    input -> read(saved(folder.resolve("in.log"), input)));
+            Fuzzer.fuzz(
                     "key templates",
                     List.of("{created:reverseTicks}_{id:pad10}", "a{{{RowKey:bucket16}}}{x}"),
                     e -> e instanceof IllegalArgumentException && e.getMessage().contains("key template"),
@@ -114,7 +120,7 @@ class FuzzTest {
 
         static void read(Path file) throws IOException {
             InputFile input = new InputFile(file, file.toString(), null, null, CellSettings.DEFAULTS, RowShape.SAME);
-            try (TextFile text = input.open()) {
+            try (RowFile text = input.open()) {
                 RowReader reader = new FileRows(CONTEXT, input, text).reader();
                 for (ParsedRow row = reader.next(); row != null; row = reader.next()) {
                     if (row instanceof ParsedRow.Bad bad) {

@@ -1,0 +1,2 @@
+/** Works out which tables, keys and columns a statement needs. */
+package dev.tablewalk.sql.internal.plan;

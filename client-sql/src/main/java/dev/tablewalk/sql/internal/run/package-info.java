@@ -1,0 +1,2 @@
+/** Reads what a statement needs, and runs it. */
+package dev.tablewalk.sql.internal.run;

@@ -1,0 +1,2 @@
+/** Answers SQL statements over tables and backups. Start at {@link dev.tablewalk.sql.Sql}. */
+package dev.tablewalk.sql;
