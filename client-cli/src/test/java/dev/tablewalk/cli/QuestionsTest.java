@@ -19,6 +19,7 @@ import java.time.temporal.ChronoUnit;
 import java.util.Map;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -204,9 +205,27 @@ class QuestionsTest extends CommandTest {
     @ParameterizedTest
     @CsvSource(
             delimiter = '|',
-            value = {"{0f8fad5b}|{0f8fad5b}", "{\"a\":true}|{\"a\":true}", "{a:b}|{{a:b}}"})
+            value = {
+                "{0f8fad5b}|{0f8fad5b}",
+                "{\"a\":true}|{\"a\":true}",
+                "{a:b}|{{a:b}}",
+                "{2024-02-29}|{{2024-02-29}}"
+            })
     void otherBracesAreText(String key, String typed) {
         server.put(name, key, "r", Map.of());
         assertThat(ok("count", name, "--partition", typed).out()).isEqualTo("1\n");
+    }
+
+    /** DuckDB's driver copies 2,048 rows at a time onto the heap, and crashes the JVM if they do not fit. */
+    @Test
+    void largeRowsFitASmallHeap() throws Exception {
+        ProcessBuilder command =
+                process("sql", "select i as rowid, repeat('x', 40000) from range(2100) r(i) order by i desc");
+        command.command().add(1, "-Xmx64m");
+        Jvm.Result result = Jvm.run(command);
+        assertThat(result.exit()).isZero();
+        assertThat(result.out().lines().filter(line -> line.contains("xxx")).map(line -> line.split(" ")[0]))
+                .isEqualTo(
+                        IntStream.range(0, 2100).mapToObj(i -> "" + (2099 - i)).toList());
     }
 }

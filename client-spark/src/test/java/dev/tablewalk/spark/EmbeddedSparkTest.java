@@ -6,10 +6,12 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tablewalk.Table;
 import dev.tablewalk.support.Jvm;
+import dev.tablewalk.support.Project;
 import dev.tablewalk.testkit.EmbeddedTableService;
 import dev.tablewalk.testkit.Faults;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -156,5 +158,20 @@ class EmbeddedSparkTest extends SparkContract {
                         "2.13"));
         Jvm.Result result = Jvm.run(command.directory(home.toFile()));
         assertThat(result.out()).as(result.err()).contains("0 rows differ; 2 executors");
+    }
+
+    @Test
+    void sparkReadsAnExportToParquetAsItIs() {
+        Dataset<Row> rows = Sparks.SPARK
+                .read()
+                .parquet(Project.root().resolve("golden/1.2.0/export.parquet").toString());
+        Dataset<Row> some = rows.where("RowKey = 'r0'").select("C4_4", "C7_7", "C9_9", "C15_15", "C17_17", "C18_18");
+        assertThat(some.dtypes())
+                .map(type -> type._2)
+                .containsExactly("IntegerType", "LongType", "DoubleType", "StringType", "BinaryType", "TimestampType");
+        assertThat(some.selectExpr("C7_7", "unix_seconds(C18_18)").first().mkString(" "))
+                .isEqualTo(Long.MAX_VALUE + " "
+                        + Instant.parse("1601-01-01T00:00:00Z").getEpochSecond());
+        assertThat(rows.collectAsList()).hasSize(3);
     }
 }

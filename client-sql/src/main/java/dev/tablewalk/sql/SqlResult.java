@@ -24,17 +24,20 @@ public final class SqlResult implements Iterable<SqlRow>, AutoCloseable {
             "VARCHAR|BOOLEAN|U?(TINY|SMALL|BIG|HUGE)INT|U?INTEGER|FLOAT|DOUBLE|DECIMAL\\([\\d,]+\\)|UUID|BLOB|DATE|TIME|TIMESTAMP(_[A-Z]+| WITH TIME ZONE)?");
 
     private final Database database;
-    private final List<ResultColumn> columns;
+    private final RowStream rows;
     private final List<String> names;
-    private final long size;
+
     private boolean walked;
 
     SqlResult(Database database) {
         this.database = database;
-        columns = ResultColumn.of(database, StatementRun.ANSWER);
+        List<ResultColumn> columns = ResultColumn.of(database, StatementRun.ANSWER);
         names = columns.stream().map(ResultColumn::name).toList();
-        size = database.list("SELECT count(*) FROM " + StatementRun.ANSWER, row -> row.getLong(1))
-                .get(0);
+        rows = new RowStream(
+                database,
+                columns.stream()
+                        .map(column -> TYPED.matcher(column.type()).matches() ? column.quoted() : column.asText())
+                        .collect(Collectors.joining(", ", "SELECT ", " FROM " + StatementRun.ANSWER)));
     }
 
     /** The columns' names. A name that comes twice gets a number, as in {@code RowKey_1}. */
@@ -44,20 +47,16 @@ public final class SqlResult implements Iterable<SqlRow>, AutoCloseable {
 
     /** The number of rows. */
     public long size() {
-        return size;
+        return rows.size();
     }
 
     @Override
     public Iterator<SqlRow> iterator() {
         if (walked) throw new IllegalStateException("A result can be walked once, and only while it is open");
         walked = true;
-        String select = columns.stream()
-                .map(column -> TYPED.matcher(column.type()).matches() ? column.quoted() : column.asText())
-                .collect(Collectors.joining(", "));
-        RowStream rows = SqlException.translating(
-                () -> new RowStream(database, "SELECT " + select + " FROM " + StatementRun.ANSWER, size));
-        return LongStream.range(0, size)
-                .mapToObj(unused -> SqlException.translating(() -> next(rows)))
+
+        return LongStream.range(0, size())
+                .mapToObj(unused -> SqlException.translating(this::next))
                 .iterator();
     }
 
@@ -66,11 +65,11 @@ public final class SqlResult implements Iterable<SqlRow>, AutoCloseable {
         return StreamSupport.stream(spliterator(), false);
     }
 
-    private SqlRow next(RowStream rows) {
+    private SqlRow next() {
         rows.next();
-        List<@Nullable Object> values = new ArrayList<>(columns.size());
-        for (int i = 0; i < columns.size(); i++) {
-            Object value = rows.value(i, columns.get(i).type());
+        List<@Nullable Object> values = new ArrayList<>(names.size());
+        for (int i = 0; i < names.size(); i++) {
+            Object value = rows.value(i);
             values.add(value instanceof LocalDateTime time ? time.toInstant(ZoneOffset.UTC) : value);
         }
         return new SqlRow(names, Collections.unmodifiableList(values));

@@ -298,4 +298,11 @@ class SqlTest extends SqlFixture {
             assertThat(result.iterator().next().values()).containsExactly("499999".repeat(40));
         }
     }
+
+    @Test
+    void theGuidesWayToLocalTimeWorks() {
+        server.put("times", "p", "r", Map.of("Placed", Instant.parse("2024-02-29T12:00:00.0000001Z")));
+        assertThat(column("select hour((Placed at time zone 'UTC') at time zone 'Europe/Paris') from times"))
+                .containsExactly(13L);
+    }
 }

@@ -118,7 +118,9 @@ public enum TransferReason {
     /** A notice: the job writes rows that an index of the table may lack, so lookups stop trusting that index until it is built again. */
     INDEX_SUSPENDED(""),
     /** A notice that SQL sees a column as text, since no other type holds all its values. */
-    MIXED_TYPES("");
+    MIXED_TYPES(""),
+    /** A notice that a log's last line is left out, since it may still be being written. */
+    UNFINISHED_LINE("");
 
     final String advice;
 

@@ -11,6 +11,7 @@ import dev.tablewalk.model.Entity;
 import dev.tablewalk.support.Golden;
 import dev.tablewalk.testkit.EmbeddedTableExtension;
 import dev.tablewalk.testkit.EmbeddedTableService;
+import dev.tablewalk.testkit.Faults;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -218,5 +219,24 @@ class WebLogTest {
         assertThatThrownBy(ExportJob.of(table, folder.resolve("x.parquet"))::run)
                 .hasMessageContaining("tablewalk-sql");
         assertThat(folder).isEmptyDirectory();
+    }
+
+    @Test
+    void importingAgainCostsAFewRequestsForEachBatch(EmbeddedTableService server) throws IOException {
+        String log = HEADER
+                + IntStream.range(0, 3000)
+                        .mapToObj(i -> "2024-02-29 13:%02d:%02d / - 200 1\n".formatted(i / 60, i % 60))
+                        .collect(Collectors.joining());
+        load("a.log", log);
+        long before = server.requestCount();
+        assertThat(load("a.log", log + HIT)).isEqualTo("1 3000 0");
+        assertThat(server.requestCount() - before).isLessThan(600);
+    }
+
+    @Test
+    void hitsWhoseReplyWasLostCountAsWritten(EmbeddedTableService server) throws IOException {
+        table.create();
+        server.faults(Faults.seeded(1).lostReplies(0.3));
+        assertThat(load("a.log", HEADER + HIT.repeat(500))).isEqualTo("500 0 0");
     }
 }

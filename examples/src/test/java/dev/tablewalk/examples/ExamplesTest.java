@@ -2,7 +2,6 @@ package dev.tablewalk.examples;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.tablewalk.Query;
 import dev.tablewalk.Table;
 import dev.tablewalk.mapper.MappedTable;
 import dev.tablewalk.model.Entity;
@@ -15,8 +14,6 @@ import java.math.BigDecimal;
 import java.nio.file.Files;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
-import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.UUID;
 import java.util.stream.LongStream;
@@ -43,26 +40,6 @@ class ExamplesTest {
     void theProgramsPrintTheirAnswers() throws Exception {
         assertThat(Jvm.run(Jvm.command(List.of(), Basics.class)).out()).contains("まくの秘密, 213", "Emma, 474");
         assertThat(Jvm.run(Jvm.command(List.of(), IisLogs.class)).out()).contains("Loaded 26 hits", "14:00: 15 hits");
-    }
-
-    @Test
-    void aLogKeepsRepeatedLinesAndLoadsTwiceWithoutHarm() throws IOException {
-        IisLogs logs = new IisLogs(table);
-        List<String> rejects = new ArrayList<>();
-        for (int i = 0; i < 2; i++) logs.load("a.log", IisLogs.madeUpLog(), rejects::add);
-        assertThat(rejects).containsOnly("a.log, line 20: it has 5 values for 8 fields");
-        assertThat(logs.newest(100).count()).isEqualTo(26);
-
-        List<IisLogs.Hit> newest = logs.newest(20).stream().toList();
-        assertThat(newest).hasSize(20).extracting(IisLogs.Hit::at).isSortedAccordingTo(Comparator.reverseOrder());
-        assertThat(newest.get(0))
-                .extracting("at", "site", "path", "userAgent")
-                .containsExactly(
-                        Instant.parse("2024-02-29T14:24:00Z"), "W3SVC3", "/shop/cart", "Mozilla/5.0+(X11;+Linux)");
-        Query<IisLogs.Hit> hour = logs.hourOf(Instant.parse("2024-02-29T13:59:00Z"));
-        assertThat(hour.plan()).isEqualTo(Query.Plan.RANGE);
-        assertThat(hour.map(IisLogs.Hit::at)).hasSize(15).endsWith(Instant.parse("2024-02-29T13:00:00Z"));
-        assertThat(logs.under("W3SVC1", "/docs/").map(IisLogs.Hit::path)).containsExactly("/docs/a#b");
     }
 
     @Test

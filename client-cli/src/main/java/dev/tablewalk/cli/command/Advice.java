@@ -50,6 +50,7 @@ public final class Advice {
             case IO_FAILED,
                     INDEX_SUSPENDED,
                     MIXED_TYPES,
+                    UNFINISHED_LINE,
                     RESUMED,
                     ABANDONED,
                     SCOPE,

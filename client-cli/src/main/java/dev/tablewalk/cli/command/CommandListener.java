@@ -110,7 +110,9 @@ final class CommandListener implements TransferListener, AutoCloseable {
             terminal.note(scope);
         } else if (reason == TransferReason.REJECTS_KEPT) {
             earlierRejects = message;
-        } else if (reason == TransferReason.FIRST_PAGE_ONLY || reason == TransferReason.PROPERTY_NOT_FOUND) {
+        } else if (reason == TransferReason.FIRST_PAGE_ONLY
+                || reason == TransferReason.UNFINISHED_LINE
+                || reason == TransferReason.PROPERTY_NOT_FOUND) {
             // Data is missing, so even a quiet job must say so.
             terminal.problem("Warning: " + message + ".");
         } else if (reason != TransferReason.RESUMED) {

@@ -148,6 +148,11 @@ public final class WriteGroup {
         }
     }
 
+    /** Whether it was planned on a guess, and may be planned anew. In doubt, the row that it has met may be its own work. */
+    boolean mayGuessAgain() {
+        return guessed && (doubt == null || plans.stream().allMatch(plan -> plan.repeat() != WritePlan.Repeat.NEVER));
+    }
+
     void unplan() {
         plans = List.of();
         writes = List.of();

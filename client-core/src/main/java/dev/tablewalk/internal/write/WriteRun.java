@@ -288,9 +288,9 @@ public final class WriteRun {
         } else {
             WriteGroup group = culprit.group;
             int place = batch.indexOf(group);
-            if (group.guessed && cause instanceof EntityExistsException) {
+            if (group.mayGuessAgain() && cause instanceof EntityExistsException) {
                 // Where one row of a load exists, its neighbours are likely to.
-                batch.stream().filter(other -> other.guessed).forEach(WriteGroup::unplan);
+                batch.stream().filter(WriteGroup::mayGuessAgain).forEach(WriteGroup::unplan);
             } else if (group.doubt != null && group.rewrite == null) {
                 // The refusal may be the echo of an earlier attempt.
                 judge(List.of(group), DoubtJudge.about(group, cause, group.doubt), culprit, false);

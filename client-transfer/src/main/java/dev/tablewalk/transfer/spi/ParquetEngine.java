@@ -33,7 +33,7 @@ public interface ParquetEngine {
         Map<String, String> columnsAsText();
 
         /** Starts a pass. */
-        void rewind() throws IOException;
+        void rewind();
 
         /** Moves to the next row, and says whether there is one. */
         boolean next() throws IOException;

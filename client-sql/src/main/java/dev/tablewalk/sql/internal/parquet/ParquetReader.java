@@ -1,7 +1,5 @@
 package dev.tablewalk.sql.internal.parquet;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.tablewalk.model.EdmType;
 import dev.tablewalk.spi.Texts;
 import dev.tablewalk.sql.internal.engine.Database;
@@ -44,11 +42,9 @@ final class ParquetReader implements ParquetEngine.Reader {
     private final List<String> names = new ArrayList<>();
     private final List<Property> properties = new ArrayList<>();
     private final Map<String, String> asText = new HashMap<>();
-    private final List<ResultColumn> read;
-    private final String select;
-    private final long size;
+
     private final boolean isExport;
-    private @Nullable RowStream rows;
+    private final RowStream rows;
 
     ParquetReader(Path path) {
         // DuckDB takes a name as a pattern, and folders such as year=2024 as columns.
@@ -63,7 +59,7 @@ final class ParquetReader implements ParquetEngine.Reader {
             if (isExport && !version.get(0).equals(DuckParquet.VERSION)) {
                 throw new SqlProblem("A later release of Tablewalk wrote it");
             }
-            size = database.list("SELECT count(*)" + from, row -> row.getLong(1))
+            long size = database.list("SELECT count(*)" + from, row -> row.getLong(1))
                     .get(0);
             long bytes = database.list(
                             "SELECT sum(total_uncompressed_size)::BIGINT FROM parquet_metadata(" + file + ")",
@@ -71,8 +67,8 @@ final class ParquetReader implements ParquetEngine.Reader {
                     .get(0);
             database.allowForRowsOf(bytes / Math.max(1, size));
             List<ResultColumn> stored = ResultColumn.of(database, "SELECT *" + from);
-            select = stored.stream().map(this::expression).collect(Collectors.joining(", ", "SELECT ", from));
-            read = ResultColumn.of(database, select);
+            rows = new RowStream(
+                    database, stored.stream().map(this::expression).collect(Collectors.joining(", ", "SELECT ", from)));
             findProperties(stored.stream().map(ResultColumn::name).toList());
         } catch (RuntimeException e) {
             database.close();
@@ -115,7 +111,7 @@ final class ParquetReader implements ParquetEngine.Reader {
 
     @Override
     public long rows() {
-        return size;
+        return rows.size();
     }
 
     @Override
@@ -134,14 +130,13 @@ final class ParquetReader implements ParquetEngine.Reader {
     }
 
     @Override
-    public void rewind() throws IOException {
-        if (rows != null) rows.close();
-        rows = DuckParquet.checked(() -> new RowStream(database, select, size));
+    public void rewind() {
+        rows.rewind();
     }
 
     @Override
     public boolean next() throws IOException {
-        return DuckParquet.checked(requireNonNull(rows)::next);
+        return DuckParquet.checked(rows::next);
     }
 
     @Override
@@ -158,9 +153,7 @@ final class ParquetReader implements ParquetEngine.Reader {
 
     private @Nullable Object cell(int place) throws IOException {
         try {
-            return place < 0
-                    ? null
-                    : requireNonNull(rows).value(place, read.get(place).type());
+            return place < 0 ? null : rows.value(place);
         } catch (SqlProblem e) {
             throw DuckParquet.failure(e);
         }

@@ -58,5 +58,6 @@ public enum Reason {
     UNNAMED_COLUMN,
     SHORT_ROW,
     INDEX_SUSPENDED,
-    MIXED_TYPES
+    MIXED_TYPES,
+    UNFINISHED_LINE
 }

@@ -11,6 +11,7 @@ import dev.tablewalk.model.TableException;
 import dev.tablewalk.model.Write;
 import dev.tablewalk.spi.IndexWatch;
 import dev.tablewalk.spi.PlannedWrite;
+import dev.tablewalk.spi.WritePlan;
 import dev.tablewalk.transfer.internal.io.ColumnNames;
 import dev.tablewalk.transfer.internal.io.JobProblem;
 import dev.tablewalk.transfer.internal.io.ParsedRow;
@@ -70,8 +71,20 @@ final class RowLoader implements AutoCloseable {
             case MERGE -> Write.upsertMerge(good.entity());
         };
         indexes.beforeWriting(null, good.entity());
-        out.submit(PlannedWrite.of(write), write, cause -> refused(good, number, cause));
+        out.submit(
+                mode == LoadMode.SKIP ? unlessItExists(good, number, write) : PlannedWrite.of(write),
+                write,
+                cause -> refused(good, number, cause));
         if (inDoubtBytes.get() > MAX_IN_DOUBT_BYTES) settle();
+    }
+
+    /** Once a batch has met one row that exists, a read finds the others. Each would otherwise cost a request of its own. */
+    private PlannedWrite unlessItExists(ParsedRow.Good row, long number, Write insert) {
+        return PlannedWrite.of(row.entity().key(), PlannedWrite.Need.ROW_IF_ANY, stored -> {
+            if (stored == null) return WritePlan.of(insert, WritePlan.Repeat.NEVER);
+            readBack(row, number <= inDoubtUntil ? stored : null);
+            return WritePlan.NONE;
+        });
     }
 
     boolean hasRowsInDoubt() {

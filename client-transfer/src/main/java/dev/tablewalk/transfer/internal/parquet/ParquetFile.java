@@ -67,11 +67,7 @@ final class ParquetFile implements RowFile {
     @Override
     public RowSource records(CellSettings cells, ColumnNames names, boolean inColumns, Notices notices) {
         checkColumns(names, notices);
-        try {
-            reader.rewind();
-        } catch (IOException e) {
-            throw damaged(e);
-        }
+        reader.rewind();
         number = 0;
         CellParser parser = new CellParser(cells, false, notices);
         return new RowSource() {

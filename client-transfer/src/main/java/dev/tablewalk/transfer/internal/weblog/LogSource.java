@@ -111,7 +111,7 @@ final class LogSource implements RowSource {
                             "it has no line break, so it may have been cut; if it is whole, add one"));
         }
         notices.tell(
-                Reason.INPUT_IGNORED,
+                Reason.UNFINISHED_LINE,
                 "line " + number + " of " + text.name() + " has no line break yet, so it is left for the next import");
         return null;
     }
