@@ -82,7 +82,9 @@ public final class StatementRun {
         misfit = attempt("EXPLAIN ");
         if (misfit != null
                 && (views.isEmpty()
-                        || LASTING.matcher(String.valueOf(misfit.getMessage())).find())) throw misfit;
+                        || LASTING.matcher(String.valueOf(misfit.getMessage())).find())) {
+            throw misfit;
+        }
         unknownColumn(misfit)
                 .ifPresent(name -> settings.listener()
                         .onNotice(
