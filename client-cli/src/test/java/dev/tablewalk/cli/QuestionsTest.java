@@ -58,6 +58,9 @@ class QuestionsTest extends CommandTest {
                 .isEqualTo("{\"Phone\":\"+4420\\u001B\",\"=n\":-10}\n{\"Phone\":null,\"=n\":0}\n");
         assertThat(ok("sql", statement, "--format", "csv").out()).isEqualTo("Phone,'=n\n\"'+4420\u001b\",-10\n,0\n");
         assertThat(ok("sql", statement, "--format", "vertical").out()).containsPattern("=n +Integer +-10");
+        assertThat(ok("sql", "select count(*) n from events where Hour > ?", "--param", "2.6", "--json")
+                        .out())
+                .isEqualTo("{\"n\":2}\n");
         input = "\ufeffselect count(*) n\r\nfrom events where Phone <> ?;\r\n";
         assertThat(ok("sql", "-", "--param", "' or ''='", "--json").out()).isEqualTo("{\"n\":4}\n");
     }
@@ -176,6 +179,7 @@ class QuestionsTest extends CommandTest {
         String one = "{2024-02-29T13:00Z:reverseTicks}";
         String three = "{2024-02-29 16:00:00+01:00:reverseTicks}";
         assertThat(hours("--row-from", one)).isEqualTo("4321");
+        assertThat(hours("--row-from", one + "_")).isEqualTo("4321");
         assertThat(hours("--row-until", three)).isEqualTo("210");
         assertThat(hours("--row-from", one, "--row-until", three)).isEqualTo("21");
         assertThat(hours("--row-from", three, "--row-until", one)).isEqualTo("32");
@@ -186,6 +190,9 @@ class QuestionsTest extends CommandTest {
     void aSlipInAKeyDeletesNothing() {
         assertMisused(run("delete", name, "--row-until", "{2024-02-29:revrseTicks}", "--yes"), "no codec");
         assertMisused(run("delete", name, "--row-until", "{2024-02-29T13:00:00Z}", "--yes"), "needs a codec");
+        assertMisused(run("delete", name, "--row-until", "{2024-02-29:ticks", "--yes"), "brace");
+        assertMisused(run("delete", name, "--row-until", "2024-02-29:ticks}", "--yes"), "brace");
+        assertMisused(run("delete", name, "--row-from", "{2024-02-29:reverseTicks}_", "--yes"), "give both");
         assertMisused(run("delete", name, "--row-until", "{now-1h}", "--yes"), "needs a codec");
         assertMisused(run("delete", name, "--row-until", "{now-6m:instant}", "--yes"), "months or minutes");
         assertMisused(run("delete", name, "--row-until", "{2024-02-29:reverseTicks}", "--yes"), "give both");

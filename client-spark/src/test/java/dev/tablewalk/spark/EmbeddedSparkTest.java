@@ -166,7 +166,7 @@ class EmbeddedSparkTest extends SparkContract {
                 .read()
                 .parquet(Project.root().resolve("golden/1.2.0/export.parquet").toString());
         Dataset<Row> some = rows.where("RowKey = 'r0'").select("C4_4", "C7_7", "C9_9", "C15_15", "C17_17", "C18_18");
-        assertThat(some.dtypes())
+        assertThat(List.of(some.dtypes()))
                 .map(type -> type._2)
                 .containsExactly("IntegerType", "LongType", "DoubleType", "StringType", "BinaryType", "TimestampType");
         assertThat(some.selectExpr("C7_7", "unix_seconds(C18_18)").first().mkString(" "))

@@ -209,6 +209,12 @@ class ParquetTest extends SqlFixture {
     }
 
     @Test
+    void anotherToolsColumnKeepsItsName() {
+        assertThatThrownBy(importOf(foreign("select 'p' PartitionKey, 'r' RowKey, 1 \"price@2024\""))::run)
+                .hasMessageContaining("price@2024");
+    }
+
+    @Test
     void aValueThatNoRowCanHoldIsRejected() {
         Path file = foreign(
                 "select 'p' PartitionKey, i::varchar RowKey, t from (values (1, timestamptz '1500-01-01'), (2, timestamptz 'infinity'), (3, timestamptz '2024-01-01')) v(i, t)");

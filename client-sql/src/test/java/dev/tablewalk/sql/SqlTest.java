@@ -44,7 +44,7 @@ class SqlTest extends SqlFixture {
     @Test
     void theGuidesExampleWorks() {
         Map<String, Long> totals = new TreeMap<>();
-        // snippet: sql
+        // snippet: sqlQuery
         String statement = "select Status, sum(Total) as total from orders where PartitionKey = ? group by Status";
         try (SqlResult result = Sql.over(service).query(statement, "eu")) {
             for (SqlRow row : result) totals.put(row.getString("Status"), row.getLong("total"));
@@ -132,6 +132,8 @@ class SqlTest extends SqlFixture {
             from query_table('orders') | cannot use query_table()
             select ? | has 1 parameters
             select 1 from orders where Timestamp > '2024-01-01T10:00:00+02:00' | Times are in UTC
+            select '2024/1/1 10:00:00+02:00:00'::timestamp | Times are in UTC
+            select timestamp_ns '2024-01-01' < '9999-12-31' | ::timestamp
             select case when i = 900000 then error('late') else i end from range(1000000) r(i) | late
             """)
     void aMistakeIsNamed(String statement, String message) {
@@ -304,5 +306,33 @@ class SqlTest extends SqlFixture {
         server.put("times", "p", "r", Map.of("Placed", Instant.parse("2024-02-29T12:00:00.0000001Z")));
         assertThat(column("select hour((Placed at time zone 'UTC') at time zone 'Europe/Paris') from times"))
                 .containsExactly(13L);
+    }
+
+    /** SQL looks for a name that a subquery's table lacks in the outer query. Here a table seems to lack whatever no row that was read has. */
+    @Test
+    void aSubqueryNeverTakesTheOuterColumnByAccident() {
+        service.table("empty").create();
+        for (int i = 0; i < 1200; i++) {
+            server.put("late", "p", "%04d".formatted(i), i < 1100 ? Map.of() : Map.of("CustomerId", 1));
+        }
+        server.put("flags", "banned", "r", Map.of("CustomerId", 1));
+        server.put("flags", "config", "r", Map.of());
+        String count = "select count(*) from customers c where ";
+        assertThat(column(count + "CustomerId in (select CustomerId from flags where PartitionKey = 'config')"))
+                .containsExactly(0L);
+        assertThat(column(count + "customerid in (select customerid from late)"))
+                .containsExactly(1L);
+        assertThat(column(count + "CustomerId in (select CustomerId from empty)"))
+                .containsExactly(0L);
+        assertThat(column(count + "not exists (select 1 from empty e where e.CustomerId = c.CustomerId)"))
+                .containsExactly(5L);
+        assertThat(column(count + "exists (select 1 from late l where l.customerid = c.CustomerId)"))
+                .containsExactly(1L);
+        assertThatThrownBy(() -> rows(count + "CustomerId in (select CustomerId from late where RowKey < '0005')"))
+                .hasMessageContaining("No row that was read of late has a column CustomerId");
+        assertThat(
+                        column(
+                                "select list_transform([1], lambda x: x + Total)[1] n, current_date, Status.upper() from orders where n = 8"))
+                .containsExactly(8L);
     }
 }

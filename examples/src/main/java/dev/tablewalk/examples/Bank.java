@@ -60,7 +60,7 @@ public final class Bank {
 
     /** Returns what the payer has left. */
     public static long transfer(MappedTable<Account> accounts, String payer, String payee, long amount) {
-        // snippet: transfer
+        // snippet: moveAmount
         long left = accounts.inTransaction("bank", tx -> {
             Account from = tx.get(payer).orElseThrow().plus(-amount);
             tx.put(from);

@@ -39,8 +39,10 @@ class ManualTest {
             Pattern.compile("^ *// snippet: (\\w+)\n(.*?)\n *// end$", Pattern.DOTALL | Pattern.MULTILINE)
                     .matcher(Files.readString(source))
                     .results()
-                    .forEach(
-                            match -> snippets.put(match.group(1), match.group(2).stripIndent() + "\n"));
+                    .forEach(match -> assertThat(
+                                    snippets.put(match.group(1), match.group(2).stripIndent() + "\n"))
+                            .as("another snippet called " + match.group(1))
+                            .isNull());
         }
         return snippets;
     }

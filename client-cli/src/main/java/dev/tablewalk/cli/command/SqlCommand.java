@@ -11,6 +11,7 @@ import dev.tablewalk.sql.Sql;
 import dev.tablewalk.sql.SqlException;
 import dev.tablewalk.sql.SqlResult;
 import java.io.IOException;
+import java.math.BigDecimal;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.nio.file.Path;
@@ -75,8 +76,7 @@ final class SqlCommand extends AccountCommand {
         }
         printer.layout();
         String text = statement.equals("-") ? fromInput(terminal) : statement;
-        Object[] values =
-                parameters.stream().map(KeyText::new).map(KeyText::key).toArray();
+        Object[] values = parameters.stream().map(SqlCommand::value).toArray();
         try (CommandListener listener = new CommandListener(terminal, "sql")) {
             Sql sql = throughput
                     .apply(backups == null ? Sql.over(service()) : Sql.overBackups(backups, time.time()))
@@ -100,6 +100,11 @@ final class SqlCommand extends AccountCommand {
                     .replaceAll("\\s*\n\\s*", " ");
             throw new IllegalArgumentException(message, e);
         }
+    }
+
+    /** Text takes the type of what it is compared with, and beside an integer a fraction would be rounded. */
+    private static Object value(String text) {
+        return text.matches("-?(\\d*\\.\\d+|\\d+(\\.\\d+)?[eE]-\\d)") ? new BigDecimal(text) : new KeyText(text).key();
     }
 
     private static String fromInput(Terminal terminal) throws IOException {

@@ -70,7 +70,9 @@ final class KeyPatterns {
     private static Form form(List<String> kinds, Group group) {
         StringBuilder pattern = new StringBuilder();
         for (int i = 0; i < kinds.size(); i++) {
-            boolean fixedWidth = kinds.get(i).matches("digits|hex") && !group.differsInLength.get(i);
+            boolean fixedWidth = kinds.get(i).matches("digits|hex")
+                    && !group.differsInLength.get(i)
+                    && group.first.get(i).length() > 1;
             pattern.append(
                     group.differs.get(i)
                             ? "{" + (fixedWidth ? group.first.get(i).length() + " " : "") + kinds.get(i) + "}"

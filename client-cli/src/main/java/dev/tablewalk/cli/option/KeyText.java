@@ -10,12 +10,12 @@ import picocli.CommandLine;
 
 /** A key as it was typed. It may hold values with codecs, such as {@code order_{42:pad10}} or {@code {now-1h:instant}}. Other braces are just text. */
 public record KeyText(String text) {
-    /** A codec that is mistyped must fail. As plain text, its brace would sort after nearly every key. */
-    private static final Pattern CODEC =
-            Pattern.compile("\\{[^{}\"]*:\\s*[a-zA-Z]\\w*\\s*}|\\{(now(-\\w+)?|\\d{4}-\\d\\d-\\d\\d[^{}]*)}");
+    /** A mistyped codec or a forgotten brace must fail. As plain text, its brace would sort after nearly every key. */
+    private static final Pattern CODEC = Pattern.compile(
+            "\\{[^{}\"]*:\\s*[a-zA-Z]\\w*\\s*(?:}|$)|^[^{}\"]*:[a-zA-Z]\\w*}|\\{(now(-\\w+)?|\\d{4}-\\d\\d-\\d\\d[^{}]*)(?:}|$)");
 
     private static final Pattern NOW = Pattern.compile("\\{now(?:-(\\w+))?(?=[:}])");
-    private static final Pattern DESCENDING = Pattern.compile("(?i):\\s*reverseTicks\\s*}$");
+    private static final Pattern DESCENDING = Pattern.compile("(?i):\\s*reverseTicks\\s*}");
 
     public String key() {
         if (!CODEC.matcher(text).find()) return text;
@@ -49,7 +49,7 @@ public record KeyText(String text) {
         return NOW.matcher(text).find();
     }
 
-    /** Whether it ends in a time that is written so that later ones sort first. */
+    /** Whether it has a time that is written so that later ones sort first. */
     boolean isDescending() {
         return DESCENDING.matcher(text).find();
     }

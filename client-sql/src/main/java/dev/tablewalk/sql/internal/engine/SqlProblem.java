@@ -1,6 +1,7 @@
 package dev.tablewalk.sql.internal.engine;
 
 import java.sql.SQLException;
+import org.jspecify.annotations.Nullable;
 
 /** A statement cannot be answered. The message is for the user. */
 public final class SqlProblem extends RuntimeException {
@@ -10,7 +11,7 @@ public final class SqlProblem extends RuntimeException {
         super(message);
     }
 
-    public SqlProblem(String message, Throwable cause) {
+    public SqlProblem(String message, @Nullable Throwable cause) {
         super(message, cause);
     }
 

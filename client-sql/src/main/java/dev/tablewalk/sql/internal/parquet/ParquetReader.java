@@ -81,7 +81,8 @@ final class ParquetReader implements ParquetEngine.Reader {
         for (String name : columns) {
             String owner = name.replaceFirst("(" + DuckParquet.TYPE + "|" + DuckParquet.NANOS + ")$", "");
             if (!owner.equals(name) && columns.contains(owner)) continue;
-            names.add(name.replaceFirst("@\\d+$", ""));
+            String twin = name.replaceFirst("@\\d+$", "");
+            names.add(columns.stream().anyMatch(twin::equalsIgnoreCase) ? twin : name);
             properties.add(new Property(
                     columns.indexOf(name),
                     columns.indexOf(name + DuckParquet.TYPE),

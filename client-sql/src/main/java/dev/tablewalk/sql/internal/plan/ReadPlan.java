@@ -1,10 +1,13 @@
 package dev.tablewalk.sql.internal.plan;
 
+import static dev.tablewalk.sql.internal.plan.Syntax.folded;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.tablewalk.sql.internal.engine.SqlProblem;
 import dev.tablewalk.sql.internal.engine.StagedTable;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -46,6 +49,8 @@ public final class ReadPlan {
 
     private final List<Map.Entry<String, TableUse>> aliases = new ArrayList<>();
 
+    private final Set<ColumnUse> columns = new LinkedHashSet<>();
+
     public ReadPlan(Syntax syntax) {
         this.syntax = syntax;
         walk(syntax.tree(), Set.of());
@@ -54,6 +59,10 @@ public final class ReadPlan {
 
     public Collection<TableUse> tables() {
         return tables.values();
+    }
+
+    public Collection<ColumnUse> columns() {
+        return columns;
     }
 
     /** Every name that may be a column's, as it is spelled. */
@@ -75,11 +84,17 @@ public final class ReadPlan {
                     loneNames.add(folded(parts.path(parts.size() - 1)));
                 }
             }
+            case "FUNCTION" -> {
+                // In Name.upper(), the parser takes the column for the function's schema.
+                names.add(node.path("schema").asText());
+                loneNames.add(folded(node.path("schema")));
+            }
             case "STAR" -> loneNames.add(folded(node.path("relation_name")));
             case "SELECT_NODE" -> {
                 // A sample is drawn before the WHERE.
                 List<JsonNode> conditions = node.hasNonNull("sample") ? List.of() : List.of(node.path("where_clause"));
                 from(node.path("from_table"), new Scope(queries, conditions, true, hasStar(node)));
+                noteColumns(node, queries);
             }
             default -> {}
         }
@@ -96,9 +111,27 @@ public final class ReadPlan {
 
     /** Whether this SELECT itself, and not one inside it, takes columns without naming them. */
     private static boolean hasStar(JsonNode select) {
-        return Syntax.list(select).stream()
-                .anyMatch(part -> !type(part).equals("SELECT_NODE")
-                        && (type(part).matches("STAR|POSITIONAL_REFERENCE") || hasStar(part)));
+        return Syntax.ownNodes(select).anyMatch(part -> type(part).matches("STAR|POSITIONAL_REFERENCE"));
+    }
+
+    private void noteColumns(JsonNode select, Set<String> queries) {
+        Scope scope = new Scope(queries, List.of(), false, false);
+        List<JsonNode> all = joined(select.path("from_table")).toList();
+        Map<String, TableUse> sources = new HashMap<>();
+        all.stream()
+                .filter(source -> isTable(source, scope))
+                .forEach(source -> sources.put(alias(source), tables.get(folded(source.path("table_name")))));
+        columns.addAll(ColumnUse.in(select, sources, sources.size() == all.size()));
+    }
+
+    private static Stream<JsonNode> joined(JsonNode source) {
+        return type(source).equals("JOIN")
+                ? Stream.of("left", "right").flatMap(side -> joined(source.path(side)))
+                : Stream.of(source);
+    }
+
+    private static String alias(JsonNode table) {
+        return folded(table.path(table.path("alias").asText().isEmpty() ? "table_name" : "alias"));
     }
 
     private void from(JsonNode source, Scope given) {
@@ -178,7 +211,7 @@ public final class ReadPlan {
                     + source.path("schema_name").asText());
         }
         TableUse use = tables.computeIfAbsent(StagedTable.folded(name), unused -> new TableUse(name));
-        String alias = folded(source.path(source.path("alias").asText().isEmpty() ? "table_name" : "alias"));
+        String alias = alias(source);
         aliases.add(Map.entry(alias, use));
         use.add(keys("partitionkey", alias, scope), keys("rowkey", alias, scope));
         use.needsAllColumns |= scope.allColumns;
@@ -188,7 +221,7 @@ public final class ReadPlan {
         KeyCondition reader = new KeyCondition(
                 expression -> {
                     List<String> parts = Syntax.list(expression.path("column_names")).stream()
-                            .map(ReadPlan::folded)
+                            .map(Syntax::folded)
                             .toList();
                     return parts.equals(List.of(alias, key)) || (scope.bareKeys && parts.equals(List.of(key)));
                 },
@@ -202,9 +235,5 @@ public final class ReadPlan {
 
     private static String type(JsonNode node) {
         return node.path("type").asText();
-    }
-
-    private static String folded(JsonNode name) {
-        return StagedTable.folded(name.asText());
     }
 }

@@ -9,6 +9,7 @@ import dev.tablewalk.model.EdmType;
 import dev.tablewalk.spi.Texts;
 import dev.tablewalk.sql.internal.engine.Database;
 import dev.tablewalk.sql.internal.engine.SqlProblem;
+import dev.tablewalk.sql.internal.engine.StagedTable;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
@@ -21,6 +22,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import java.util.stream.StreamSupport;
 import org.jspecify.annotations.Nullable;
 
@@ -28,7 +30,7 @@ import org.jspecify.annotations.Nullable;
 public final class Syntax {
     private static final ObjectMapper JSON = new ObjectMapper();
     private static final Pattern TIME_WITH_OFFSET =
-            Pattern.compile("\\s*\\d{4}-\\d\\d-\\d\\d[T ][\\d:.]+ ?[+-](?!00(:?00)?\\s*$)\\d\\d(:?\\d\\d)?\\s*");
+            Pattern.compile("\\s*\\d+[-/. ]\\d+[-/. ]\\d+[T ]+[\\d:.]+\\s*[+-](?![0:]+\\s*$)[\\d:]+\\s*");
 
     private final String sql;
     private final JsonNode tree;
@@ -136,6 +138,18 @@ public final class Syntax {
                         && value.path("type").path("id").asText().equals("VARCHAR")
                 ? Optional.ofNullable(value.path("value").textValue())
                 : Optional.empty();
+    }
+
+    /** All that belongs to this SELECT itself, and not to one inside it. */
+    static Stream<JsonNode> ownNodes(JsonNode select) {
+        return list(select).stream()
+                .filter(part ->
+                        part.isContainerNode() && !part.path("type").asText().equals("SELECT_NODE"))
+                .flatMap(part -> Stream.concat(Stream.of(part), ownNodes(part)));
+    }
+
+    static String folded(JsonNode name) {
+        return StagedTable.folded(name.asText());
     }
 
     static List<JsonNode> list(JsonNode array) {

@@ -5,6 +5,7 @@ import dev.tablewalk.spi.Texts;
 import dev.tablewalk.sql.internal.engine.Database;
 import dev.tablewalk.sql.internal.engine.SqlProblem;
 import dev.tablewalk.sql.internal.engine.StagedColumn;
+import dev.tablewalk.sql.internal.plan.ColumnUse;
 import dev.tablewalk.sql.internal.plan.KeyBox;
 import dev.tablewalk.sql.internal.plan.ReadPlan;
 import dev.tablewalk.sql.internal.plan.Syntax;
@@ -12,11 +13,13 @@ import dev.tablewalk.sql.internal.plan.TableUse;
 import dev.tablewalk.transfer.TransferListener;
 import dev.tablewalk.transfer.TransferReason;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 import java.util.StringJoiner;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,15 +34,21 @@ public final class StatementRun {
     private static final Pattern UNKNOWN_COLUMN = Pattern.compile(
             "(?:Referenced column|does not have a column named|Binder Error: Column) \"(.*?)\"(?: not found| was not found| does not exist| in EXCLUDE| in REPLACE|\n|$)");
 
+    private static final Pattern NANOS_MISFIT =
+            Pattern.compile("TIMESTAMP_NS and|and type TIMESTAMP_NS|Timestamp\\(NS\\)|'\\d{4}-\\d\\d-[^']*' to INT64");
+
     /** The mistakes that no further row can mend. */
     private static final Pattern LASTING =
-            Pattern.compile("^(Catalog|Parser) Error|must appear in the GROUP BY|Ambiguous reference|Referenced table");
+            Pattern.compile("^(Catalog|Parser) Error|must appear in the GROUP BY|Ambiguous reference");
 
     private final Database database;
     private final TableSource source;
     private final ReadSettings settings;
     private final Syntax syntax;
+    private final Collection<ColumnUse> columns;
     private final List<TableView> views = new ArrayList<>();
+
+    private final List<ColumnUse> unsampled;
 
     /** Why the statement does not fit the sample, or null. */
     private final @Nullable SqlProblem misfit;
@@ -56,9 +65,11 @@ public final class StatementRun {
         // DuckDB will not compare a time that has a zone with one that has nanoseconds, as most Timestamps do.
         database.execute("CREATE MACRO now() AS system.main.now()::TIMESTAMP");
         database.execute("CREATE MACRO get_current_timestamp() AS now()");
+        database.execute("CREATE MACRO to_timestamp(seconds) AS system.main.to_timestamp(seconds)::TIMESTAMP");
         database.lock();
         syntax = new Syntax(database, sql, parameters);
         ReadPlan plan = new ReadPlan(syntax);
+        columns = plan.columns();
         for (TableUse use : plan.tables()) {
             TableView view = new TableView(
                     database,
@@ -79,6 +90,7 @@ public final class StatementRun {
             view.showSample();
             views.add(view);
         }
+        unsampled = columns.stream().filter(this::isMissing).toList();
         misfit = attempt("EXPLAIN ");
         if (misfit != null
                 && (views.isEmpty()
@@ -100,7 +112,17 @@ public final class StatementRun {
     }
 
     private @Nullable List<String> projection(TableView view) {
-        return misfit == null && settings.narrows() ? view.projection() : null;
+        boolean spellingsKnown = misfit == null
+                && unsampled.stream().noneMatch(column -> column.tables().contains(view.use));
+        return spellingsKnown && settings.narrows() ? view.projection() : null;
+    }
+
+    private List<TableView> viewsOf(ColumnUse column) {
+        return views.stream().filter(view -> column.tables().contains(view.use)).toList();
+    }
+
+    private boolean isMissing(ColumnUse column) {
+        return viewsOf(column).stream().noneMatch(view -> view.has(column.name()));
     }
 
     public String explain() {
@@ -128,15 +150,38 @@ public final class StatementRun {
                                             + " is text here, since no other type holds all its values: "
                                             + column.typesHeld()));
         }
+        for (ColumnUse column : columns) {
+            if (isMissing(column)
+                    && viewsOf(column).stream().noneMatch(view -> addAbsent(view, column.name()))
+                    && !column.qualified()) {
+                throw missing(column, null);
+            }
+        }
         for (SqlProblem problem = attempt(""); problem != null; problem = attempt("")) {
             String name = unknownColumn(problem).orElse(null);
-            if (name == null) throw problem;
+            if (name == null) {
+                boolean ofATable = String.valueOf(problem.getMessage()).contains("Referenced table");
+                ColumnUse column =
+                        columns.stream().filter(this::isMissing).findFirst().orElse(null);
+                throw ofATable && column != null ? missing(column, problem) : problem;
+            }
             if (views.stream().noneMatch(view -> addAbsent(view, name))) {
                 if (views.stream().anyMatch(view -> view.has(name))) throw problem;
                 throw new SqlProblem(
                         "No row that was read has a column " + name + suggestion(name, knownNames()), problem);
             }
         }
+    }
+
+    private SqlProblem missing(ColumnUse column, @Nullable SqlProblem cause) {
+        String tables = viewsOf(column).stream().map(view -> view.use.name()).collect(Collectors.joining(" or "));
+        boolean elsewhere = !column.qualified() && views.stream().anyMatch(view -> view.has(column.name()));
+        return new SqlProblem(
+                "No row that was read of " + tables + " has a column " + column.name()
+                        + (elsewhere
+                                ? ". If the outer query's is meant, put its table's name before it"
+                                : suggestion(column.name(), knownNames())),
+                cause);
     }
 
     /** A column that only rows outside the statement's keys have is no mistake. The table's first rows are asked, since a search could take hours. */
@@ -156,7 +201,14 @@ public final class StatementRun {
             return null;
         } catch (SqlProblem e) {
             // DuckDB's line numbers and its pointer would be those of the longer statement.
-            return new SqlProblem(String.valueOf(e.getMessage()).replaceFirst("(?s)\\s*\nLINE \\d+:.*", ""), e);
+            String message = String.valueOf(e.getMessage()).replaceFirst("(?s)\\s*\nLINE \\d+:.*", "");
+            boolean ofNanos = NANOS_MISFIT.matcher(message).find();
+            return new SqlProblem(
+                    message
+                            + (ofNanos
+                                    ? ". Times with a seventh digit span 1678 to 2261, and have no zone; add ::timestamp to both sides"
+                                    : ""),
+                    e);
         }
     }
 
@@ -179,13 +231,9 @@ public final class StatementRun {
     }
 
     private Optional<String> nearest(String name, List<String> known) {
-        return database
-                .list(
-                        "SELECT n FROM unnest(string_split(?, '/')) t(n) WHERE n <> '' ORDER BY damerau_levenshtein(lower(n), lower(?)), n LIMIT 1",
-                        row -> row.getString(1),
-                        String.join("/", known),
-                        name)
-                .stream()
+        String sql =
+                "SELECT n, damerau_levenshtein(lower(n), lower($2)) d FROM unnest(string_split($1, '/')) t(n) WHERE n <> '' AND d BETWEEN 1 AND greatest(2, length($2) // 2) ORDER BY d, n LIMIT 1";
+        return database.list(sql, row -> row.getString(1), String.join("/", known), name).stream()
                 .findFirst();
     }
 }
