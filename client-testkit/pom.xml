@@ -18,6 +18,12 @@
       <artifactId>jackson-core</artifactId>
     </dependency>
     <dependency>
+      <!-- Only for a service that keeps its tables in a folder. -->
+      <groupId>org.xerial</groupId>
+      <artifactId>sqlite-jdbc</artifactId>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
       <groupId>org.junit.jupiter</groupId>
       <artifactId>junit-jupiter-api</artifactId>
       <scope>provided</scope>

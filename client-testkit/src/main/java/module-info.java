@@ -4,6 +4,7 @@ import org.jspecify.annotations.NullMarked;
 @NullMarked
 module dev.tablewalk.testkit {
     requires com.fasterxml.jackson.core;
+    requires java.sql;
     requires java.xml;
     requires static transitive org.jspecify;
     requires static org.junit.jupiter.api;

@@ -2,15 +2,19 @@ package dev.tablewalk;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.tablewalk.spi.FileGuard;
+import dev.tablewalk.spi.HeldCheckpoint;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
+import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.Optional;
+import java.util.function.Consumer;
 
 /** A checkpoint in a file. */
 record FileCheckpoint(Path path) implements Checkpoint {
@@ -39,6 +43,36 @@ record FileCheckpoint(Path path) implements Checkpoint {
             Files.move(draft, path, StandardCopyOption.ATOMIC_MOVE);
         } catch (IOException e) {
             throw new UncheckedIOException("Cannot save the checkpoint " + path + ": " + e.getMessage(), e);
+        }
+    }
+
+    @Override
+    public HeldCheckpoint hold(URI job, Consumer<String> onWait) {
+        try {
+            return new Locked(this, FileGuard.on(path));
+        } catch (IOException e) {
+            throw new UncheckedIOException("Cannot save the checkpoint " + path + ": " + e, e);
+        }
+    }
+
+    private record Locked(FileCheckpoint file, FileGuard guard) implements HeldCheckpoint {
+        @Override
+        public Optional<String> load() {
+            return file.load();
+        }
+
+        @Override
+        public void save(String state) {
+            file.save(state);
+        }
+
+        @Override
+        public void close() {
+            try {
+                guard.close();
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
+            }
         }
     }
 

@@ -9,6 +9,7 @@ import dev.tablewalk.internal.scan.CheckpointPlan;
 import dev.tablewalk.internal.scan.ScanPurpose;
 import dev.tablewalk.internal.scan.ScanRun;
 import dev.tablewalk.internal.scan.ScanSettings;
+import dev.tablewalk.internal.text.Log;
 import dev.tablewalk.model.Entity;
 import dev.tablewalk.model.EntityKey;
 import dev.tablewalk.model.InvalidCheckpointException;
@@ -22,7 +23,6 @@ import dev.tablewalk.spi.Lookup;
 import dev.tablewalk.spi.PlannedWrite;
 import dev.tablewalk.spi.RowRewriter;
 import dev.tablewalk.spi.WritePlan;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -176,9 +176,11 @@ public final class Scan<T> {
      * checkpoint is damaged or another job's.
      */
     public Scan<T> checkpoint(Checkpoint store) {
-        Path file = store instanceof FileCheckpoint own ? own.path() : null;
+
         return with(settings.checkpoints()
-                .withStore(new CheckpointPlan.Store(store::toString, store::load, store::save, file)));
+                .withStore(new CheckpointPlan.Store(
+                        store::toString,
+                        table -> store.hold(table, message -> Log.LOGGER.log(System.Logger.Level.INFO, message)))));
     }
 
     /** If the checkpoint says that the job is complete, the run does nothing, and its counts are zero. A count always counts. */

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.tablewalk.admin.AccessPolicy;
 import dev.tablewalk.admin.TableSas;
 import dev.tablewalk.http.Dialect;
+import dev.tablewalk.internal.concurrent.Platform;
 import dev.tablewalk.internal.limits.Arguments;
 import dev.tablewalk.internal.query.IndexCatalog;
 import dev.tablewalk.internal.query.PartitionLister;
@@ -37,6 +38,7 @@ import dev.tablewalk.model.TableTimeoutException;
 import dev.tablewalk.model.UpdateResult;
 import dev.tablewalk.model.Waiting;
 import dev.tablewalk.model.Write;
+import dev.tablewalk.spi.HeldCheckpoint;
 import dev.tablewalk.spi.IndexRecord;
 import dev.tablewalk.spi.IndexStore;
 import dev.tablewalk.spi.IndexWatch;
@@ -108,6 +110,25 @@ public final class Table {
     /** The task with the service's {@linkplain TableService.Builder#taskDecorator task decorators} applied, for code that uses this table from threads of its own. */
     public Runnable decorate(Runnable task) {
         return api.platform().decorate(task);
+    }
+
+    /** Its calls wait out an outage as a job's do, but never queue for the pace. */
+    Table patient() {
+        return new Table(api.inJob(JobControl.ofSeparateCalls(api, waiting -> {})), name);
+    }
+
+    Platform platform() {
+        return api.platform();
+    }
+
+    /**
+     * For Tablewalk's own modules: the same table, whose every request first asks a checkpoint whether its run may still work.
+     *
+     * @hidden
+     */
+    @SuppressWarnings({"exports", "InvalidBlockTag"})
+    public Table under(HeldCheckpoint checkpoint) {
+        return new Table(api.permittedBy(checkpoint::requireHeld), name);
     }
 
     /** The table's URL, without any signature. */

@@ -29,7 +29,7 @@ import java.util.function.ToDoubleFunction;
 /** Runs the benchmarks that its argument names, or "all", and prints Markdown tables. */
 public final class Benchmarks {
     private static final String ALL =
-            "read,cold,scan,split,load,growth,command,export,single,capacityScan,capacityFlatOut,capacityLoad,sharing,chance,beside2000,beside6000,beside20000,jump2000,jump6000,jump20000,capped,large,loop,capacityLoop,selective,capacitySelective,getAll,migration,checkpoint,mappedLoad,indexTrips,indexLoad,indexBuild,questions,questionsLarge,describe";
+            "read,cold,scan,split,load,growth,command,export,single,capacityScan,capacityFlatOut,capacityLoad,sharing,chance,beside2000,beside6000,beside20000,jump2000,jump6000,jump20000,capped,large,loop,capacityLoop,selective,capacitySelective,getAll,migration,checkpoint,mappedLoad,indexTrips,indexLoad,indexBuild,questions,questionsLarge,describe,undo,undoLarge,rekey,rekeyLarge,serve,serveLarge";
     /** After a name, this chooses the second model of capacity. */
     private static final String IN_WINDOWS = ":windows";
 
@@ -86,6 +86,12 @@ public final class Benchmarks {
                     case "questions" -> new QuestionBenchmarks(rig).againstAScan(1_000_000, 3);
                     case "questionsLarge" -> new QuestionBenchmarks(rig).againstAScan(10_000_000, 1);
                     case "describe" -> new QuestionBenchmarks(rig).describe();
+                    case "undo" -> new RecoveryBenchmarks(rig).undo(300_000, 3);
+                    case "undoLarge" -> new RecoveryBenchmarks(rig).undo(3_000_000, 1);
+                    case "rekey" -> new RecoveryBenchmarks(rig).rekey(300_000);
+                    case "rekeyLarge" -> new RecoveryBenchmarks(rig).rekey(3_000_000);
+                    case "serve" -> new RecoveryBenchmarks(rig).serve(300_000, true);
+                    case "serveLarge" -> new RecoveryBenchmarks(rig).serve(5_000_000, false);
                     case "large" -> live.largeRows();
                     default ->
                         throw new IllegalArgumentException(

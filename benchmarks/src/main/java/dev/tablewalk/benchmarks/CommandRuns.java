@@ -14,6 +14,9 @@ import java.util.regex.Pattern;
 final class CommandRuns {
     private static final Pattern LIVE_HEAP = Pattern.compile("Pause Full.*->(\\d+)M");
 
+    private static final String JAR =
+            Project.root().resolve("client-cli/target/tablewalk.jar").toString();
+
     private final Path folder = Project.root().resolve("benchmarks/target");
     private final String connectionString;
 
@@ -53,13 +56,17 @@ final class CommandRuns {
                 .orElseThrow();
     }
 
+    /** Starts the local service on this folder. Its first line is its connection string. */
+    Process serve(Path data) throws IOException {
+        return new ProcessBuilder(
+                        Jvm.launcher(), "-Xmx256m", "-jar", JAR, "serve", "--port", "0", "--data", data.toString())
+                .redirectError(ProcessBuilder.Redirect.DISCARD)
+                .start();
+    }
+
     private Process start(List<String> args) throws IOException {
-        List<String> command = new ArrayList<>(List.of(
-                Jvm.launcher(),
-                "-Xmx256m",
-                "-Xlog:gc:file=gc.log::filecount=0",
-                "-jar",
-                Project.root().resolve("client-cli/target/tablewalk.jar").toString()));
+        List<String> command =
+                new ArrayList<>(List.of(Jvm.launcher(), "-Xmx256m", "-Xlog:gc:file=gc.log::filecount=0", "-jar", JAR));
         command.addAll(args);
         ProcessBuilder builder = new ProcessBuilder(command)
                 .directory(folder.toFile())

@@ -23,7 +23,7 @@ public final class FileGuard implements Closeable {
     public static final class Busy extends IllegalStateException {
         private static final long serialVersionUID = 1L;
 
-        Busy(Path guarded) {
+        public Busy(Object guarded) {
             super("Another job is using " + guarded + ", so this one did not start");
         }
     }

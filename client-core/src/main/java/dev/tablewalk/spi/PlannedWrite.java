@@ -27,8 +27,23 @@ public interface PlannedWrite {
      */
     WritePlan plan(@Nullable Entity stored);
 
+    /** It is asked for once. */
+    default @Nullable WriteWatcher watcher() {
+        return null;
+    }
+
     static PlannedWrite of(EntityKey key, Need need, Function<@Nullable Entity, WritePlan> planner) {
+        return of(key, need, planner, null);
+    }
+
+    static PlannedWrite of(
+            EntityKey key, Need need, Function<@Nullable Entity, WritePlan> planner, @Nullable WriteWatcher watcher) {
         return new PlannedWrite() {
+            @Override
+            public @Nullable WriteWatcher watcher() {
+                return watcher;
+            }
+
             @Override
             public EntityKey key() {
                 return key;

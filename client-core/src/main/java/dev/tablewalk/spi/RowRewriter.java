@@ -1,6 +1,7 @@
 package dev.tablewalk.spi;
 
 import dev.tablewalk.model.Entity;
+import org.jspecify.annotations.Nullable;
 
 /** Works out what to write over each row that a scan finds. It does no I/O. */
 public interface RowRewriter {
@@ -20,6 +21,11 @@ public interface RowRewriter {
     /** Whether its class looks after the table's indexes. Otherwise the job suspends those whose properties it changes. */
     default boolean keepsIndexes() {
         return false;
+    }
+
+    /** A new watcher for one row's write, or null. */
+    default @Nullable WriteWatcher newWatcher() {
+        return null;
     }
 
     default void onIndexSuspended(String message) {

@@ -2,22 +2,25 @@ package dev.tablewalk.testkit;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.tablewalk.testkit.internal.disk.DiskStorage;
 import dev.tablewalk.testkit.internal.http.HttpServer;
 import dev.tablewalk.testkit.internal.http.ServiceError;
 import dev.tablewalk.testkit.internal.odata.RequestHandler;
 import dev.tablewalk.testkit.internal.store.Account;
+import dev.tablewalk.testkit.internal.store.MemoryTable;
+import dev.tablewalk.testkit.internal.store.Storage;
 import dev.tablewalk.testkit.internal.store.StorageLimits;
 import dev.tablewalk.testkit.internal.store.StoredKey;
 import dev.tablewalk.testkit.internal.store.StoredRow;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 
 /**
@@ -32,12 +35,16 @@ import java.util.Set;
  * }</pre>
  */
 public final class EmbeddedTableService implements AutoCloseable {
-    private final Account account = new Account();
-    private final RequestHandler handler = new RequestHandler(account);
+    private final Storage storage;
+    private final Account account;
+    private final RequestHandler handler;
     private final HttpServer server;
 
-    private EmbeddedTableService(HttpServer server) {
-        this.server = server;
+    private EmbeddedTableService(Storage storage, int port) throws IOException {
+        this.storage = storage;
+        account = new Account(storage);
+        handler = new RequestHandler(account);
+        server = new HttpServer(port);
     }
 
     /** Starts on a free port. */
@@ -47,8 +54,28 @@ public final class EmbeddedTableService implements AutoCloseable {
 
     /** Starts on the given port. On 10002, {@code UseDevelopmentStorage=true} reaches it. */
     public static EmbeddedTableService start(int port) {
+        return start(name -> new MemoryTable(), port);
+    }
+
+    /**
+     * Starts with the tables in this folder, which is made if it is missing. Each write is there before it is acknowledged, and a batch whole or not at all, even if the process is
+     * killed. This needs {@code org.xerial:sqlite-jdbc} among your dependencies.
+     *
+     * @throws IllegalStateException if another service is using the folder, or its data is damaged
+     */
+    public static EmbeddedTableService start(int port, Path folder) {
+        Storage storage = new DiskStorage(folder);
         try {
-            EmbeddedTableService service = new EmbeddedTableService(new HttpServer(port));
+            return start(storage, port);
+        } catch (RuntimeException e) {
+            storage.close();
+            throw e;
+        }
+    }
+
+    private static EmbeddedTableService start(Storage storage, int port) {
+        try {
+            EmbeddedTableService service = new EmbeddedTableService(storage, port);
             service.server.start(service.handler);
             return service;
         } catch (IOException e) {
@@ -87,7 +114,10 @@ public final class EmbeddedTableService implements AutoCloseable {
         try {
             StorageLimits.checkEntity(key, values);
             StoredRow row = new StoredRow(key, account.nextTimestamp(), values);
-            account.createIfMissing(table).write(rows -> Optional.ofNullable(rows.put(key, row)));
+            account.createIfMissing(table).write(rows -> {
+                rows.put(row);
+                return row;
+            });
         } catch (ServiceError error) {
             throw new IllegalArgumentException(error.getMessage(), error);
         }
@@ -175,7 +205,7 @@ public final class EmbeddedTableService implements AutoCloseable {
 
     @Override
     public void close() {
-        try {
+        try (storage) {
             server.close();
         } catch (IOException e) {
             throw new UncheckedIOException(e);

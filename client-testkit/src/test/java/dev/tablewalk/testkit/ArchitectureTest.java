@@ -9,7 +9,13 @@ class ArchitectureTest {
     @Test
     void eachPackageUsesOnlyThoseBeforeIt() {
         testkit.assertLayers(
-                ".internal.http", ".internal.store", ".internal.auth", ".internal.fault", ".internal.odata", "");
+                ".internal.http",
+                ".internal.store",
+                ".internal.disk",
+                ".internal.auth",
+                ".internal.fault",
+                ".internal.odata",
+                "");
     }
 
     @Test

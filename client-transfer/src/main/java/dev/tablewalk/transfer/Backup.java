@@ -144,6 +144,10 @@ public final class Backup {
                 }));
     }
 
+    long number() {
+        return entry.number();
+    }
+
     DiffSide side() {
         return new DiffSide.OfBackup(entry);
     }

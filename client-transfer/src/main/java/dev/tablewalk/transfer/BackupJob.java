@@ -14,8 +14,10 @@ import java.nio.file.Path;
  * later one holds only what has changed since, deletions included. A run that is stopped leaves the earlier backups as they were.
  *
  * <pre>{@code
- * for (String name : service.tables()) BackupJob.of(service.table(name), folder).keep(7).run();
+ * BackupJob.of(orders, folder).keep(7).run();
  * }</pre>
+ *
+ * <p>For all tables, use {@link AccountBackupJob}, which also records which tables there were.
  */
 public final class BackupJob extends TransferJob<BackupJob, BackupJob.Result> {
     /** What a run did. */
@@ -27,7 +29,7 @@ public final class BackupJob extends TransferJob<BackupJob, BackupJob.Result> {
         int removed();
     }
 
-    private record Totals(Backup backup, int removed) implements Result {}
+    record Totals(Backup backup, int removed) implements Result {}
 
     private final BackupRun run;
 

@@ -2,6 +2,7 @@ package dev.tablewalk.transfer;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.tablewalk.Checkpoint;
 import dev.tablewalk.Table;
 import dev.tablewalk.spi.Limits;
 import dev.tablewalk.transfer.internal.copy.CopyRun;
@@ -82,6 +83,16 @@ public final class CopyJob extends TransferJob<CopyJob, CopyJob.Result> {
     /** The same, but with {@code rerun} a job that is complete starts afresh, as a nightly one should. */
     public CopyJob checkpoint(Path path, boolean rerun) {
         return with(context().with(context().resuming().from(local(path), rerun)));
+    }
+
+    /** Keeps the place somewhere other than in a file, such as {@link Checkpoint#inTable}. */
+    public CopyJob checkpoint(Checkpoint store) {
+        return checkpoint(store, false);
+    }
+
+    /** See {@link #checkpoint(Path, boolean)}. */
+    public CopyJob checkpoint(Checkpoint store, boolean rerun) {
+        return with(context().with(context().resuming().from(store, rerun)));
     }
 
     /** If the checkpoint says that the job is complete, it does nothing, and its result says {@code alreadyComplete()}. */

@@ -5,6 +5,8 @@ import static java.util.Objects.requireNonNull;
 import dev.tablewalk.Table;
 import dev.tablewalk.transfer.internal.delete.DeleteRun;
 import dev.tablewalk.transfer.internal.job.JobContext;
+import java.io.IOException;
+import java.nio.file.Path;
 
 /**
  * Deletes rows from a table that is in use, through {@link Table#deleteAll}. A row that is written meanwhile is deleted only if it is
@@ -43,13 +45,23 @@ public final class DeleteJob extends TransferJob<DeleteJob, DeleteJob.Result> {
         return with(context().allowing(name));
     }
 
+    /** Saves each row in this file before it is written, for an {@link UndoJob}. A run that was stopped goes on with the same file. Once the job is complete, the file is refused. */
+    public DeleteJob undoLog(Path path) {
+        return logging(path);
+    }
+
+    /** The same, with a log that other jobs share. */
+    public DeleteJob undoLog(UndoLog log) {
+        return logging(log);
+    }
+
     @Override
     DeleteJob with(JobContext changed) {
         return new DeleteJob(changed, run);
     }
 
     @Override
-    Result execute() {
+    Result execute() throws IOException {
         long deleted = run.run(context());
         return () -> deleted;
     }

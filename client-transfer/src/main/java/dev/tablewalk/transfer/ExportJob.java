@@ -2,6 +2,7 @@ package dev.tablewalk.transfer;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.tablewalk.Checkpoint;
 import dev.tablewalk.Table;
 import dev.tablewalk.transfer.internal.export.ExportRun;
 import dev.tablewalk.transfer.internal.export.ParquetExport;
@@ -107,6 +108,11 @@ public final class ExportJob extends TransferJob<ExportJob, ExportJob.Result> {
 
     /** The same. With {@code rerun}, it also replaces the finished checkpoint of any other kind of job. */
     public ExportJob checkpoint(Path path, boolean rerun) {
+        requireResumable();
+        return with(context().with(context().resuming().from(local(path), rerun)));
+    }
+
+    private void requireResumable() {
         if (pipe != null) {
             throw new IllegalArgumentException(
                     "An export to a pipe cannot resume, so it keeps no checkpoint; export to a file");
@@ -115,7 +121,17 @@ public final class ExportJob extends TransferJob<ExportJob, ExportJob.Result> {
             throw new IllegalArgumentException(
                     "An export to Parquet cannot resume, so it keeps no checkpoint; one to JSON Lines can");
         }
-        return with(context().with(context().resuming().from(local(path), rerun)));
+    }
+
+    /** Keeps the place somewhere other than in a file, such as {@link Checkpoint#inTable}. */
+    public ExportJob checkpoint(Checkpoint store) {
+        return checkpoint(store, false);
+    }
+
+    /** See {@link #checkpoint(Path, boolean)}. */
+    public ExportJob checkpoint(Checkpoint store, boolean rerun) {
+        requireResumable();
+        return with(context().with(context().resuming().from(store, rerun)));
     }
 
     /** If the checkpoint says that the job is complete, it does nothing, and its result says {@code alreadyComplete()}. */

@@ -2,6 +2,7 @@ package dev.tablewalk.transfer;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.tablewalk.Checkpoint;
 import dev.tablewalk.Table;
 import dev.tablewalk.transfer.internal.files.InputFile;
 import dev.tablewalk.transfer.internal.files.PipeCopy;
@@ -166,12 +167,27 @@ public final class ImportJob extends TransferJob<ImportJob, ImportJob.Result> {
 
     /** The same, but with {@code rerun} a job that is complete starts afresh, as a nightly one should. */
     public ImportJob checkpoint(Path path, boolean rerun) {
+        requireResumable();
+        return with(context().with(context().resuming().from(local(path), rerun)));
+    }
+
+    private void requireResumable() {
         if (ends.table == null) throw new IllegalArgumentException("A dry run keeps no checkpoint");
         if (ends.stream != null || PipeCopy.isNeededFor(ends.file)) {
             throw new IllegalArgumentException(
                     "A pipe cannot be read again, so its import keeps no checkpoint; save it to a file first");
         }
-        return with(context().with(context().resuming().from(local(path), rerun)));
+    }
+
+    /** Keeps the place somewhere other than in a file, such as {@link Checkpoint#inTable}. */
+    public ImportJob checkpoint(Checkpoint store) {
+        return checkpoint(store, false);
+    }
+
+    /** See {@link #checkpoint(Path, boolean)}. */
+    public ImportJob checkpoint(Checkpoint store, boolean rerun) {
+        requireResumable();
+        return with(context().with(context().resuming().from(store, rerun)));
     }
 
     /** If the checkpoint says that the job is complete, it does nothing, and its result says {@code alreadyComplete()}. */
@@ -181,6 +197,21 @@ public final class ImportJob extends TransferJob<ImportJob, ImportJob.Result> {
 
     private ImportJob with(Settings changed) {
         return new ImportJob(context(), ends, changed);
+    }
+
+    /** Saves each row in this file before it is written, for an {@link UndoJob}. A run that was stopped goes on with the same file. Once the job is complete, the file is refused. */
+    public ImportJob undoLog(Path path) {
+        return logging(path);
+    }
+
+    /** The same, with a log that other jobs share. */
+    public ImportJob undoLog(UndoLog log) {
+        return logging(log);
+    }
+
+    /** Stores the file's Timestamp in this property, since the service sets its own. */
+    public ImportJob keepTimestamp(String property) {
+        return keepingTimestamp(property);
     }
 
     @Override
@@ -204,7 +235,11 @@ public final class ImportJob extends TransferJob<ImportJob, ImportJob.Result> {
     }
 
     private Result from(Path file) throws IOException {
-        InputFile input = settings.options.of(file, ends.file.toString(), settings.shape);
+        String timestampName = context().keeping().timestampName();
+        InputFile input = settings.options.of(
+                file,
+                ends.file.toString(),
+                timestampName == null ? settings.shape : settings.shape.withRename("Timestamp", timestampName));
         ImportRun.Outcome outcome = ends.table == null
                 ? ImportRun.check(context(), input, settings.mode, settings.rejects)
                 : ImportRun.load(

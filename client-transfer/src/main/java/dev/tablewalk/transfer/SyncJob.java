@@ -8,6 +8,7 @@ import dev.tablewalk.transfer.internal.job.JobContext;
 import dev.tablewalk.transfer.internal.job.RowBounds;
 import dev.tablewalk.transfer.internal.sync.SyncRun;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
@@ -76,6 +77,21 @@ public final class SyncJob extends TransferJob<SyncJob, SyncJob.Result> {
                         spec.source(), spec.target(), selection.bounds(), spec.options(), spec.onDifference()));
     }
 
+    /**
+     * Gives the source's rows new keys or names, so that a table with new keys catches up while the old one is in use. Each pass first sorts the source in temporary files, and writes nothing
+     * if any keys collide. A row whose new key has changed leaves the old one behind unless {@link #delete} is on.
+     */
+    public SyncJob template(RowTemplate template) {
+        return new SyncJob(
+                context(),
+                new SyncRun.Spec(
+                        spec.source().shaped(template.shape(), true),
+                        spec.target(),
+                        spec.rows(),
+                        spec.options(),
+                        spec.onDifference()));
+    }
+
     /** Whether a missing target is created. By default the sync fails. */
     public SyncJob createTable(boolean on) {
         return with(SyncRun.Option.CREATE, on);
@@ -120,6 +136,21 @@ public final class SyncJob extends TransferJob<SyncJob, SyncJob.Result> {
                 .collect(Collectors.toUnmodifiableSet());
         return new SyncJob(
                 context(), new SyncRun.Spec(spec.source(), spec.target(), spec.rows(), options, spec.onDifference()));
+    }
+
+    /** Saves each row in this file before it is written, for an {@link UndoJob}. A run that was stopped goes on with the same file. Once the job is complete, the file is refused. */
+    public SyncJob undoLog(Path path) {
+        return logging(path);
+    }
+
+    /** The same, with a log that other jobs share. */
+    public SyncJob undoLog(UndoLog log) {
+        return logging(log);
+    }
+
+    /** Stores the source's Timestamp in this property of each row that is written, since the target sets its own. A time that the source has there stays. The property is left out of the comparison. */
+    public SyncJob keepTimestamp(String property) {
+        return keepingTimestamp(property);
     }
 
     @Override

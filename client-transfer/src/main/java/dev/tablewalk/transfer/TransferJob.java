@@ -100,7 +100,25 @@ public abstract class TransferJob<J extends TransferJob<J, R>, R> {
      * @throws IllegalArgumentException if the settings contradict each other
      */
     public final R run() {
-        return translatingFailures(context, this::execute);
+        Path undoPath = context.keeping().undoPath();
+        if (undoPath == null) return translatingFailures(context, this::execute);
+        try (UndoLog log = UndoLog.at(undoPath)) {
+            R result = logging(log).run();
+            log.finish();
+            return result;
+        }
+    }
+
+    final J logging(Path undoLog) {
+        return with(context.with(context.keeping().loggingTo(local(undoLog))));
+    }
+
+    final J logging(UndoLog log) {
+        return with(context.with(context.keeping().loggingTo(log.file)));
+    }
+
+    final J keepingTimestamp(String property) {
+        return with(context.with(context.keeping().timestampIn(property)));
     }
 
     static <T> T translatingFailures(JobContext context, IOSupplier<T> action) {

@@ -59,7 +59,7 @@ public enum TransferReason {
     BAD_BACKUP(""),
     /** The earlier backups cannot be built on, since they are damaged. */
     NEEDS_FULL_BACKUP("full(true) starts a new chain"),
-    /** The folder holds the backups of another account's table of that name. */
+    /** The backups, or the undo log, are of another account. */
     OTHER_SOURCE(""),
     /** A repeated sync wrote the same rows twice running, and they still differ. */
     NEVER_EQUAL(""),
@@ -120,7 +120,11 @@ public enum TransferReason {
     /** A notice that SQL sees a column as text, since no other type holds all its values. */
     MIXED_TYPES(""),
     /** A notice that a log's last line is left out, since it may still be being written. */
-    UNFINISHED_LINE("");
+    UNFINISHED_LINE(""),
+    /** The undo log is that of a job that has ended, or of another account. */
+    UNDO_LOG_USED(""),
+    /** A notice that the backup has none of the chosen rows, with the last one that had some. */
+    NOTHING_RESTORED("");
 
     final String advice;
 

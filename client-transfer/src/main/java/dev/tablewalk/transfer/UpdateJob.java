@@ -2,6 +2,7 @@ package dev.tablewalk.transfer;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.tablewalk.Checkpoint;
 import dev.tablewalk.Table;
 import dev.tablewalk.model.EdmType;
 import dev.tablewalk.model.Entity;
@@ -125,6 +126,16 @@ public final class UpdateJob extends TransferJob<UpdateJob, UpdateJob.Result> {
         return with(context().with(context().resuming().from(local(path), rerun)));
     }
 
+    /** Keeps the place somewhere other than in a file, such as {@link Checkpoint#inTable}. */
+    public UpdateJob checkpoint(Checkpoint store) {
+        return checkpoint(store, false);
+    }
+
+    /** See {@link #checkpoint(Path, boolean)}. */
+    public UpdateJob checkpoint(Checkpoint store, boolean rerun) {
+        return with(context().with(context().resuming().from(store, rerun)));
+    }
+
     /** If the checkpoint says that the job is complete, it does nothing, and its result says {@code alreadyComplete()}. */
     public UpdateJob skipIfComplete() {
         return with(context().with(context().resuming().skipping()));
@@ -141,6 +152,21 @@ public final class UpdateJob extends TransferJob<UpdateJob, UpdateJob.Result> {
 
     private UpdateJob with(UpdateRun.Spec changed) {
         return new UpdateJob(context(), changed, preview);
+    }
+
+    /** Saves each row in this file before it is written, for an {@link UndoJob}. A run that was stopped goes on with the same file. Once the job is complete, the file is refused. */
+    public UpdateJob undoLog(Path path) {
+        return logging(path);
+    }
+
+    /** The same, with a log that other jobs share. */
+    public UpdateJob undoLog(UndoLog log) {
+        return logging(log);
+    }
+
+    /** Stores each changed row's old Timestamp in this property, since the service sets a new one. A time that is there already stays. */
+    public UpdateJob keepTimestamp(String property) {
+        return keepingTimestamp(property);
     }
 
     @Override

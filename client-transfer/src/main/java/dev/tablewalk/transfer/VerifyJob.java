@@ -6,6 +6,7 @@ import dev.tablewalk.Table;
 import dev.tablewalk.transfer.internal.diff.DiffSide;
 import dev.tablewalk.transfer.internal.job.JobContext;
 import dev.tablewalk.transfer.internal.job.RowBounds;
+import dev.tablewalk.transfer.internal.reshape.RowShape;
 import dev.tablewalk.transfer.internal.verify.VerifyRun;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -103,6 +104,19 @@ public final class VerifyJob extends TransferJob<VerifyJob, VerifyJob.Result> {
     /** Only these rows. Between two tables, an age or a Timestamp goes by the source's. It does not apply to a file. */
     public VerifyJob rows(RowSelection selection) {
         return new VerifyJob(context(), source, target, options, selection.bounds(), ignored, onDifference);
+    }
+
+    /** Compares the source as this template would make it, as after a sync or an import with new keys. Rows that get the same keys are differences. */
+    public VerifyJob template(RowTemplate template) {
+        RowShape shape = template.shape();
+        return new VerifyJob(
+                context(),
+                reading -> source.apply(reading).shaped(shape, false),
+                target,
+                options,
+                rows,
+                ignored,
+                onDifference);
     }
 
     /** How to read the files. */

@@ -8,6 +8,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Microsoft's emulator: installed on first use, started once for each test JVM, on loopback. */
@@ -45,7 +46,17 @@ public final class Azurite {
     }
 
     /** Starts one more emulator, which ends with this JVM, and returns its port. */
-    public static synchronized int start(String... options) {
+    public static int start(String... options) {
+        return start(Stream.concat(Stream.of("--inMemoryPersistence"), Stream.of(options))
+                .toList());
+    }
+
+    /** The account of one more emulator, which keeps its tables in this folder. */
+    public static String newAccountIn(Path folder) {
+        return connectionString(endpoint(start(List.of("--location", folder.toString()))));
+    }
+
+    private static synchronized int start(List<String> options) {
         try {
             return launch(Npm.install("azurite", "3.35.0"), options);
         } catch (IOException e) {
@@ -56,7 +67,7 @@ public final class Azurite {
         }
     }
 
-    private static int launch(Path home, String... options) throws IOException, InterruptedException {
+    private static int launch(Path home, List<String> options) throws IOException, InterruptedException {
         int port;
         try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
             port = free.getLocalPort();
@@ -68,10 +79,9 @@ public final class Azurite {
                 "127.0.0.1",
                 "--tablePort",
                 String.valueOf(port),
-                "--inMemoryPersistence",
                 "--disableTelemetry",
                 "--silent"));
-        command.addAll(List.of(options));
+        command.addAll(options);
         Path log = Files.createTempFile("azurite", ".log");
         log.toFile().deleteOnExit();
         Process process = new ProcessBuilder(command)

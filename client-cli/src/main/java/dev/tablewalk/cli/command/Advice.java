@@ -51,6 +51,8 @@ public final class Advice {
                     INDEX_SUSPENDED,
                     MIXED_TYPES,
                     UNFINISHED_LINE,
+                    UNDO_LOG_USED,
+                    NOTHING_RESTORED,
                     RESUMED,
                     ABANDONED,
                     SCOPE,

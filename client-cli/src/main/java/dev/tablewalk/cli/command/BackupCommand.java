@@ -6,10 +6,13 @@ import dev.tablewalk.cli.option.ThroughputOptions;
 import dev.tablewalk.cli.terminal.Summary;
 import dev.tablewalk.cli.terminal.Terminal;
 import dev.tablewalk.cli.terminal.Words;
+import dev.tablewalk.transfer.AccountBackup;
+import dev.tablewalk.transfer.AccountBackupJob;
 import dev.tablewalk.transfer.Backup;
 import dev.tablewalk.transfer.BackupJob;
 import dev.tablewalk.transfer.TransferException;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -63,17 +66,43 @@ final class BackupCommand extends JobCommand {
         TableService service = service();
         names.forEach(service::table);
         nameSides(accountOf(service), folder, summary);
-        return EachTable.run(names.isEmpty() ? EachTable.allIn(service) : names, terminal, summary, (name, part) -> {
+        if (names.isEmpty()) return backUpAccount(service, terminal, summary);
+        return EachTable.run(names, terminal, summary, (name, part) -> {
             Table table = service.table(name);
             BackupJob job = BackupJob.of(table, folder).full(full);
-            BackupJob.Result result =
-                    CommandListener.run(throughput.apply(keep == null ? job : job.keep(keep)), terminal, "backup");
-            String text = describe(result.backup(), part);
-            part.put("path", result.backup().path()).count("removed", result.removed());
-            terminal.note(name + ": " + text + "."
-                    + (result.removed() == 0 ? "" : " Old backups removed: " + result.removed() + "."));
+            report(
+                    CommandListener.run(throughput.apply(keep == null ? job : job.keep(keep)), terminal, "backup"),
+                    terminal,
+                    part);
             return 0;
         });
+    }
+
+    private int backUpAccount(TableService service, Terminal terminal, Summary summary) {
+        AccountBackupJob job = AccountBackupJob.of(service, folder)
+                .full(full)
+                .onTable(table ->
+                        report(table, terminal, summary.table(table.backup().table())))
+                .onFailure((table, cause) -> {
+                    terminal.error(table + ": " + cause);
+                    summary.table(table).put("error", Terminal.masked(cause));
+                });
+        AccountBackupJob.Result result =
+                CommandListener.run(throughput.apply(keep == null ? job : job.keep(keep)), terminal, "backup");
+        summary.put("time", result.backup().time()).put("removed", (long) result.removed());
+        terminal.note("Finished " + result.backup() + "." + removals(result.removed()));
+        return 0;
+    }
+
+    private void report(BackupJob.Result result, Terminal terminal, Summary part) {
+        String text = describe(result.backup(), part);
+        part.put("path", result.backup().path()).count("removed", result.removed());
+        terminal.note(
+                result.backup().table() + ": " + text + "." + (names.isEmpty() ? "" : removals(result.removed())));
+    }
+
+    private static String removals(int count) {
+        return count == 0 ? "" : " Old backups removed: " + count + ".";
     }
 
     private static String describe(Backup backup, Summary summary) {
@@ -109,6 +138,10 @@ final class BackupCommand extends JobCommand {
                 damaged++;
             }
             printResult(terminal, Words.printable(backup.table() + "  " + backup.time() + "  " + text));
+        }
+        for (Instant run : names.isEmpty() ? AccountBackup.times(folder) : List.<Instant>of()) {
+            summary.append("runs", run);
+            terminal.note("A run over the whole account finished at " + run + ".");
         }
         terminal.flush();
         if (damaged > 0) {

@@ -112,6 +112,7 @@ final class CommandListener implements TransferListener, AutoCloseable {
             earlierRejects = message;
         } else if (reason == TransferReason.FIRST_PAGE_ONLY
                 || reason == TransferReason.UNFINISHED_LINE
+                || reason == TransferReason.NOTHING_RESTORED
                 || reason == TransferReason.PROPERTY_NOT_FOUND) {
             // Data is missing, so even a quiet job must say so.
             terminal.problem("Warning: " + message + ".");

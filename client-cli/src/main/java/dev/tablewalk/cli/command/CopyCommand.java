@@ -1,17 +1,18 @@
 package dev.tablewalk.cli.command;
 
 import dev.tablewalk.Table;
+import dev.tablewalk.TableService;
 import dev.tablewalk.cli.option.AllowedColumns;
 import dev.tablewalk.cli.option.CheckpointOptions;
 import dev.tablewalk.cli.option.RowOptions;
 import dev.tablewalk.cli.option.TargetOptions;
 import dev.tablewalk.cli.option.TemplateOptions;
 import dev.tablewalk.cli.option.ThroughputOptions;
+import dev.tablewalk.cli.option.TimestampOptions;
 import dev.tablewalk.cli.terminal.Summary;
 import dev.tablewalk.cli.terminal.Terminal;
 import dev.tablewalk.cli.terminal.Words;
 import dev.tablewalk.transfer.CopyJob;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -33,11 +34,8 @@ final class CopyCommand extends TableJobCommand {
     @Option(names = "--create", description = "Create the target if it is missing.")
     private boolean create;
 
-    @Option(
-            names = "--keep-timestamp",
-            paramLabel = "NAME",
-            description = "Store the source's Timestamp in this property, since the target sets its own.")
-    private @Nullable String timestampName;
+    @Mixin
+    private TimestampOptions timestamp = new TimestampOptions();
 
     @Mixin
     private TemplateOptions template = new TemplateOptions();
@@ -65,14 +63,20 @@ final class CopyCommand extends TableJobCommand {
     @Override
     int run(Terminal terminal, Summary summary) {
         Table table = table();
-        Table target = target(targetAccount).table(targetName);
+        TableService account = target(targetAccount);
+        Table target = account.table(targetName);
         nameSides(table.uri(), target.uri(), summary);
         CopyJob job = checkpoint
-                .apply(CopyJob.of(table, target), CopyJob::checkpoint, CopyJob::skipIfComplete)
+                .apply(
+                        CopyJob.of(table, target),
+                        () -> account,
+                        CopyJob::checkpoint,
+                        CopyJob::checkpoint,
+                        CopyJob::skipIfComplete)
                 .template(template.template())
                 .rows(rows.selection(null, terminal))
                 .createTable(create);
-        if (timestampName != null) job = job.keepTimestamp(timestampName);
+        job = timestamp.apply(job, CopyJob::keepTimestamp);
         CopyJob.Result result =
                 CommandListener.run(throughput.apply(allowed.apply(job, CopyJob::allowColumn)), terminal, "copy");
         summary.count("rows", result.rows()).put("alreadyComplete", result.alreadyComplete());

@@ -5,6 +5,7 @@ import dev.tablewalk.cli.option.AccountChoice;
 import dev.tablewalk.cli.option.AllowedColumns;
 import dev.tablewalk.cli.option.RowOptions;
 import dev.tablewalk.cli.option.ThroughputOptions;
+import dev.tablewalk.cli.option.UndoOptions;
 import dev.tablewalk.cli.terminal.Summary;
 import dev.tablewalk.cli.terminal.Terminal;
 import dev.tablewalk.cli.terminal.Words;
@@ -25,6 +26,9 @@ final class DeleteCommand extends TableJobCommand {
     private RowOptions rows = new RowOptions();
 
     @Mixin
+    private UndoOptions undo = new UndoOptions();
+
+    @Mixin
     private ThroughputOptions throughput = new ThroughputOptions();
 
     @Mixin
@@ -43,6 +47,11 @@ final class DeleteCommand extends TableJobCommand {
     private boolean yes;
 
     @Override
+    UndoOptions undoLog() {
+        return undo;
+    }
+
+    @Override
     String howToGoOn() {
         return dryRun ? super.howToGoOn() : "The same command deletes the rest.";
     }
@@ -55,7 +64,8 @@ final class DeleteCommand extends TableJobCommand {
         }
         RowSelection chosen = rows.selectionToChange();
         Table table = tableToChange(account);
-        DeleteJob job = throughput.apply(allowed.apply(DeleteJob.of(table, chosen), DeleteJob::allowColumn));
+        DeleteJob job = throughput.apply(
+                allowed.apply(undo.apply(DeleteJob.of(table, chosen), DeleteJob::undoLog), DeleteJob::allowColumn));
         summary.put("table", table.uri()).put("dryRun", dryRun);
         long count = -1;
         if (dryRun || !yes) {

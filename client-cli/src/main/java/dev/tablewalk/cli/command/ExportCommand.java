@@ -98,6 +98,8 @@ final class ExportCommand extends TableJobCommand {
         ExportJob job = checkpoint
                 .apply(
                         toPipe() ? ExportJob.of(table, terminal.takeOut(), piped) : ExportJob.of(table, file),
+                        this::service,
+                        ExportJob::checkpoint,
                         ExportJob::checkpoint,
                         ExportJob::skipIfComplete)
                 .rows(rows.selection(null, terminal))

@@ -6,6 +6,8 @@ import dev.tablewalk.cli.option.CheckpointOptions;
 import dev.tablewalk.cli.option.FileOptions;
 import dev.tablewalk.cli.option.TemplateOptions;
 import dev.tablewalk.cli.option.ThroughputOptions;
+import dev.tablewalk.cli.option.TimestampOptions;
+import dev.tablewalk.cli.option.UndoOptions;
 import dev.tablewalk.cli.terminal.Summary;
 import dev.tablewalk.cli.terminal.Terminal;
 import dev.tablewalk.cli.terminal.Words;
@@ -83,7 +85,18 @@ final class ImportCommand extends TableJobCommand {
     private FileOptions options = new FileOptions();
 
     @Mixin
+    private UndoOptions undo = new UndoOptions();
+
+    @Mixin
+    private TimestampOptions timestamp = new TimestampOptions();
+
+    @Mixin
     private ThroughputOptions throughput = new ThroughputOptions();
+
+    @Override
+    UndoOptions undoLog() {
+        return undo;
+    }
 
     @Override
     String howToGoOn() {
@@ -144,7 +157,12 @@ final class ImportCommand extends TableJobCommand {
 
     private int load(Path file, @Nullable Table table, Terminal terminal, Summary summary) {
         ImportJob job = checkpoint
-                .apply(ends(file, table, terminal), ImportJob::checkpoint, ImportJob::skipIfComplete)
+                .apply(
+                        ends(file, table, terminal),
+                        () -> accountToChange(account),
+                        ImportJob::checkpoint,
+                        ImportJob::checkpoint,
+                        ImportJob::skipIfComplete)
                 .readOptions(options.readOptions())
                 .template(template.template())
                 .ignore(ignored.stream()
@@ -153,6 +171,7 @@ final class ImportCommand extends TableJobCommand {
                 .mode(mode)
                 .createTable(create);
         if (rejectsPath != null) job = job.rejects(rejectsPath);
+        job = undo.apply(timestamp.apply(job, ImportJob::keepTimestamp), ImportJob::undoLog);
 
         CommandListener listener = new CommandListener(terminal, "import");
         ImportJob.Result result = listener.run(dryRun ? job : throughput.applyToWrites(job));

@@ -2,6 +2,7 @@ package dev.tablewalk.cli.command;
 
 import dev.tablewalk.TableService;
 import dev.tablewalk.cli.option.AccountOptions;
+import dev.tablewalk.cli.option.UndoOptions;
 import dev.tablewalk.cli.terminal.Summary;
 import dev.tablewalk.cli.terminal.Terminal;
 import java.io.IOException;
@@ -22,6 +23,11 @@ abstract class JobCommand extends AccountCommand {
     /** Returns the exit code. */
     abstract int run(Terminal terminal, Summary summary) throws IOException;
 
+    /** A command that can be undone gives its flag here. */
+    UndoOptions undoLog() {
+        return new UndoOptions();
+    }
+
     /** What to do after Ctrl-C. */
     String howToGoOn() {
         return "Nothing was changed.";
@@ -36,7 +42,7 @@ abstract class JobCommand extends AccountCommand {
     final int run(Terminal terminal) throws IOException {
         if (json) terminal.wantSummary();
         try {
-            int exit = run(terminal, terminal.summary().put("command", commandName()));
+            int exit = undoLog().around(() -> run(terminal, terminal.summary().put("command", commandName())));
             sides.forEach(terminal::note);
             return exit;
         } catch (Terminal.ClosedPipe e) {

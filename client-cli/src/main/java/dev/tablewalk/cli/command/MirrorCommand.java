@@ -3,6 +3,8 @@ package dev.tablewalk.cli.command;
 import dev.tablewalk.cli.option.AllowedColumns;
 import dev.tablewalk.cli.option.RowOptions;
 import dev.tablewalk.cli.option.ThroughputOptions;
+import dev.tablewalk.cli.option.TimestampOptions;
+import dev.tablewalk.cli.option.UndoOptions;
 import dev.tablewalk.cli.terminal.Summary;
 import dev.tablewalk.cli.terminal.Terminal;
 import dev.tablewalk.cli.terminal.Words;
@@ -35,7 +37,22 @@ abstract class MirrorCommand extends JobCommand {
     private RowOptions rows = new RowOptions();
 
     @Mixin
+    private UndoOptions undo = new UndoOptions();
+
+    @Mixin
+    private TimestampOptions timestamp = new TimestampOptions();
+
+    @Mixin
     private ThroughputOptions throughput = new ThroughputOptions();
+
+    @Override
+    final UndoOptions undoLog() {
+        return undo;
+    }
+
+    final boolean creates() {
+        return create;
+    }
 
     final boolean deletes() {
         return delete;
@@ -52,7 +69,9 @@ abstract class MirrorCommand extends JobCommand {
 
     /** {@code prefix} starts each line. */
     final int mirror(SyncJob ends, boolean restores, String prefix, Terminal terminal, Summary summary) {
-        SyncJob job = allowed.apply(ends, SyncJob::allowColumn)
+        SyncJob job = allowed.apply(
+                        undo.apply(timestamp.apply(ends, SyncJob::keepTimestamp), SyncJob::undoLog),
+                        SyncJob::allowColumn)
                 .rows(delete || restores ? rows.selectionToChange() : rows.selection(null, terminal))
                 .allowEmptying(yes)
                 .createTable(create)

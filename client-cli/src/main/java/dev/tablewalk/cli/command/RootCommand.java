@@ -35,6 +35,7 @@ import picocli.CommandLine.Command;
             VerifyCommand.class,
             BackupCommand.class,
             RestoreCommand.class,
+            UndoCommand.class,
             InspectCommand.class,
             SasCommand.class,
             ServeCommand.class
@@ -45,7 +46,7 @@ import picocli.CommandLine.Command;
             "0:Done",
             "1:Failed",
             "2:Bad command line",
-            "3:import rejected some rows, or update left some",
+            "3:import rejected some rows, or update or undo left some",
             "4:verify found differences",
             "5:get found no such row",
             "130:Stopped by Ctrl-C"

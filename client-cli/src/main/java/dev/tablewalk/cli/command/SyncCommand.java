@@ -3,6 +3,7 @@ package dev.tablewalk.cli.command;
 import dev.tablewalk.Table;
 import dev.tablewalk.TableService;
 import dev.tablewalk.cli.option.TargetOptions;
+import dev.tablewalk.cli.option.TemplateOptions;
 import dev.tablewalk.cli.terminal.Summary;
 import dev.tablewalk.cli.terminal.Terminal;
 import dev.tablewalk.cli.terminal.Words;
@@ -19,6 +20,7 @@ import picocli.CommandLine.Parameters;
         footer = {
             "%nExample:",
             "  tablewalk sync books booksCopy --create --delete",
+            "  tablewalk sync orders padded --create --delete --row-key '{RowKey:pad10}'",
             "  tablewalk sync --all-tables --create --delete --repeat \\",
             "      --target-connection-string \"$NEW\""
         })
@@ -41,6 +43,9 @@ final class SyncCommand extends MirrorCommand {
     private boolean repeat;
 
     @Mixin
+    private TemplateOptions template = new TemplateOptions();
+
+    @Mixin
     private TargetOptions targetAccount = new TargetOptions();
 
     @Override
@@ -53,6 +58,7 @@ final class SyncCommand extends MirrorCommand {
         if (!allTables || sourceName != null) {
             throw new IllegalArgumentException("Either name a source and a target, or give --all-tables");
         }
+        template.requireNone("--all-tables");
         TableService source = service();
         TableService target = otherAccount(targetAccount);
         nameSides(accountOf(source), accountOf(target), summary);
@@ -83,6 +89,11 @@ final class SyncCommand extends MirrorCommand {
         }
         String prefix = allTables ? Words.printable(source.name()) + ": " : "";
         nameSides(source.uri(), target.uri(), summary);
-        return mirror(SyncJob.of(source, target).repeat(untilEqual), false, prefix, terminal, summary);
+        return mirror(
+                SyncJob.of(source, target).template(template.template()).repeat(untilEqual),
+                false,
+                prefix,
+                terminal,
+                summary);
     }
 }

@@ -7,6 +7,8 @@ import dev.tablewalk.cli.option.Assignment;
 import dev.tablewalk.cli.option.CheckpointOptions;
 import dev.tablewalk.cli.option.RowOptions;
 import dev.tablewalk.cli.option.ThroughputOptions;
+import dev.tablewalk.cli.option.TimestampOptions;
+import dev.tablewalk.cli.option.UndoOptions;
 import dev.tablewalk.cli.terminal.Summary;
 import dev.tablewalk.cli.terminal.Terminal;
 import dev.tablewalk.cli.terminal.Words;
@@ -78,7 +80,18 @@ final class UpdateCommand extends TableJobCommand {
     private RowOptions rows = new RowOptions();
 
     @Mixin
+    private UndoOptions undo = new UndoOptions();
+
+    @Mixin
+    private TimestampOptions timestamp = new TimestampOptions();
+
+    @Mixin
     private ThroughputOptions throughput = new ThroughputOptions();
+
+    @Override
+    UndoOptions undoLog() {
+        return undo;
+    }
 
     @Override
     String howToGoOn() {
@@ -92,6 +105,8 @@ final class UpdateCommand extends TableJobCommand {
         UpdateJob job = throughput
                 .apply(checkpoint.apply(
                         edits(allowed.apply(UpdateJob.of(table), UpdateJob::allowColumn)),
+                        () -> accountToChange(account),
+                        UpdateJob::checkpoint,
                         UpdateJob::checkpoint,
                         UpdateJob::skipIfComplete))
                 .rows(chosen);
@@ -120,7 +135,7 @@ final class UpdateCommand extends TableJobCommand {
     }
 
     private UpdateJob edits(UpdateJob empty) {
-        UpdateJob job = empty;
+        UpdateJob job = undo.apply(timestamp.apply(empty, UpdateJob::keepTimestamp), UpdateJob::undoLog);
         for (Assignment rename : renames) job = job.rename(rename.name(), rename.value());
         for (Assignment value : values) job = job.setText(value.name(), value.value());
         for (Assignment cast : casts) job = job.cast(cast.name(), cast.value());

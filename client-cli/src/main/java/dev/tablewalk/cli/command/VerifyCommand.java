@@ -1,11 +1,14 @@
 package dev.tablewalk.cli.command;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.tablewalk.Table;
 import dev.tablewalk.TableService;
 import dev.tablewalk.cli.option.BackupTimeOptions;
 import dev.tablewalk.cli.option.FileOptions;
 import dev.tablewalk.cli.option.RowOptions;
 import dev.tablewalk.cli.option.TargetOptions;
+import dev.tablewalk.cli.option.TemplateOptions;
 import dev.tablewalk.cli.option.ThroughputOptions;
 import dev.tablewalk.cli.terminal.Summary;
 import dev.tablewalk.cli.terminal.Terminal;
@@ -19,7 +22,9 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -92,6 +97,9 @@ final class VerifyCommand extends JobCommand {
     private FileOptions file = new FileOptions();
 
     @Mixin
+    private TemplateOptions template = new TemplateOptions();
+
+    @Mixin
     private TargetOptions targetAccount = new TargetOptions();
 
     @Override
@@ -131,7 +139,7 @@ final class VerifyCommand extends JobCommand {
             return compare(job.rows(rows.selection(target, terminal)), first, terminal, summary);
         }
         Table source = service().table(first);
-        if (ofBackup) return withBackup(source, Path.of(second), terminal, summary);
+        if (ofBackup) return withBackup(source, time.find(Path.of(second), source.name()), terminal, summary);
         if (!ofPath && Files.isDirectory(Path.of(second, first.toLowerCase(Locale.ROOT)))) {
             terminal.problem(
                     "Note: " + second + " is taken for a table. For the folder of that name, write ./" + second + ".");
@@ -148,8 +156,7 @@ final class VerifyCommand extends JobCommand {
         return compare(job, source.name(), terminal, summary);
     }
 
-    private int withBackup(Table source, Path folder, Terminal terminal, Summary summary) {
-        Backup backup = time.find(folder, source.name());
+    private int withBackup(Table source, Backup backup, Terminal terminal, Summary summary) {
         VerifyJob job = VerifyJob.of(source, backup).rows(rows.selection(source, terminal));
         nameSides(source.uri(), backup.path(), summary);
         return compare(job, source.name(), terminal, summary);
@@ -159,6 +166,7 @@ final class VerifyCommand extends JobCommand {
         if (second != null || (first != null && !Files.isDirectory(Path.of(first)))) {
             throw new IllegalArgumentException("With --all-tables, name no table; only a folder of backups may follow");
         }
+        template.requireNone("--all-tables");
         Path folder = first == null ? null : Path.of(first);
         if (time.isGiven() && folder == null) {
             throw new IllegalArgumentException("--as-of goes with a folder of backups, like ./backups");
@@ -172,10 +180,11 @@ final class VerifyCommand extends JobCommand {
         Set<String> sources = new TreeSet<>(names);
         Set<String> targets = new TreeSet<>(names);
         sources.addAll(EachTable.allIn(source));
-        (folder == null
-                        ? EachTable.withData(target)
-                        : Backup.list(folder).stream().map(Backup::table).toList())
-                .forEach(targets::add);
+        Map<String, Backup> backups = new TreeMap<>(names);
+        if (folder != null) {
+            time.findAccount(folder, terminal).tables().forEach(backup -> backups.put(backup.table(), backup));
+        }
+        targets.addAll(folder == null ? EachTable.withData(target) : backups.keySet());
         List<String> all = Stream.concat(sources.stream(), targets.stream().filter(name -> !sources.contains(name)))
                 .toList();
         return EachTable.run(all, terminal, summary, (name, part) -> {
@@ -184,7 +193,7 @@ final class VerifyCommand extends JobCommand {
             }
             return folder == null
                     ? withTable(source.table(name), target.table(name), terminal, part)
-                    : withBackup(source.table(name), folder, terminal, part);
+                    : withBackup(source.table(name), requireNonNull(backups.get(name)), terminal, part);
         });
     }
 
@@ -204,7 +213,8 @@ final class VerifyCommand extends JobCommand {
 
     private int compare(VerifyJob sides, String table, Terminal terminal, Summary summary) {
         String prefix = allTables ? Words.printable(table) + ": " : "";
-        VerifyJob job = sides.readOptions(file.readOptions())
+        VerifyJob job = sides.template(template.template())
+                .readOptions(file.readOptions())
                 .ignore(ignored)
                 .onDifference(difference -> print(
                         terminal,

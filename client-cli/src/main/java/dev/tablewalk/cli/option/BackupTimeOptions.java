@@ -2,6 +2,8 @@ package dev.tablewalk.cli.option;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.tablewalk.cli.terminal.Terminal;
+import dev.tablewalk.transfer.AccountBackup;
 import dev.tablewalk.transfer.Backup;
 import java.nio.file.Path;
 import java.time.DateTimeException;
@@ -26,6 +28,21 @@ public final class BackupTimeOptions {
 
     public Backup find(Path folder, String table) {
         return Backup.asOf(folder, table, time());
+    }
+
+    /** It warns if what it finds may not be the night that was meant. */
+    public AccountBackup findAccount(Path folder, Terminal terminal) {
+        AccountBackup backup = AccountBackup.asOf(folder, time());
+        if (!backup.isRecorded()) {
+            terminal.warn(
+                    "no run has recorded which tables the account had, so this is each table's newest backup, also of one that had been dropped");
+        }
+        if (backup.hasLaterBackups()) {
+            terminal.warn(
+                    "the last whole run is from " + backup.time()
+                            + ". Some tables have later backups, from a run that did not finish or took only some; those are not used");
+        }
+        return backup;
     }
 
     public Instant time() {

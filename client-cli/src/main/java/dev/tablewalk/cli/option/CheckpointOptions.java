@@ -1,6 +1,10 @@
 package dev.tablewalk.cli.option;
 
+import dev.tablewalk.Checkpoint;
+import dev.tablewalk.TableService;
+import java.io.File;
 import java.nio.file.Path;
+import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
@@ -8,8 +12,8 @@ import picocli.CommandLine.Option;
 /** The flags of a job that can resume. */
 public final class CheckpointOptions {
     /** A job's setting for its checkpoint. */
-    public interface Setting<J> {
-        J apply(J job, Path checkpoint, boolean rerun);
+    public interface Setting<J, C> {
+        J apply(J job, C checkpoint, boolean rerun);
     }
 
     @Option(
@@ -17,6 +21,13 @@ public final class CheckpointOptions {
             paramLabel = "FILE",
             description = "Keeps the place in this file, so that the same command resumes after any stop.")
     private @Nullable Path path;
+
+    @Option(
+            names = "--checkpoint-table",
+            paramLabel = "TABLE",
+            description =
+                    "Keep it in this table of the account instead, so that another machine can resume. --checkpoint then gives its name.")
+    private @Nullable String table;
 
     @Option(
             names = "--rerun",
@@ -27,12 +38,30 @@ public final class CheckpointOptions {
     @Option(names = "--skip-if-complete", description = "If the checkpoint's job is complete, do nothing and succeed.")
     private boolean skip;
 
-    public <J> J apply(J job, Setting<J> setting, UnaryOperator<J> skipIfComplete) {
+    /** The account is the one that the job writes to, if it writes to any. */
+    public <J> J apply(
+            J job,
+            Supplier<TableService> account,
+            Setting<J, Path> inFile,
+            Setting<J, Checkpoint> inTable,
+            UnaryOperator<J> skipIfComplete) {
         if (path == null && (rerun || skip)) {
             throw new IllegalArgumentException((rerun ? "--rerun" : "--skip-if-complete")
                     + " goes with --checkpoint; without one, every run starts afresh");
         }
-        return path == null ? job : setting.apply(skip ? skipIfComplete.apply(job) : job, path, rerun);
+        if (path == null && table != null) {
+            throw new IllegalArgumentException("--checkpoint-table goes with --checkpoint NAME, which names the job");
+        }
+        if (path == null) return job;
+        J told = skip ? skipIfComplete.apply(job) : job;
+        // A name must be the same on every system.
+        return table == null
+                ? inFile.apply(told, path, rerun)
+                : inTable.apply(
+                        told,
+                        Checkpoint.inTable(
+                                account.get().table(table), path.toString().replace(File.separatorChar, '/')),
+                        rerun);
     }
 
     public boolean isGiven() {

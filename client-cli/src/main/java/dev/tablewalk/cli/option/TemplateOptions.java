@@ -29,6 +29,13 @@ public final class TemplateOptions {
             description = "Gives a column another name, like 'Created At=CreatedAt'.")
     private List<Assignment> renames = new ArrayList<>();
 
+    /** {@code flag} is one that takes several tables. */
+    public void requireNone(String flag) {
+        if (partitionKey != null || rowKey != null || !renames.isEmpty()) {
+            throw new IllegalArgumentException("New keys and names are for one table, so they do not go with " + flag);
+        }
+    }
+
     public RowTemplate template() {
         RowTemplate template = RowTemplate.none();
         if (partitionKey != null) template = template.partitionKey(partitionKey);

@@ -272,6 +272,12 @@ public final class Terminal {
         err.println(Words.printable(masked(line)));
     }
 
+    /** A notice that even a quiet job must give. */
+    public void warn(String message) {
+        summary.append("notices", message);
+        problem("Warning: " + message + ".");
+    }
+
     /** A mistyped command line may hold a secret. */
     public static String masked(String text) {
         return SECRET.matcher(text).replaceAll("$1***");

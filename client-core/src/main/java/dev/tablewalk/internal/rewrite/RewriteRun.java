@@ -103,7 +103,8 @@ public final class RewriteRun implements PositionLog {
         ScanPurpose purpose = job.rewriter().deletes() ? ScanPurpose.DELETE : ScanPurpose.UPDATE;
         try (OpenCheckpoint checkpoint =
                 new OpenCheckpoint(job.query(), job.scan().checkpoints(), purpose)) {
-            RewriteRun run = new RewriteRun(api, job, checkpoint, null);
+            RewriteRun run = new RewriteRun(
+                    checkpoint.isExclusive() ? api.permittedBy(checkpoint::requireHeld) : api, job, checkpoint, null);
             run.run();
             return new Totals(
                     run.read.get(),
@@ -175,6 +176,7 @@ public final class RewriteRun implements PositionLog {
     }
 
     private void write(List<Entity> rows) {
+        checkpoint.requireHeld();
         if (isKept()) journal.onPage(rows);
         for (Entity row : rows) {
             if (!journal.wasDone(row.key())) write(row);

@@ -13,6 +13,7 @@ import dev.tablewalk.model.EntityKey;
 import dev.tablewalk.model.Write;
 import dev.tablewalk.spi.IndexWatch;
 import dev.tablewalk.spi.WritePlan;
+import dev.tablewalk.spi.WriteWatcher;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantLock;
@@ -40,6 +41,11 @@ final class RowPlanner {
                 job.query().job(),
                 job.rewriter()::onIndexSuspended);
         oneAtATime = job.scan().concurrent() || job.rewriter().deletes() ? null : new ReentrantLock();
+    }
+
+    @Nullable
+    WriteWatcher newWatcher() {
+        return job.rewriter().newWatcher();
     }
 
     /** For a row that the scan has just found. A failure goes to the handler, and leaves nothing to write. */

@@ -8,6 +8,7 @@ import dev.tablewalk.model.Entity;
 import dev.tablewalk.model.EntityKey;
 import dev.tablewalk.model.Write;
 import dev.tablewalk.spi.WritePlan;
+import dev.tablewalk.spi.WriteWatcher;
 import java.util.Collections;
 import org.jspecify.annotations.Nullable;
 
@@ -35,6 +36,11 @@ final class RowRewrite implements Rewrite {
     @Override
     public EntityKey key() {
         return key;
+    }
+
+    @Override
+    public @Nullable WriteWatcher watcher() {
+        return planner.newWatcher();
     }
 
     @Override

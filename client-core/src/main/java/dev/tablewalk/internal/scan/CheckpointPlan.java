@@ -1,9 +1,9 @@
 package dev.tablewalk.internal.scan;
 
-import java.nio.file.Path;
+import dev.tablewalk.spi.HeldCheckpoint;
+import java.net.URI;
 import java.time.Duration;
-import java.util.Optional;
-import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -27,13 +27,9 @@ public record CheckpointPlan(@Nullable Store store, Duration interval, Runnable 
      * Where the state is kept.
      *
      * @param name for messages
-     * @param file present if it is a file, which a run locks
+     * @param hold takes it for a run on the table with this address
      */
-    public record Store(
-            Supplier<String> name,
-            Supplier<Optional<String>> load,
-            Consumer<String> save,
-            @Nullable Path file) {}
+    public record Store(Supplier<String> name, Function<URI, HeldCheckpoint> hold) {}
 
     public CheckpointPlan withStore(Store changed) {
         return new CheckpointPlan(changed, interval, beforeSave, whenComplete);

@@ -6,10 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.tablewalk.internal.query.QuerySpec;
 import dev.tablewalk.internal.query.Selection;
 import dev.tablewalk.model.InvalidCheckpointException;
-import dev.tablewalk.spi.FileGuard;
-import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.nio.file.Path;
+import dev.tablewalk.spi.HeldCheckpoint;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
@@ -21,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 /** A scan's checkpoint for the length of one run. Opening it decides whether the run resumes, starts afresh, or is refused. */
 public final class OpenCheckpoint implements PositionLog, AutoCloseable {
     private final CheckpointPlan.@Nullable Store store;
-    private final @Nullable FileGuard guard;
+    private final @Nullable HeldCheckpoint held;
     private final SavedScan start;
     private final boolean resumes;
 
@@ -32,14 +29,16 @@ public final class OpenCheckpoint implements PositionLog, AutoCloseable {
 
     public OpenCheckpoint(QuerySpec query, CheckpointPlan plan, ScanPurpose purpose) {
         store = plan.store();
-        guard = store == null || store.file() == null ? null : lock(store.file());
+        held = store == null
+                ? null
+                : store.hold().apply(query.api().uri(query.selection().table()));
         try {
             SavedScan fresh = new SavedScan(
                     ScanState.atStart(store == null ? 0 : fingerprint(query, purpose), query.bounds()),
                     store == null ? 0 : job(query, purpose),
                     query.api().platform().now(),
                     new byte[0]);
-            if (store != null) loaded = store.load().get();
+            if (held != null) loaded = held.load();
             known = loaded;
             SavedScan saved = loaded.map(text -> resumable(text, fresh, plan.whenComplete(), purpose))
                     .orElse(null);
@@ -51,12 +50,13 @@ public final class OpenCheckpoint implements PositionLog, AutoCloseable {
         }
     }
 
-    private static FileGuard lock(Path file) {
-        try {
-            return FileGuard.on(file);
-        } catch (IOException e) {
-            throw new UncheckedIOException("Cannot save the checkpoint " + file + ": " + e, e);
-        }
+    public boolean isExclusive() {
+        return held != null && held.isExclusive();
+    }
+
+    /** Waits until no other run can have taken over, and throws if one has. */
+    public void requireHeld() {
+        if (held != null) held.requireHeld();
     }
 
     /** Null if the run starts afresh. */
@@ -153,16 +153,16 @@ public final class OpenCheckpoint implements PositionLog, AutoCloseable {
 
     /** Calls must come one at a time. */
     public void save(ScanState position, byte[] journal) {
-        if (store == null) return;
+        if (held == null) return;
         String state = new SavedScan(position, start.job(), start.started(), journal).encode();
-        store.save().accept(state);
+        held.save(state);
         known = Optional.of(state);
     }
 
-    /** Throws if another run has saved since this one did. Only a file can be locked, so this is all that guards another store. */
+    /** Throws if another run has saved since this one did. This is all that guards a store of the user's own. */
     public void requireNotOvertaken() {
-        if (store == null || guard != null) return;
-        Optional<String> present = store.load().get();
+        if (held == null || isExclusive()) return;
+        Optional<String> present = held.load();
         if (present.isPresent() && !present.equals(known) && !present.equals(loaded)) {
             throw new IllegalStateException("Another run is using the checkpoint " + name() + ", so this one stopped");
         }
@@ -170,10 +170,6 @@ public final class OpenCheckpoint implements PositionLog, AutoCloseable {
 
     @Override
     public void close() {
-        try {
-            if (guard != null) guard.close();
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
+        if (held != null) held.close();
     }
 }

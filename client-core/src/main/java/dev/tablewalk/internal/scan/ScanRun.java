@@ -110,7 +110,10 @@ public final class ScanRun<T> {
             Function<Entity, @Nullable T> mapper,
             Consumer<? super List<T>> consumer) {
         try (OpenCheckpoint checkpoint = new OpenCheckpoint(query, settings.checkpoints(), purpose)) {
-            return ScanRun.<T>run(query, settings, checkpoint, mapper, consumer);
+            return ScanRun.<T>run(query, settings, checkpoint, mapper, page -> {
+                checkpoint.requireHeld();
+                consumer.accept(page);
+            });
         }
     }
 

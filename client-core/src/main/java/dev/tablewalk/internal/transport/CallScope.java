@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param stopsAtDoubt whether a write ends with the first attempt that may have been applied
  * @param pace null for a single call without a cap
  * @param urgent whether a request that is waiting for the pace should pass those before it
+ * @param permit runs before each attempt, and throws if that must not be sent
  */
 public record CallScope(
         @Nullable JobControl job,
@@ -26,24 +27,25 @@ public record CallScope(
         @Nullable Semaphore parsing,
         boolean stopsAtDoubt,
         @Nullable JobPace pace,
-        BooleanSupplier urgent) {
+        BooleanSupplier urgent,
+        Runnable permit) {
     public static final CallScope SINGLE =
-            new CallScope(null, "", null, OptionalLong.empty(), null, false, null, () -> false);
+            new CallScope(null, "", null, OptionalLong.empty(), null, false, null, () -> false, () -> {});
 
     CallScope withJob(JobControl changed) {
-        return new CallScope(changed, partition, timeout, callEnd, parsing, stopsAtDoubt, pace, urgent);
+        return new CallScope(changed, partition, timeout, callEnd, parsing, stopsAtDoubt, pace, urgent, permit);
     }
 
     CallScope withPartition(String key) {
-        return new CallScope(job, key, timeout, callEnd, parsing, stopsAtDoubt, pace, urgent);
+        return new CallScope(job, key, timeout, callEnd, parsing, stopsAtDoubt, pace, urgent, permit);
     }
 
     CallScope withParsing(Semaphore turns) {
-        return new CallScope(job, partition, timeout, callEnd, turns, stopsAtDoubt, pace, urgent);
+        return new CallScope(job, partition, timeout, callEnd, turns, stopsAtDoubt, pace, urgent, permit);
     }
 
     CallScope withTimeout(CallTimeout changed) {
-        return new CallScope(job, partition, changed, callEnd, parsing, stopsAtDoubt, pace, urgent);
+        return new CallScope(job, partition, changed, callEnd, parsing, stopsAtDoubt, pace, urgent, permit);
     }
 
     CallScope beginningAt(long now) {
@@ -57,7 +59,8 @@ public record CallScope(
                         parsing,
                         stopsAtDoubt,
                         pace,
-                        urgent);
+                        urgent,
+                        permit);
     }
 
     /** The end of the whole call that a request which begins now is part of, or a time that never comes. A job is no one call, but each of a job's separate calls is. */
@@ -67,14 +70,18 @@ public record CallScope(
     }
 
     CallScope stoppingAtDoubt() {
-        return new CallScope(job, partition, timeout, callEnd, parsing, true, pace, urgent);
+        return new CallScope(job, partition, timeout, callEnd, parsing, true, pace, urgent, permit);
     }
 
     CallScope withPace(JobPace changed) {
-        return new CallScope(job, partition, timeout, callEnd, parsing, stopsAtDoubt, changed, urgent);
+        return new CallScope(job, partition, timeout, callEnd, parsing, stopsAtDoubt, changed, urgent, permit);
     }
 
     CallScope urgentWhen(BooleanSupplier condition) {
-        return new CallScope(job, partition, timeout, callEnd, parsing, stopsAtDoubt, pace, condition);
+        return new CallScope(job, partition, timeout, callEnd, parsing, stopsAtDoubt, pace, condition, permit);
+    }
+
+    CallScope withPermit(Runnable changed) {
+        return new CallScope(job, partition, timeout, callEnd, parsing, stopsAtDoubt, pace, urgent, changed);
     }
 }

@@ -93,6 +93,7 @@ final class RetryLoop {
         try {
             Operation paced = awaitTurn();
             SigningTicket ticket = awaitTicket();
+            transport.scope().permit().run();
             latest = new HttpAttempt(platform, paced, state.attempt(), ticket);
             return latest;
         } catch (InterruptedException e) {

@@ -163,6 +163,11 @@ public record TableApi(Transport transport, Dialect dialect, boolean sorted) {
         return with(transport.scope().stoppingAtDoubt());
     }
 
+    /** The same operations, each attempt at which first runs this check. */
+    public TableApi permittedBy(Runnable check) {
+        return with(transport.scope().withPermit(check));
+    }
+
     private TableApi with(CallScope scope) {
         return new TableApi(transport.with(scope), dialect, sorted);
     }

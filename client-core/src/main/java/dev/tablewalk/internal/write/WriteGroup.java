@@ -14,7 +14,9 @@ import dev.tablewalk.model.TableException;
 import dev.tablewalk.model.Write;
 import dev.tablewalk.spi.IndexEntry;
 import dev.tablewalk.spi.PlannedWrite;
+import dev.tablewalk.spi.Stamps;
 import dev.tablewalk.spi.WritePlan;
+import dev.tablewalk.spi.WriteWatcher;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -77,6 +79,15 @@ public final class WriteGroup {
     final Map<String, Long> ticketsSeen = new HashMap<>(0);
 
     int resends;
+
+    private final @Nullable WriteWatcher watcher;
+
+    /** The row that it was planned from, if it has a watcher. */
+    private @Nullable Entity plannedFrom;
+
+    /** Whether the watcher knows of its present plan. */
+    private boolean announced;
+
     private State state = State.OPEN;
     private List<String> etags = List.of();
     private @Nullable RuntimeException failure;
@@ -85,6 +96,7 @@ public final class WriteGroup {
         this.isTransaction = isTransaction;
         this.requests = requests;
         this.rewrite = rewrite;
+        watcher = requests.size() == 1 ? requests.get(0).watcher() : null;
     }
 
     static WriteGroup of(List<? extends PlannedWrite> requests, boolean isTransaction) {
@@ -138,6 +150,7 @@ public final class WriteGroup {
                     + ", and a transaction takes at most " + ServiceLimits.MAX_BATCH_WRITES);
         }
         unplan();
+        if (watcher != null) plannedFrom = rows.get(key());
         plans = planned;
         writes = all;
         guards = indexed ? -1 : 0;
@@ -153,7 +166,26 @@ public final class WriteGroup {
         return guessed && (doubt == null || plans.stream().allMatch(plan -> plan.repeat() != WritePlan.Repeat.NEVER));
     }
 
+    /** It is about to be sent. */
+    void announce() {
+        if (rewrite != null) rewrite.onSending();
+        if (watcher == null || announced) return;
+        watcher.onSending(plannedFrom, plans.get(0));
+        announced = true;
+    }
+
+    void awaitRecorded() {
+        if (rewrite != null) rewrite.awaitRecorded();
+        if (watcher != null) watcher.awaitRecorded();
+    }
+
+    private void withdraw(boolean surely) {
+        if (watcher != null && announced && surely && doubt == null) watcher.onNotApplied();
+        announced = false;
+    }
+
     void unplan() {
+        withdraw(true);
         plans = List.of();
         writes = List.of();
         parts = null;
@@ -268,11 +300,14 @@ public final class WriteGroup {
     void applied(List<String> newEtags) {
         state = State.APPLIED;
         etags = List.copyOf(newEtags);
+        if (watcher != null) watcher.onApplied(etags.get(0).equals(Stamps.STALE_ETAG) ? "" : etags.get(0));
+        announced = false;
     }
 
     /** Ends it with this failure, unless an earlier attempt leaves its outcome in doubt. */
     public void fail(RuntimeException cause) {
         state = State.FAILED;
+        withdraw(!(cause instanceof OutcomeUnknownException));
         failure = doubt == null ? cause : DoubtJudge.despite(this, doubt, cause);
     }
 

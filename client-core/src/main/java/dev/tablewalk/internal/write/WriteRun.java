@@ -18,7 +18,6 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -192,12 +191,8 @@ public final class WriteRun {
     private void send(List<WriteGroup> groups) {
         List<WriteGroup> batch = ready(groups);
         if (batch.isEmpty()) return;
-        List<Rewrite> rewrites = batch.stream()
-                .map(group -> group.rewrite)
-                .filter(Objects::nonNull)
-                .toList();
-        rewrites.forEach(Rewrite::onSending);
-        rewrites.forEach(Rewrite::awaitRecorded);
+        batch.forEach(WriteGroup::announce);
+        batch.forEach(WriteGroup::awaitRecorded);
 
         try {
             List<String> etags = request(batch);

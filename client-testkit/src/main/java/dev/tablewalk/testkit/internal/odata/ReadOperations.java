@@ -14,9 +14,8 @@ import dev.tablewalk.testkit.internal.store.StoredKey;
 import dev.tablewalk.testkit.internal.store.StoredRow;
 import dev.tablewalk.testkit.internal.store.StoredTable;
 import java.util.ArrayList;
-import java.util.Collection;
+import java.util.Iterator;
 import java.util.List;
-import java.util.NavigableMap;
 import java.util.Optional;
 
 /** Point reads and paged queries. */
@@ -67,11 +66,8 @@ final class ReadOperations {
         List<StoredRow> page = new ArrayList<>();
         ReplyFormat format = call.format();
         HttpResponse response = format.start(200);
-        notes.rowsExamined = table.read(rows -> {
-            NavigableMap<StoredKey, StoredRow> range = seek.in(rows);
-            Collection<StoredRow> inOrder = (faults.plan().unsorted() ? range.descendingMap() : range).values();
-            return examine(table.name(), inOrder, filter, top, faults, page, response);
-        });
+        notes.rowsExamined = table.read(rows ->
+                examine(table.name(), rows.in(seek, faults.plan().unsorted()), filter, top, faults, page, response));
         call.account().rowsExamined().add(notes.rowsExamined);
         faults.shuffleIfUnsorted(page);
         return format.list(
@@ -83,18 +79,19 @@ final class ReadOperations {
     /** Adds the matching rows to the page, charges for all that it looks at, and puts any token on the response. */
     private static int examine(
             String table,
-            Collection<StoredRow> rows,
+            Iterator<StoredRow> rows,
             FilterExpression filter,
             int top,
             FaultInjector faults,
             List<StoredRow> page,
             HttpResponse response) {
         CapacityMeter capacity = faults.capacity();
-        String partition = rows.isEmpty() ? "" : rows.iterator().next().key().partition();
+        StoredRow row = rows.hasNext() ? rows.next() : null;
+        String partition = row == null ? "" : row.key().partition();
         capacity.admit(table, partition, 1);
         int examined = 0;
         int charged = 0;
-        for (StoredRow row : rows) {
+        for (; row != null; row = rows.hasNext() ? rows.next() : null) {
             String own = row.key().partition();
             boolean boundary = !own.equals(partition);
             if (page.size() == top

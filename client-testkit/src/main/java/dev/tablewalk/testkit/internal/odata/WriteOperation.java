@@ -5,13 +5,13 @@ import dev.tablewalk.testkit.internal.http.HttpResponse;
 import dev.tablewalk.testkit.internal.http.MediaType;
 import dev.tablewalk.testkit.internal.http.ServiceError;
 import dev.tablewalk.testkit.internal.store.RowJson;
+import dev.tablewalk.testkit.internal.store.Rows;
 import dev.tablewalk.testkit.internal.store.StorageLimits;
 import dev.tablewalk.testkit.internal.store.StoredKey;
 import dev.tablewalk.testkit.internal.store.StoredRow;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.NavigableMap;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -103,12 +103,12 @@ record WriteOperation(ServiceCall call, String table, StoredKey key, Map<String,
         return new StoredRow(key, timestamp, merged);
     }
 
-    HttpResponse commit(NavigableMap<StoredKey, StoredRow> rows, @Nullable StoredRow outcome) {
+    HttpResponse commit(Rows rows, @Nullable StoredRow outcome) {
         if (outcome == null) {
             rows.remove(key);
             return new HttpResponse(204);
         }
-        rows.put(key, outcome);
+        rows.put(outcome);
         HttpResponse reply = call.request().verb().equals("POST")
                 ? call.format()
                         .created(

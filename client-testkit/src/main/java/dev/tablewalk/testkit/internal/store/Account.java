@@ -1,5 +1,7 @@
 package dev.tablewalk.testkit.internal.store;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.tablewalk.testkit.internal.http.ServiceError;
 import java.time.Duration;
 import java.time.Instant;
@@ -26,6 +28,18 @@ public final class Account {
     private final LongAdder rowsExamined = new LongAdder();
     private volatile AccountProperties properties = AccountProperties.DEFAULTS;
 
+    private final Storage storage;
+
+    public Account(Storage storage) {
+        this.storage = storage;
+        storage.tables().forEach(saved -> tables.put(saved.name(), new StoredTable(saved)));
+        storage.properties().ifPresent(document -> properties = properties.with(document.getBytes(UTF_8)));
+    }
+
+    private StoredTable newTable(String name) {
+        return new StoredTable(new Storage.Saved(name, "", storage.create(name)));
+    }
+
     /** Counts the rows that queries look at. */
     public LongAdder rowsExamined() {
         return rowsExamined;
@@ -41,13 +55,13 @@ public final class Account {
             throw new ServiceError(409, "TableBeingDeleted", "The specified table is being deleted.");
         }
         deletedUntil.remove(name);
-        StoredTable table = new StoredTable(name);
+        StoredTable table = newTable(name);
         tables.put(name, table);
         return table;
     }
 
     public synchronized StoredTable createIfMissing(String name) {
-        if (StorageLimits.isSystemTable(name)) return tables.computeIfAbsent(name, StoredTable::new);
+        if (StorageLimits.isSystemTable(name)) return tables.computeIfAbsent(name, this::newTable);
         return find(name).orElseGet(() -> create(name));
     }
 
@@ -56,16 +70,22 @@ public final class Account {
     }
 
     public synchronized void setProperties(byte[] document) {
-        properties = properties.with(document);
+        AccountProperties changed = properties.with(document);
+        storage.saveProperties(changed.write());
+        properties = changed;
     }
 
     public synchronized void delete(String name, Duration lingering) {
-        if (StorageLimits.isSystemTable(name) || tables.remove(name) == null) throw ServiceError.notFound();
+        if (StorageLimits.isSystemTable(name)) throw ServiceError.notFound();
+        find(name).orElseThrow(ServiceError::notFound).drop();
+        tables.remove(name);
         if (!lingering.isZero()) deletedUntil.put(name, System.nanoTime() + lingering.toNanos());
     }
 
     public synchronized void clear() {
+        tables.values().forEach(StoredTable::drop);
         tables.clear();
+        storage.saveProperties(AccountProperties.DEFAULTS.write());
         deletedUntil.clear();
         properties = AccountProperties.DEFAULTS;
     }

@@ -29,6 +29,18 @@ public final class StoredRow {
                 .getBytes(US_ASCII);
     }
 
+    /** A row that was stored before. */
+    public StoredRow(StoredKey key, long ticks, byte[] json) {
+        this.key = key;
+        this.ticks = ticks;
+        this.json = json;
+    }
+
+    /** Its Timestamp, in steps of 100 ns since 1970. */
+    public long ticks() {
+        return ticks;
+    }
+
     public StoredKey key() {
         return key;
     }

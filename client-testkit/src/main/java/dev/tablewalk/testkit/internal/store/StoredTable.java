@@ -1,23 +1,23 @@
 package dev.tablewalk.testkit.internal.store;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.util.List;
-import java.util.NavigableMap;
-import java.util.TreeMap;
-import java.util.concurrent.locks.Lock;
-import java.util.concurrent.locks.ReadWriteLock;
-import java.util.concurrent.locks.ReentrantReadWriteLock;
 import java.util.function.Function;
 
 /** One table's rows. Readers never see half of a batch. */
 public final class StoredTable {
     private final String name;
-    private final NavigableMap<StoredKey, StoredRow> rows = new TreeMap<>();
-    private final ReadWriteLock lock = new ReentrantReadWriteLock();
+    private final Storage.TableData data;
 
     private volatile List<StoredPolicy> policies = List.of();
 
-    StoredTable(String name) {
-        this.name = name;
+    StoredTable(Storage.Saved saved) {
+        name = saved.name();
+        data = saved.data();
+        if (!saved.policies().isEmpty()) {
+            policies = StoredPolicy.read(saved.policies().getBytes(UTF_8));
+        }
     }
 
     public String name() {
@@ -28,34 +28,28 @@ public final class StoredTable {
         return policies;
     }
 
-    public void setPolicies(List<StoredPolicy> all) {
+    public synchronized void setPolicies(List<StoredPolicy> all) {
+        data.savePolicies(StoredPolicy.write(all));
         policies = all;
     }
 
     /** The records of a mapper's indexes stay, as a database's schema would. An index of no rows is as ready as it was. */
     void clear() {
         write(all -> {
-            all.keySet()
-                    .removeIf(key ->
-                            !(name.endsWith("TablewalkIndex") && key.partition().equals("~records")));
+            all.clear(name.endsWith("TablewalkIndex") ? "~records" : null);
             return all;
         });
     }
 
-    public <T> T read(Function<NavigableMap<StoredKey, StoredRow>, T> reader) {
-        return locked(lock.readLock(), reader);
+    void drop() {
+        data.drop();
     }
 
-    public <T> T write(Function<NavigableMap<StoredKey, StoredRow>, T> writer) {
-        return locked(lock.writeLock(), writer);
+    public <T> T read(Function<Rows, T> reader) {
+        return data.read(reader);
     }
 
-    private <T> T locked(Lock held, Function<NavigableMap<StoredKey, StoredRow>, T> action) {
-        held.lock();
-        try {
-            return action.apply(rows);
-        } finally {
-            held.unlock();
-        }
+    public <T> T write(Function<Rows, T> writer) {
+        return data.write(writer);
     }
 }

@@ -65,6 +65,10 @@ public record BackupRun(Table table, Path root, boolean full, int keep) {
     }
 
     private String source() {
+        return sourceOf(table);
+    }
+
+    static String sourceOf(Table table) {
         return JobIdentity.place(table).toLowerCase(Locale.ROOT).replaceFirst("^localhost/", "127.0.0.1/");
     }
 

@@ -22,7 +22,7 @@ import java.util.regex.Pattern;
 /** One backup's folder, and what its name says. The name is enough to choose a backup, so a damaged one cannot hide the others. */
 public record BackupEntry(Path path, long number, Instant finished, boolean full) {
     private static final Pattern NAME = Pattern.compile("(\\d{6,18})-(\\d{8}T\\d{6}\\.\\d{3}Z)-(full|incremental)");
-    private static final DateTimeFormatter TIME =
+    static final DateTimeFormatter TIME =
             DateTimeFormatter.ofPattern("uuuuMMdd'T'HHmmss.SSS'Z'", Locale.ROOT).withZone(ZoneOffset.UTC);
 
     static BackupEntry in(Path folder, Manifest manifest) {
@@ -87,7 +87,7 @@ public record BackupEntry(Path path, long number, Instant finished, boolean full
         return path.resolve(file);
     }
 
-    Path folder() {
+    public Path folder() {
         return requireNonNull(path.getParent());
     }
 

@@ -1,16 +1,16 @@
 package dev.tablewalk.transfer.internal.chain;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import dev.tablewalk.Table;
 import dev.tablewalk.http.Dialect;
 import dev.tablewalk.spi.FileGuard;
 import dev.tablewalk.spi.Texts;
+import dev.tablewalk.transfer.internal.io.Folders;
 import dev.tablewalk.transfer.internal.io.JobProblem;
-import java.io.File;
 import java.io.IOException;
 import java.net.URLDecoder;
-import java.nio.channels.FileChannel;
 import java.nio.file.DirectoryNotEmptyException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
@@ -148,9 +148,9 @@ public record BackupFolder(Path path) {
     /** Gives the finished folder its name, which is the one step that makes it a backup. */
     BackupEntry commit(Path unfinished, Manifest manifest) throws IOException {
         BackupEntry entry = BackupEntry.in(path, manifest);
-        sync(unfinished);
+        Folders.sync(unfinished);
         Files.move(unfinished, entry.path(), StandardCopyOption.ATOMIC_MOVE);
-        sync(path);
+        Folders.sync(path);
         return entry;
     }
 
@@ -183,6 +183,15 @@ public record BackupFolder(Path path) {
                 // It cannot stand in for an older one.
             }
         }
+        // Runs that were stopped half way add backups too, and must not push out those of the whole ones.
+        for (BackupEntry needed : new RunFolder(requireNonNull(path.getParent())).neededIn(this, count)) {
+            long full = entries.stream()
+                    .filter(entry -> entry.full() && entry.number() <= needed.number())
+                    .mapToLong(BackupEntry::number)
+                    .max()
+                    .orElse(0);
+            oldestNeeded = Math.min(oldestNeeded, full);
+        }
         int removed = 0;
         for (int i = entries.size() - 1; i >= 0 && kept == count; i--) {
             if (entries.get(i).number() >= oldestNeeded) continue;
@@ -193,19 +202,11 @@ public record BackupFolder(Path path) {
     }
 
     /** Removes the folder for unfinished work, unless another run is using it. */
-    void tidy() throws IOException {
+    public void tidy() throws IOException {
         try {
             Files.deleteIfExists(path.resolve(UNFINISHED));
         } catch (DirectoryNotEmptyException inUse) {
             // That run will remove it.
-        }
-    }
-
-    /** Makes a folder's names durable. Windows cannot open a folder for that. */
-    private static void sync(Path folder) throws IOException {
-        if (File.separatorChar != '/') return;
-        try (FileChannel channel = FileChannel.open(folder)) {
-            channel.force(true);
         }
     }
 }

@@ -8,7 +8,6 @@ import dev.tablewalk.spi.CopyRows;
 import dev.tablewalk.spi.IndexWatch;
 import dev.tablewalk.spi.RowDecoder;
 import dev.tablewalk.transfer.internal.cells.CellSettings;
-import dev.tablewalk.transfer.internal.io.Display;
 import dev.tablewalk.transfer.internal.io.JobProblem;
 import dev.tablewalk.transfer.internal.io.Reason;
 import dev.tablewalk.transfer.internal.job.FilterCheck;
@@ -24,13 +23,10 @@ import dev.tablewalk.transfer.internal.reshape.RowShape;
 import dev.tablewalk.transfer.internal.sort.RepeatedKeys;
 import java.io.IOException;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.HashSet;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -46,8 +42,6 @@ public final class CopyRun {
 
     /** {@code rows} are those of all runs. */
     public record Totals(long rows, boolean alreadyComplete, Optional<Instant> runningSince) {}
-
-    private static final int EXAMPLES = 3;
 
     /** An exact copy takes a mapped class's copies as they are stored. Any other makes them anew from the rows that it writes. */
     private static final RowDecoder<Entity> EVERY_ROW = new RowDecoder<>() {
@@ -81,7 +75,7 @@ public final class CopyRun {
     public static Totals run(JobContext context, Spec job) throws IOException {
         JobContext.requireDifferent(job.source, job.target);
 
-        try (JobCheckpoint checkpoint = new JobCheckpoint(context, identity(job))) {
+        try (JobCheckpoint checkpoint = new JobCheckpoint(context, job.target, identity(job))) {
             CopyRun run = new CopyRun(context, job, checkpoint);
             TargetWitnesses.require(context, checkpoint, job.target, run.state.copied());
             return new Totals(
@@ -101,7 +95,7 @@ public final class CopyRun {
                 context.startScan(query, JobEvents.Step.CHECK).forEach(row -> {
                     if (!CopyRows.isCopy(row.rowKey())) requireCopiesFollow(row, transform(row, keys));
                 });
-                requireNoCollision(keys, "Nothing was copied");
+                keys.requireNone("Nothing was copied");
             }
         }
         context.requireTable(job.target, job.createTable);
@@ -118,7 +112,7 @@ public final class CopyRun {
         Set<String> seen = new HashSet<>();
         // The scan would suspend them too, but could only log it.
         IndexWatch indexes = context.indexWatch(job.target);
-        try (BulkWriter out = context.writer(job.target).build();
+        try (BulkWriter out = context.writer(checkpoint.guarding(job.target)).build();
                 RepeatedKeys keys = new RepeatedKeys()) {
             rows = checkpoint
                     .resuming(context.startScan(query), state.scan(), place -> save(new CopyState(place, 0, false)))
@@ -131,8 +125,7 @@ public final class CopyRun {
                     });
             // The source may have gained such rows since it was checked.
             if (job.shape.changesKeys()) {
-                requireNoCollision(
-                        keys, "They were added during the copy, and the target has only one row of each key");
+                keys.requireNone("They were added during the copy, and the target has only one row of each key");
             }
         }
         rows = Math.max(rows, state.copied());
@@ -141,20 +134,6 @@ public final class CopyRun {
             SelectedColumns.reportUnseen(context, job.shape.renames().keySet(), seen);
         }
         return rows;
-    }
-
-    private static void requireNoCollision(RepeatedKeys keys, String outcome) throws IOException {
-        List<String> examples = new ArrayList<>();
-        AtomicLong count = new AtomicLong();
-        keys.report((key, origin, kept) -> {
-            if (count.incrementAndGet() <= EXAMPLES) examples.add(kept + " and " + origin + " both become " + key);
-        });
-        if (count.get() > 0) {
-            throw new JobProblem(
-                    Reason.KEYS_COLLIDE,
-                    "The new keys collide for " + Display.rows(count.get()) + ": " + String.join("; ", examples) + ". "
-                            + outcome + ". Add a column that tells the rows apart to a key");
-        }
     }
 
     private void save(CopyState changed) {

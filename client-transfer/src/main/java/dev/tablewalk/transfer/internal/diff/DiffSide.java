@@ -3,6 +3,9 @@ package dev.tablewalk.transfer.internal.diff;
 import dev.tablewalk.EntityJson;
 import dev.tablewalk.Table;
 import dev.tablewalk.model.Entity;
+import dev.tablewalk.model.Write;
+import dev.tablewalk.spi.CopyRows;
+import dev.tablewalk.transfer.internal.cells.CellSettings;
 import dev.tablewalk.transfer.internal.chain.BackupEntry;
 import dev.tablewalk.transfer.internal.chain.BackupFolder;
 import dev.tablewalk.transfer.internal.chain.ChainReader;
@@ -16,8 +19,13 @@ import dev.tablewalk.transfer.internal.io.SortedRows;
 import dev.tablewalk.transfer.internal.job.JobContext;
 import dev.tablewalk.transfer.internal.job.JobEvents;
 import dev.tablewalk.transfer.internal.job.RowBounds;
+import dev.tablewalk.transfer.internal.reshape.RowAssembler;
+import dev.tablewalk.transfer.internal.reshape.RowShape;
 import dev.tablewalk.transfer.internal.sort.ExternalSort;
+import dev.tablewalk.transfer.internal.sort.RepeatedKeys;
 import java.io.IOException;
+import java.util.List;
+import java.util.Map;
 import java.util.function.Predicate;
 import org.apache.commons.io.function.IOConsumer;
 import org.jspecify.annotations.Nullable;
@@ -32,6 +40,27 @@ public sealed interface DiffSide {
     /** For messages. */
     String name();
 
+    /** The table that it reads, or null. */
+    default @Nullable Table table() {
+        return null;
+    }
+
+    /** The same side with these keys and names. A backup's cannot be changed. */
+    default DiffSide shaped(RowShape shape, boolean refusesCollisions) {
+        Table table = table();
+        if (table != null) {
+            return shape.changesAnything() ? new Rekeyed(table, shape, refusesCollisions) : new OfTable(table);
+        }
+        if (!shape.changesAnything()) return this;
+        if (this instanceof OfFile side) {
+            InputFile file = side.file();
+            return new OfFile(
+                    new InputFile(file.path(), file.name(), file.format(), file.encoding(), file.cells(), shape));
+        }
+        throw new IllegalArgumentException(
+                "A backup is restored under its own keys; a sync can then give the rows new ones");
+    }
+
     record OfTable(Table table) implements DiffSide {
         @Override
         public String name() {
@@ -43,6 +72,46 @@ public sealed interface DiffSide {
             if (table.isSorted()) return new TableRows(context.paced(rows.query(context.patient(table)), 2));
             return sorted(sort ->
                     context.startScan(rows.query(table).map(DiffSide::encode)).forEach(sort::add));
+        }
+    }
+
+    /**
+     * A table's rows under new keys, with the copies that they would have there.
+     *
+     * @param refusesCollisions false if rows that get the same keys are to come one after the other
+     */
+    record Rekeyed(Table table, RowShape shape, boolean refusesCollisions) implements DiffSide {
+        @Override
+        public String name() {
+            return table.uri() + " with its new keys";
+        }
+
+        public RowAssembler assembler(JobContext context) {
+            return new RowAssembler(shape, Map.of(), CellSettings.DEFAULTS, context.notices());
+        }
+
+        @Override
+        public SortedRows open(JobContext context, RowBounds rows) throws IOException {
+            RowAssembler assembler = assembler(context);
+            return sorted(sort -> {
+                try (RepeatedKeys keys = new RepeatedKeys()) {
+                    context.startScan(rows.query(table).filter(row -> !row.isCopy()))
+                            .forEach(row -> {
+                                Entity moved = assembler.reshape(row).toBuilder()
+                                        .etag(row.etag().orElse(null))
+                                        .timestamp(row.timestamp().orElse(null))
+                                        .build();
+                                if (refusesCollisions) {
+                                    keys.add(moved.key(), row.key().toString());
+                                }
+                                List<CopyRows.Copy> copies =
+                                        moved.has(CopyRows.PROPERTY) ? CopyRows.carriedOver(row, moved) : List.of();
+                                CopyRows.writing(Write.Kind.UPSERT, moved, null, copies)
+                                        .forEach(write -> sort.add(encode(write.entity())));
+                            });
+                    keys.requireNone("This pass wrote nothing");
+                }
+            });
         }
     }
 

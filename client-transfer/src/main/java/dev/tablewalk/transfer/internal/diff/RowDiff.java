@@ -18,13 +18,17 @@ import org.jspecify.annotations.Nullable;
  * The one comparison behind verify, sync, restore and an incremental backup. It walks two sorted sides in step.
  *
  * @param ignored properties that are left out
+ * @param showsIgnored whether the rows of a difference have them all the same
  * @param concerns says whether a key counts at all, given the row on each side or null
  */
 public record RowDiff(
-        JobContext context, List<String> ignored, BiPredicate<@Nullable Entity, @Nullable Entity> concerns) {
+        JobContext context,
+        List<String> ignored,
+        boolean showsIgnored,
+        BiPredicate<@Nullable Entity, @Nullable Entity> concerns) {
 
     public RowDiff(JobContext context, List<String> ignored) {
-        this(context, ignored, (source, target) -> true);
+        this(context, ignored, false, (source, target) -> true);
     }
 
     /** Reports each difference in key order, and returns how many rows are equal. */
@@ -47,7 +51,11 @@ public record RowDiff(
                 if (one.equals(two)) {
                     equal++;
                 } else {
-                    onDifference.accept(new Difference(kind(order, key.equals(previous)), key, one, two));
+                    onDifference.accept(new Difference(
+                            kind(order, key.equals(previous)),
+                            key,
+                            showsIgnored ? Optional.ofNullable(left) : one,
+                            showsIgnored ? Optional.ofNullable(right) : two));
                 }
             }
             previous = key;

@@ -41,6 +41,17 @@ public record SyncScope(
                 all.cannotDelete);
     }
 
+    /** For a source with new keys. A selection is about the old keys and names, so it says nothing of the target's rows. */
+    public static SyncScope rekeyed(RowBounds rows) {
+        return rows.isAll()
+                ? new SyncScope(rows, rows, (source, target) -> true, null)
+                : new SyncScope(
+                        rows,
+                        RowBounds.ALL,
+                        (source, target) -> source != null,
+                        "the flags choose rows by their old keys and names, which the target lacks");
+    }
+
     private static SyncScope withCopies(RowBounds rows, boolean restores) {
         RowBounds.Conditions conditions = rows.conditions();
         RowBounds keys = rows.keysAlone();

@@ -85,7 +85,7 @@ public final class ExportRun {
         context.resuming().requireApartFrom(job.file, "export");
         try (FileGuard lock = FileGuard.on(job.file);
                 JobCheckpoint checkpoint =
-                        new JobCheckpoint(context, identity(job), saved -> replaces(saved, context, job))) {
+                        new JobCheckpoint(context, job.table, identity(job), saved -> replaces(saved, context, job))) {
             ExportRun run = new ExportRun(context, job, format, checkpoint);
             if (!checkpoint.isComplete()) return new Totals(run.finish(), false, checkpoint.runningSince());
             if (!Files.exists(job.file)) {

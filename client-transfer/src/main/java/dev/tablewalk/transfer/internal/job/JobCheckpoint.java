@@ -5,14 +5,13 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.tablewalk.Checkpoint;
 import dev.tablewalk.Scan;
-import dev.tablewalk.spi.FileGuard;
+import dev.tablewalk.Table;
+import dev.tablewalk.spi.HeldCheckpoint;
 import dev.tablewalk.transfer.internal.io.JobProblem;
 import dev.tablewalk.transfer.internal.io.Reason;
 import java.io.Closeable;
-import java.io.IOException;
 import java.net.URLDecoder;
 import java.net.URLEncoder;
-import java.nio.file.Path;
 import java.time.Instant;
 import java.util.Optional;
 import java.util.SortedMap;
@@ -24,8 +23,8 @@ import org.apache.commons.codec.digest.DigestUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The file in which a job keeps its state. It is one line: a prefix, URL-encoded fields in the order of their names, and a
- * checksum. Without a path it keeps nothing. While it is open, no other job can use the file.
+ * Where a job keeps its state. It is one line: a prefix, URL-encoded fields in the order of their names, and a
+ * checksum. Without a store it keeps nothing. While it is open, no other job can use a file or a table's checkpoint.
  */
 public final class JobCheckpoint implements Closeable {
     private static final String PREFIX = "tablewalk-job:1:";
@@ -64,28 +63,28 @@ public final class JobCheckpoint implements Closeable {
         }
     }
 
-    private final @Nullable Path path;
+    private final String name;
     private final String identity;
 
     private final Fields loaded;
     private final Instant started;
-    private final @Nullable FileGuard lock;
+    private final @Nullable HeldCheckpoint held;
 
     /** For a job that must not be repeated by mistake. */
-    public JobCheckpoint(JobContext context, String identity) throws IOException {
-        this(context, identity, saved -> false);
+    public JobCheckpoint(JobContext context, Table table, String identity) {
+        this(context, table, identity, saved -> false);
     }
 
     /** {@code replaces} says whether a saved state may be dropped, since the job is harmless to start afresh. */
-    public JobCheckpoint(JobContext context, String identity, Predicate<Fields> replaces) throws IOException {
+    public JobCheckpoint(JobContext context, Table table, String identity, Predicate<Fields> replaces) {
         Resuming resuming = context.resuming();
         this.identity = identity;
-        path = resuming.path();
-        lock = path == null ? null : FileGuard.on(path);
+        Checkpoint store = resuming.store();
+        name = String.valueOf(store);
+        held = store == null ? null : store.hold(table.uri(), message -> context.notice(Reason.IN_USE, message));
         try {
-            Fields saved = path == null
-                    ? new Fields()
-                    : Checkpoint.file(path).load().map(this::parse).orElseGet(Fields::new);
+            Fields saved =
+                    held == null ? new Fields() : held.load().map(this::parse).orElseGet(Fields::new);
             boolean own = identity.equals(requireNonNullElse(saved.text(IDENTITY), identity));
             boolean skips = own && saved.flag(DONE) && resuming.skipIfComplete();
             loaded = !skips && ((resuming.rerun() && saved.flag(DONE)) || replaces.test(saved)) ? new Fields() : saved;
@@ -96,12 +95,12 @@ public final class JobCheckpoint implements Closeable {
             if (isComplete() && !skips) {
                 throw new JobProblem(
                         Reason.ALREADY_COMPLETE,
-                        "The checkpoint " + path + " says that this job is complete"
+                        "The checkpoint " + name + " says that this job is complete"
                                 + (knowsItsStart() ? "; it began at " + started : "") + ". Nothing was done.");
             }
             runningSince()
                     .ifPresent(time -> context.notice(
-                            Reason.RESUMED, "this job resumes from " + path + ", and has been running since " + time));
+                            Reason.RESUMED, "this job resumes from " + name + ", and has been running since " + time));
         } catch (RuntimeException e) {
             close();
             throw e;
@@ -129,12 +128,17 @@ public final class JobCheckpoint implements Closeable {
     }
 
     @Override
-    public void close() throws IOException {
-        if (lock != null) lock.close();
+    public void close() {
+        if (held != null) held.close();
+    }
+
+    /** The table, with requests that stop once another run has taken the checkpoint over. */
+    public Table guarding(Table table) {
+        return held == null ? table : table.under(held);
     }
 
     public boolean isKept() {
-        return path != null;
+        return held != null;
     }
 
     /** No fields before the first save. */
@@ -156,17 +160,11 @@ public final class JobCheckpoint implements Closeable {
     }
 
     public void save(Fields fields) {
-        if (path == null) return;
-        Checkpoint.file(path)
-                .save(sealed(
-                        fields
-                                .text(IDENTITY, identity)
-                                .number(STARTED, started.toEpochMilli())
-                                .values
-                                .entrySet()
-                                .stream()
-                                .map(entry -> entry.getKey() + "=" + URLEncoder.encode(entry.getValue(), UTF_8))
-                                .collect(Collectors.joining("&", PREFIX, ""))));
+        if (held == null) return;
+        held.save(sealed(
+                fields.text(IDENTITY, identity).number(STARTED, started.toEpochMilli()).values.entrySet().stream()
+                        .map(entry -> entry.getKey() + "=" + URLEncoder.encode(entry.getValue(), UTF_8))
+                        .collect(Collectors.joining("&", PREFIX, ""))));
     }
 
     private static String sealed(String text) {
@@ -176,12 +174,12 @@ public final class JobCheckpoint implements Closeable {
     public JobProblem refused(String why) {
         return new JobProblem(
                 Reason.BAD_CHECKPOINT,
-                "The checkpoint " + path + " " + why + ". It was left as it is; remove it to start afresh");
+                "The checkpoint " + name + " " + why + ". It was left as it is; remove it to start afresh");
     }
 
     /** Makes a scan start from a saved place and hand over each new one, so that it is saved together with the job's state. A scan that had ended just before the job was stopped reads nothing. */
     public <T> Scan<T> resuming(Scan<T> scan, @Nullable String saved, Consumer<String> save) {
-        if (path == null) return scan;
+        if (held == null) return scan;
         return scan.skipIfComplete().checkpoint(new Checkpoint() {
             @Override
             public Optional<String> load() {
@@ -195,7 +193,7 @@ public final class JobCheckpoint implements Closeable {
 
             @Override
             public String toString() {
-                return String.valueOf(path);
+                return name;
             }
         });
     }

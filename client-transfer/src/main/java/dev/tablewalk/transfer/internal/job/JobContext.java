@@ -10,6 +10,8 @@ import dev.tablewalk.spi.Limits;
 import dev.tablewalk.transfer.internal.io.JobProblem;
 import dev.tablewalk.transfer.internal.io.Notices;
 import dev.tablewalk.transfer.internal.io.Reason;
+import dev.tablewalk.transfer.internal.undolog.UndoFile;
+import java.io.IOException;
 import java.time.Duration;
 import java.util.OptionalDouble;
 import java.util.Set;
@@ -17,6 +19,7 @@ import java.util.concurrent.CancellationException;
 import java.util.function.DoubleSupplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What every run has around it. Immutable.
@@ -24,7 +27,12 @@ import java.util.stream.Stream;
  * @param allowedColumns those that the job must not doubt
  */
 public record JobContext(
-        JobSettings settings, int pageSize, JobEvents events, Resuming resuming, Set<String> allowedColumns) {
+        JobSettings settings,
+        int pageSize,
+        JobEvents events,
+        Resuming resuming,
+        Set<String> allowedColumns,
+        Keeping keeping) {
     private static final Duration CHECKPOINT_INTERVAL = Duration.ofSeconds(3);
     private static final Duration TABLE_DELETION_WAIT = Duration.ofMinutes(2);
     private static final int ROWS_PER_REPORT = 500;
@@ -34,23 +42,34 @@ public record JobContext(
     private static final long USUAL_BYTES = 96L * 1024 * 1024;
 
     public static JobContext telling(JobEvents events) {
-        return new JobContext(JobSettings.DEFAULTS, Limits.MAX_PAGE_ROWS, events, Resuming.NEVER, Set.of());
+        return new JobContext(
+                JobSettings.DEFAULTS, Limits.MAX_PAGE_ROWS, events, Resuming.NEVER, Set.of(), Keeping.NOTHING);
     }
 
     public JobContext with(JobSettings changed) {
-        return new JobContext(changed, pageSize, events, resuming, allowedColumns);
+        return new JobContext(changed, pageSize, events, resuming, allowedColumns, keeping);
     }
 
     public JobContext withPageSize(int rows) {
-        return new JobContext(settings, rows, events, resuming, allowedColumns);
+        return new JobContext(settings, rows, events, resuming, allowedColumns, keeping);
     }
 
     public JobContext with(JobEvents changed) {
-        return new JobContext(settings, pageSize, changed, resuming, allowedColumns);
+        return new JobContext(settings, pageSize, changed, resuming, allowedColumns, keeping);
     }
 
     public JobContext with(Resuming changed) {
-        return new JobContext(settings, pageSize, events, changed, allowedColumns);
+        return new JobContext(settings, pageSize, events, changed, allowedColumns, keeping);
+    }
+
+    public JobContext with(Keeping changed) {
+        return new JobContext(settings, pageSize, events, resuming, allowedColumns, changed);
+    }
+
+    /** Null if the job keeps no undo log. */
+    public UndoFile.@Nullable Section beginUndo(String job, Table table) throws IOException {
+        UndoFile log = keeping.undo();
+        return log == null ? null : log.begin(job, table);
     }
 
     public int parallelism() {
@@ -72,7 +91,7 @@ public record JobContext(
     public JobContext allowing(String column) {
         Set<String> all =
                 Stream.concat(allowedColumns.stream(), Stream.of(column)).collect(Collectors.toUnmodifiableSet());
-        return new JobContext(settings, pageSize, events, resuming, all);
+        return new JobContext(settings, pageSize, events, resuming, all, keeping);
     }
 
     /** The problem and the way out of it. */

@@ -53,7 +53,8 @@ public final class ImportRun {
     public static Outcome load(JobContext context, Spec job) throws IOException {
         context.resuming().requireApartFrom(job.rejects, "rejects");
         try (RowFile opened = job.input.open();
-                JobCheckpoint checkpoint = new JobCheckpoint(context, ImportIdentity.of(job, opened.checksum()))) {
+                JobCheckpoint checkpoint =
+                        new JobCheckpoint(context, job.table, ImportIdentity.of(job, opened.checksum()))) {
             ImportState start = ImportState.of(checkpoint.load());
             TargetWitnesses.require(context, checkpoint, job.table, start.written() + start.skipped());
             if (start.done()) return new Outcome(start, Optional.empty(), true, Optional.empty());
@@ -62,7 +63,11 @@ public final class ImportRun {
             context.requireTable(job.table, job.createTable);
             try (RejectsFile rejects = new RejectsFile(context, job.rejects, start.rejectsLength(), start.rejected());
                     RowLoader loader = new RowLoader(
-                            context, job.table, modeFor(opened, job.input, job.mode), start.inDoubtUntil(), rejects)) {
+                            context,
+                            checkpoint.guarding(job.table),
+                            modeFor(opened, job.input, job.mode),
+                            start.inDoubtUntil(),
+                            rejects)) {
                 ImportState end = new ImportRun(context, checkpoint, start, rejects, loader).run(opened, reader);
                 loader.indexes.end();
                 return new Outcome(end, rejects.example(), false, checkpoint.runningSince());

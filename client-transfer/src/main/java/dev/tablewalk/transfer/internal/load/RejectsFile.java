@@ -73,13 +73,30 @@ final class RejectsFile implements Closeable {
             out = new PartialFile(path, false, 0);
         } else if (length == 0) {
             Files.deleteIfExists(path);
-        } else if (!Files.exists(path) || Files.size(path) < length) {
-            throw new JobProblem(
-                    Reason.BAD_CHECKPOINT,
-                    path + " is missing, or shorter than the checkpoint says; remove the checkpoint to start afresh");
+        } else if (!Files.exists(path) && context.resuming().path() == null) {
+            // Only the checkpoint has come along to this machine.
+            context.notice(
+                    Reason.REJECTS_KEPT,
+                    "the rejects of the runs before this one are not here; a dry run finds those that the file itself causes");
+            write(HEADER);
+        } else if (Files.size(existing()) < length && context.resuming().path() == null) {
+            out = new PartialFile(path, false, Files.size(path));
+        } else if (Files.size(existing()) < length) {
+            throw cutShort();
         } else {
             out = new PartialFile(path, false, length);
         }
+    }
+
+    private Path existing() {
+        if (!Files.exists(path)) throw cutShort();
+        return path;
+    }
+
+    private JobProblem cutShort() {
+        return new JobProblem(
+                Reason.BAD_CHECKPOINT,
+                path + " is missing, or shorter than the checkpoint says; remove the checkpoint to start afresh");
     }
 
     /** An earlier import's rejects may be the only copy of those rows. The usual name stays this import's, since scripts look there. */

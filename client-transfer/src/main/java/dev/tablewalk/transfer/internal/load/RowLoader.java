@@ -17,6 +17,8 @@ import dev.tablewalk.transfer.internal.io.JobProblem;
 import dev.tablewalk.transfer.internal.io.ParsedRow;
 import dev.tablewalk.transfer.internal.io.Reason;
 import dev.tablewalk.transfer.internal.job.JobContext;
+import dev.tablewalk.transfer.internal.undolog.UndoFile;
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -44,13 +46,16 @@ final class RowLoader implements AutoCloseable {
     private final RejectsFile rejects;
     final IndexWatch indexes;
     private final BulkWriter out;
+    private final UndoFile.@Nullable Section undo;
 
     private final Queue<ParsedRow.Good> inDoubt = new ConcurrentLinkedQueue<>();
     private final AtomicLong inDoubtBytes = new AtomicLong();
     private final AtomicLong skipped = new AtomicLong();
     private final AtomicLong foundWritten = new AtomicLong();
 
-    RowLoader(JobContext context, Table table, LoadMode mode, long inDoubtUntil, RejectsFile rejects) {
+    RowLoader(JobContext context, Table table, LoadMode mode, long inDoubtUntil, RejectsFile rejects)
+            throws IOException {
+        undo = context.beginUndo("import", table);
         this.table = table;
         this.mode = mode;
         this.inDoubtUntil = inDoubtUntil;
@@ -71,20 +76,40 @@ final class RowLoader implements AutoCloseable {
             case MERGE -> Write.upsertMerge(good.entity());
         };
         indexes.beforeWriting(null, good.entity());
-        out.submit(
-                mode == LoadMode.SKIP ? unlessItExists(good, number, write) : PlannedWrite.of(write),
-                write,
-                cause -> refused(good, number, cause));
+        out.submit(planned(good, number, write), write, cause -> refused(good, number, cause));
         if (inDoubtBytes.get() > MAX_IN_DOUBT_BYTES) settle();
     }
 
-    /** Once a batch has met one row that exists, a read finds the others. Each would otherwise cost a request of its own. */
-    private PlannedWrite unlessItExists(ParsedRow.Good row, long number, Write insert) {
-        return PlannedWrite.of(row.entity().key(), PlannedWrite.Need.ROW_IF_ANY, stored -> {
-            if (stored == null) return WritePlan.of(insert, WritePlan.Repeat.NEVER);
-            readBack(row, number <= inDoubtUntil ? stored : null);
-            return WritePlan.NONE;
-        });
+    private PlannedWrite planned(ParsedRow.Good row, long number, Write write) {
+        EntityKey key = row.entity().key();
+        // The log must never say that a row was absent on a guess. After a crash, an undo would delete an equal row
+        // that was there before.
+        if (undo != null) {
+            return PlannedWrite.of(key, PlannedWrite.Need.ROW, stored -> over(stored, row, number), undo.newWatcher());
+        }
+        // Once a batch has met one row that exists, a read finds the others. Each would otherwise cost a request of its
+        // own.
+        return mode == LoadMode.SKIP
+                ? PlannedWrite.of(key, PlannedWrite.Need.ROW_IF_ANY, stored -> over(stored, row, number))
+                : PlannedWrite.of(write);
+    }
+
+    /** The write on condition that the row is as it was read. */
+    private WritePlan over(@Nullable Entity stored, ParsedRow.Good row, long number) {
+        boolean overwrites = mode == LoadMode.UPSERT || mode == LoadMode.MERGE;
+        if (stored == null) {
+            return WritePlan.of(
+                    Write.insert(row.entity()), overwrites ? WritePlan.Repeat.ALWAYS : WritePlan.Repeat.NEVER);
+        }
+        if (overwrites) {
+            return WritePlan.of(
+                    Write.of(
+                            mode == LoadMode.MERGE ? Write.Kind.MERGE : Write.Kind.REPLACE,
+                            WritePlan.sameRow(stored, row.entity())),
+                    WritePlan.Repeat.ALWAYS);
+        }
+        readBack(row, number <= inDoubtUntil ? stored : null);
+        return WritePlan.NONE;
     }
 
     boolean hasRowsInDoubt() {

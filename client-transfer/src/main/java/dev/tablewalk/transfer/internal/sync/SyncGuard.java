@@ -12,6 +12,7 @@ import dev.tablewalk.transfer.internal.io.SortedRows;
 import dev.tablewalk.transfer.internal.job.FilterCheck;
 import dev.tablewalk.transfer.internal.job.JobContext;
 import dev.tablewalk.transfer.internal.job.RowBounds;
+import dev.tablewalk.transfer.internal.reshape.RowAssembler;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -28,7 +29,7 @@ record SyncGuard(JobContext context, DiffSide source, Table target, RowBounds ro
         RowBounds.Conditions conditions = rows.conditions();
         if (conditions == null) return;
         List<Table> tables = new ArrayList<>();
-        if (source instanceof DiffSide.OfTable side) tables.add(side.table());
+        if (source.table() != null) tables.add(source.table());
         if (targetExists) tables.add(target);
         FilterCheck check = new FilterCheck(context, conditions.filter(), tables);
         ColumnCheck columns = check.columns();
@@ -57,13 +58,14 @@ record SyncGuard(JobContext context, DiffSide source, Table target, RowBounds ro
         if (source instanceof DiffSide.OfBackup side) {
             return side.backup().manifest().tableRows() == 0;
         }
-        return source instanceof DiffSide.OfTable side
-                && context.patient(side.table()).query().select().first().isEmpty();
+        Table table = source.table();
+        return table != null && context.patient(table).query().select().first().isEmpty();
     }
 
     /** It reads keys until it finds one on both sides, which in a sound job is nearly always the first. */
     private boolean isForeign(EntityKey first) throws IOException {
         if (!target.isSorted()) return false;
+        if (source instanceof DiffSide.Rekeyed side && hasAnyOfFirstRows(side)) return false;
         Table table = source instanceof DiffSide.OfTable side ? context.patient(side.table()) : null;
         if (table != null && (!table.isSorted() || has(table, first))) return false;
         long foreign = 0;
@@ -80,6 +82,16 @@ record SyncGuard(JobContext context, DiffSide source, Table target, RowBounds ro
             }
         }
         return foreign >= LEAST_FOREIGN_ROWS;
+    }
+
+    /** This spares a sound job the sorting of its whole source. */
+    private boolean hasAnyOfFirstRows(DiffSide.Rekeyed side) {
+        RowAssembler assembler = side.assembler(context);
+        List<EntityKey> keys = context.patient(side.table()).query().limit(LEAST_FOREIGN_ROWS).stream()
+                .filter(row -> !row.isCopy())
+                .map(row -> assembler.reshape(row).key())
+                .toList();
+        return keys.stream().anyMatch(key -> has(context.patient(target), key));
     }
 
     private static boolean has(Table table, EntityKey key) {

@@ -23,6 +23,7 @@ import dev.tablewalk.transfer.internal.io.SortedRows;
 import dev.tablewalk.transfer.internal.job.FilterCheck;
 import dev.tablewalk.transfer.internal.job.JobContext;
 import dev.tablewalk.transfer.internal.job.RowBounds;
+import dev.tablewalk.transfer.internal.undolog.UndoFile;
 import java.io.IOException;
 import java.security.MessageDigest;
 import java.time.Duration;
@@ -32,9 +33,11 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.apache.commons.codec.digest.DigestUtils;
+import org.jspecify.annotations.Nullable;
 
 /** One run of a sync or a restore, in one pass or several. */
 public final class SyncRun {
@@ -66,14 +69,23 @@ public final class SyncRun {
     private boolean targetExists = true;
 
     private final IndexWatch indexes;
+
+    /** Whether a mapped class's copies are compared as rows of their own. */
+    private final boolean comparesCopies;
+
+    private UndoFile.@Nullable Section undo;
     private final Instant began = Instant.now();
 
     public SyncRun(JobContext context, Spec job) {
         this.context = context;
         this.job = job;
         indexes = context.indexWatch(job.target);
-        scope = SyncScope.of(job.rows.startingAt(began), job.source instanceof DiffSide.OfBackup);
-        if (job.source instanceof DiffSide.OfTable source) JobContext.requireDifferent(source.table(), job.target);
+        boolean rekeys = job.source instanceof DiffSide.Rekeyed;
+        scope = rekeys
+                ? SyncScope.rekeyed(job.rows.startingAt(began))
+                : SyncScope.of(job.rows.startingAt(began), job.source instanceof DiffSide.OfBackup);
+        comparesCopies = rekeys || job.rows.takesWholePartitions();
+        if (job.source.table() != null) JobContext.requireDifferent(job.source.table(), job.target);
         if (has(Option.DRY_RUN) && has(Option.REPEAT)) {
             throw new IllegalArgumentException("A dry run cannot repeat, since each pass would find the same");
         }
@@ -87,15 +99,20 @@ public final class SyncRun {
     }
 
     public Totals run() throws IOException {
-        if (job.source instanceof DiffSide.OfTable source) context.requireSource(source.table());
+        Table source = job.source.table();
+        if (source != null) context.requireSource(source);
         job.rows.requireSoundBounds();
-        if (!has(Option.DELETE) && job.source instanceof DiffSide.OfTable source) {
-            FilterCheck.requireNoRival(context, job.rows, source.table());
+        if (!has(Option.DELETE) && source != null) {
+            FilterCheck.requireNoRival(context, job.rows, source);
         } else {
             guard();
         }
+        if (!has(Option.DRY_RUN)) undo = context.beginUndo(source == null ? "restore" : "sync", job.target);
         Totals totals = passes();
         indexes.end();
+        if (job.source instanceof DiffSide.OfBackup side && totals.added + totals.changed + totals.equal == 0) {
+            new EmptyRestore(context, side.backup(), job.rows.startingAt(began)).report();
+        }
         return totals;
     }
 
@@ -159,13 +176,18 @@ public final class SyncRun {
             try (SortedRows targets = targetExists ? target.open(context, scope.targetRows()) : SortedRows.none();
                     BulkWriter out =
                             context.writer(job.target).onFailure(this::refused).build()) {
-                long equal = new RowDiff(context, List.of(), scope.concerns())
+                long equal = new RowDiff(
+                                context,
+                                Stream.ofNullable(context.keeping().timestampName())
+                                        .toList(),
+                                true,
+                                scope.concerns())
                         .compare(sources, targets, difference -> mend(difference, out, deletes));
                 out.flush();
                 // Only now is it known that the source was read to its end.
                 deletes.forEach(row -> {
                     context.throwIfCancelled();
-                    submit(out, CopyRows.deleting(row), write -> !job.rows.takesWholePartitions());
+                    delete(row, out);
                 });
                 return equal;
             }
@@ -201,23 +223,60 @@ public final class SyncRun {
         if (has(Option.DRY_RUN)) return;
         // A row of the source may lack copies that the target has built, so each counts as new.
         indexes.beforeWriting(null, source);
-        List<Write> writes = CopyRows.writing(
-                Write.Kind.UPSERT, source, difference.target().orElse(null), CopyRows.listedIn(source));
-        // In whole partitions the copies are compared as rows. Then only a job that deletes nothing must be told which
-        // are obsolete.
-        submit(
-                out,
-                writes,
-                write ->
-                        !job.rows.takesWholePartitions() || (write.kind() == Write.Kind.DELETE && !has(Option.DELETE)));
+        Entity row = context.keeping().withTimestamp(source, source);
+        Entity target = difference.target().orElse(null);
+        if (undo == null) {
+            out.submit(
+                    PlannedWrite.of(writing(Write.Kind.UPSERT, row, target, WritePlan.Repeat.NEVER)),
+                    Write.upsert(row),
+                    null);
+            return;
+        }
+        // The log must have the very version that is replaced, so the write is on condition.
+        Function<@Nullable Entity, WritePlan> planner = stored -> stored == null
+                ? writing(Write.Kind.INSERT, row.toBuilder().etag(null).build(), null, WritePlan.Repeat.ALWAYS)
+                : writing(Write.Kind.REPLACE, WritePlan.sameRow(stored, row), stored, WritePlan.Repeat.ALWAYS);
+        out.submit(
+                PlannedWrite.of(
+                        row.key(),
+                        target == null ? PlannedWrite.Need.ROW_IF_ANY : PlannedWrite.Need.ROW,
+                        planner,
+                        undo.newWatcher()),
+                Write.upsert(row),
+                null);
     }
 
-    /** Writes a row, together with those writes of its copies that pass the test. */
-    private static void submit(BulkWriter out, List<Write> writes, Predicate<Write> needed) {
-        List<Write> together = Stream.concat(
-                        Stream.of(writes.get(0)), writes.stream().skip(1).filter(needed))
-                .toList();
-        out.submit(PlannedWrite.of(new WritePlan(together, WritePlan.Repeat.NEVER, null)), writes.get(0), null);
+    private WritePlan writing(Write.Kind kind, Entity row, @Nullable Entity stored, WritePlan.Repeat repeat) {
+        // Where the copies are compared as rows, only a job that deletes nothing must be told which are obsolete.
+        return withCopies(
+                CopyRows.writing(kind, row, stored, CopyRows.listedIn(row)),
+                repeat,
+                write -> !comparesCopies || (write.kind() == Write.Kind.DELETE && !has(Option.DELETE)));
+    }
+
+    private void delete(Entity seen, BulkWriter out) {
+        WritePlan plan = withCopies(CopyRows.deleting(seen), WritePlan.Repeat.NEVER, write -> !comparesCopies);
+        // Only its keys were kept, so for the log the row is read again. If it has changed, the delete fails on its
+        // ETag.
+        out.submit(
+                undo == null
+                        ? PlannedWrite.of(plan)
+                        : PlannedWrite.of(
+                                seen.key(),
+                                PlannedWrite.Need.ROW,
+                                stored -> stored == null ? WritePlan.NONE : plan,
+                                undo.newWatcher()),
+                plan.row(),
+                null);
+    }
+
+    /** The write of a row, together with those writes of its copies that pass the test. */
+    private static WritePlan withCopies(List<Write> writes, WritePlan.Repeat repeat, Predicate<Write> needed) {
+        return new WritePlan(
+                Stream.concat(Stream.of(writes.get(0)), writes.stream().skip(1).filter(needed))
+                        .toList(),
+                repeat,
+                null);
     }
 
     private void refused(WriteFailure failure) {

@@ -11,6 +11,7 @@ import dev.tablewalk.spi.ColumnCheck;
 import dev.tablewalk.spi.CopyRows;
 import dev.tablewalk.spi.RowRewriter;
 import dev.tablewalk.spi.WritePlan;
+import dev.tablewalk.spi.WriteWatcher;
 import dev.tablewalk.transfer.internal.io.JobProblem;
 import dev.tablewalk.transfer.internal.io.Notices;
 import dev.tablewalk.transfer.internal.io.Reason;
@@ -18,6 +19,7 @@ import dev.tablewalk.transfer.internal.job.JobCheckpoint;
 import dev.tablewalk.transfer.internal.job.JobContext;
 import dev.tablewalk.transfer.internal.job.JobIdentity;
 import dev.tablewalk.transfer.internal.job.RowBounds;
+import dev.tablewalk.transfer.internal.undolog.UndoFile;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.Optional;
@@ -60,7 +62,7 @@ public final class UpdateRun {
     }
 
     public Totals write() throws IOException {
-        try (JobCheckpoint checkpoint = new JobCheckpoint(context, identity(job))) {
+        try (JobCheckpoint checkpoint = new JobCheckpoint(context, job.table, identity(job))) {
             JobCheckpoint.Fields saved = checkpoint.load();
             long failedBefore = saved.number("failed");
             if (checkpoint.isComplete()) return new Totals(0, 0, 0, 0, 0, failedBefore, true, Optional.empty());
@@ -71,7 +73,12 @@ public final class UpdateRun {
                             .text("scan", place)
                             .number("failed", failedBefore + failed.get())));
             // The edits are harmless to apply twice, so a resumed job needs no list of its writes.
-            UpdateResult result = run(scan, (row, edited) -> WritePlan.replacing(row, edited, WritePlan.Repeat.ALWAYS));
+            UndoFile.Section undo = context.beginUndo("update", job.table);
+            UpdateResult result = run(
+                    checkpoint.guarding(job.table),
+                    scan,
+                    undo,
+                    (row, edited) -> WritePlan.replacing(row, edited, WritePlan.Repeat.ALWAYS));
             checkpoint.save(
                     new JobCheckpoint.Fields().flag("done", true).number("failed", failedBefore + failed.get()));
             return new Totals(
@@ -94,7 +101,7 @@ public final class UpdateRun {
         Scan<Entity> scan = start("checking", Instant.now())
                 .cancelWhen(() -> thrown.get() != null || context.settings().isCancelled());
         try {
-            UpdateResult result = run(scan, (row, edited) -> {
+            UpdateResult result = run(job.table, scan, null, (row, edited) -> {
                 // It throws for a row whose copies the real run could not keep in step.
                 CopyRows.carriedOver(row, edited);
                 try {
@@ -127,13 +134,24 @@ public final class UpdateRun {
         return context.startScan(job.rows.startingAt(began).query(job.table));
     }
 
-    private UpdateResult run(Scan<Entity> scan, BiFunction<Entity, Entity, WritePlan> onChange) {
+    private UpdateResult run(
+            Table table,
+            Scan<Entity> scan,
+            UndoFile.@Nullable Section undo,
+            BiFunction<Entity, Entity, WritePlan> onChange) {
         RowRewriter rewriter = new RowRewriter() {
             @Override
             public WritePlan plan(Entity row) {
                 Entity edited = job.edits.apply(row, notices);
                 ColumnCheck.requireOneSpelling(row, edited, context.allowedColumns());
-                return edited.equals(row) ? WritePlan.NONE : onChange.apply(row, edited);
+                return edited.equals(row)
+                        ? WritePlan.NONE
+                        : onChange.apply(row, context.keeping().withTimestamp(edited, row));
+            }
+
+            @Override
+            public @Nullable WriteWatcher newWatcher() {
+                return undo == null ? null : undo.newWatcher();
             }
 
             @Override
@@ -144,9 +162,10 @@ public final class UpdateRun {
             @Override
             public void expect(ColumnCheck columns) {
                 job.edits.expect(columns);
+                Optional.ofNullable(context.keeping().timestampName()).ifPresent(columns::expectAdded);
             }
         };
-        return job.table.rewrite(scan, rewriter, this::fail);
+        return table.rewrite(scan, rewriter, this::fail);
     }
 
     private void fail(EntityKey key, RuntimeException cause) {
@@ -156,9 +175,13 @@ public final class UpdateRun {
     }
 
     /** Its words are a stored format; see {@link JobIdentity}. */
-    private static String identity(Spec job) {
+    private String identity(Spec job) {
         return JobIdentity.hash(
-                Stream.of(JobIdentity.ages(job.rows())),
+                Stream.of(
+                        JobIdentity.ages(job.rows()),
+                        Optional.ofNullable(context.keeping().timestampName())
+                                .map(name -> "timestamp " + name)
+                                .orElse(null)),
                 "update",
                 JobIdentity.place(job.table()),
                 JobIdentity.rows(job.rows()),

@@ -20,8 +20,8 @@ public record VerifyRun(
     public record Totals(long equal, long different) {}
 
     public Totals run(JobContext context) throws IOException {
-        if (source instanceof DiffSide.OfTable one && target instanceof DiffSide.OfTable other) {
-            JobContext.requireDifferent(one.table(), other.table());
+        if (source.table() != null && target.table() != null) {
+            JobContext.requireDifferent(source.table(), target.table());
         }
         if (source instanceof DiffSide.OfFile one && target instanceof DiffSide.OfFile other) {
             if (Files.isSameFile(one.file().path(), other.file().path())) {
@@ -32,22 +32,26 @@ public record VerifyRun(
                         "Two files are compared without their Timestamps, so no age can choose their rows");
             }
         }
+
         RowBounds chosen = rows.startingAt(Instant.now());
         // A row that a sync would look after is compared, even if only one side's version of it meets the filter.
         boolean likeSync = !(source instanceof DiffSide.OfFile || target instanceof DiffSide.OfFile)
                 && (chosen.conditions() == null
                         || !rows.ages().isEmpty()
                         || SyncScope.checkable(chosen.conditions()).isPresent());
-        SyncScope scope = likeSync
-                ? SyncScope.of(chosen, target instanceof DiffSide.OfBackup)
-                : new SyncScope(chosen, chosen, (one, other) -> true, null);
+        SyncScope scope = source instanceof DiffSide.Rekeyed
+                ? SyncScope.rekeyed(chosen)
+                : likeSync
+                        ? SyncScope.of(chosen, target instanceof DiffSide.OfBackup)
+                        : new SyncScope(chosen, chosen, (one, other) -> true, null);
         AtomicLong different = new AtomicLong();
         try (SortedRows targets = target.open(context, scope.targetRows());
                 SortedRows sources = source.open(context, scope.sourceRows())) {
-            long equal = new RowDiff(context, ignored, scope.concerns()).compare(sources, targets, difference -> {
-                different.incrementAndGet();
-                onDifference.accept(difference);
-            });
+            long equal = new RowDiff(context, ignored, false, scope.concerns())
+                    .compare(sources, targets, difference -> {
+                        different.incrementAndGet();
+                        onDifference.accept(difference);
+                    });
             return new Totals(equal, different.get());
         }
     }

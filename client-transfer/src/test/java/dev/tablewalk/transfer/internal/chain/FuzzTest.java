@@ -25,6 +25,16 @@ class FuzzTest {
                     e -> e instanceof IllegalArgumentException && e.getMessage().startsWith("is "),
                     input -> assertThat(Manifest.decode(new String(input, UTF_8)))
                             .isEqualTo(manifest));
+            RunManifest run = new RunManifest(
+                    "example.test",
+                    Instant.EPOCH,
+                    List.of(new RunManifest.Item("books", "000001-19700101T000000.000Z-full", "ab".repeat(32))));
+            Fuzzer.fuzz(
+                    "run manifests",
+                    List.of(run.encode()),
+                    e -> e instanceof IllegalArgumentException && e.getMessage().startsWith("is "),
+                    input -> assertThat(RunManifest.decode(new String(input, UTF_8)))
+                            .isEqualTo(run));
         }
     }
 }

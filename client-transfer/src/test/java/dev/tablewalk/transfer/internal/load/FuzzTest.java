@@ -4,6 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tablewalk.EntityJson;
+import dev.tablewalk.Table;
+import dev.tablewalk.TableService;
 import dev.tablewalk.model.Waiting;
 import dev.tablewalk.support.Fuzzer;
 import dev.tablewalk.transfer.SampleRows;
@@ -79,16 +81,18 @@ class FuzzTest {
                     List.of(json + "\n" + json, "[" + json + ",\n" + json + "]"),
                     named,
                     input -> read(saved(folder.resolve("in.json"), input)));
+            Table table = TableService.fromConnectionString("UseDevelopmentStorage=true")
+                    .table("unused");
             Path checkpoint = folder.resolve("checkpoint");
             Files.deleteIfExists(checkpoint);
             JobContext place = CONTEXT.with(Resuming.NEVER.from(checkpoint, false));
-            try (JobCheckpoint saved = new JobCheckpoint(place, "job")) {
+            try (JobCheckpoint saved = new JobCheckpoint(place, table, "job")) {
                 saved.save(new ImportState(5, 5, 0, 0, 0, 0, false).fields());
             }
             Fuzzer.fuzz(
                     "job checkpoints", List.of(Files.readString(checkpoint)), JobProblem.class::isInstance, input -> {
                         saved(checkpoint, input);
-                        try (JobCheckpoint saved = new JobCheckpoint(place, "job")) {
+                        try (JobCheckpoint saved = new JobCheckpoint(place, table, "job")) {
                             ImportState.of(saved.load());
                         }
                     });
