@@ -71,7 +71,9 @@ final class CheckpointLease implements HeldCheckpoint {
         if (isFree()
                 || head.timestamp()
                         .filter(time -> time.isBefore(platform.now().minus(LONG_DEAD)))
-                        .isPresent()) return;
+                        .isPresent()) {
+            return;
+        }
         onWait.accept("another run has the checkpoint " + checkpoint + ". If it stays silent for "
                 + checkpoint.lease().toSeconds() + " s, this one takes over");
         Optional<String> etag = head.etag();

@@ -148,7 +148,7 @@ public final class SyncJob extends TransferJob<SyncJob, SyncJob.Result> {
         return logging(log);
     }
 
-    /** Stores the source's Timestamp in this property of each row that is written, since the target sets its own. A time that the source has there stays. The property is left out of the comparison. */
+    /** Stores the source's Timestamp in this property of each row that is written, since the target sets its own. A time that the source has there stays, and only then is the property compared. */
     public SyncJob keepTimestamp(String property) {
         return keepingTimestamp(property);
     }

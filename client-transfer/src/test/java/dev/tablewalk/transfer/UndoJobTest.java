@@ -2,6 +2,7 @@ package dev.tablewalk.transfer;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tablewalk.EntityJson;
 import dev.tablewalk.TableService;
@@ -275,5 +276,54 @@ class UndoJobTest extends JobTest {
                 .isOne();
         UpdateJob.of(source).set("N", 2).keepTimestamp("Was").run();
         assertThat(kept.apply("source")).isEqualTo(written);
+    }
+
+    @Test
+    void theCheckpointOfAJobThatWasUndoneNoLongerCounts() {
+        Path checkpoint = folder.resolve("checkpoint");
+        badUpdate().checkpoint(checkpoint).run();
+        undo().run();
+        UpdateJob again = badUpdate().undoLog(folder.resolve("second.undo"));
+        assertRefused(again.checkpoint(checkpoint).skipIfComplete(), TransferReason.BAD_CHECKPOINT, "undone");
+        assertThat(again.checkpoint(checkpoint, true).run().changed()).isEqualTo(4);
+    }
+
+    @Test
+    void twoJobsAreUndoneEvenAfterATryInTheWrongOrder() {
+        Path later = folder.resolve("later.undo");
+        badUpdate().run();
+        badUpdate().set("More", 1).undoLog(later).run();
+        assertThat(counts(undo())).isEqualTo("0 0 4");
+        UndoJob.of(later, service).keepTimestamp("Was").run();
+        assertThat(counts(undo().sameValues(true).keepTimestamp("Was"))).isEqualTo("4 0 0");
+        assertThat(target.query().partition("p").map(row -> row.getInt("N"))).containsExactly(0, 1, 2, 3);
+    }
+
+    @Test
+    void aStoppedJobsLogIsRefusedToAnotherJobAndADroppedTableHoldsUpNoOther() {
+        fill(source, 3);
+        List<Entity> before = rows();
+        try (UndoLog unfinished = UndoLog.at(log)) {
+            DeleteJob.of(source, RowSelection.all()).undoLog(unfinished).run();
+            badUpdate().undoLog(unfinished).run();
+        }
+        assertRefused(
+                DeleteJob.of(target, RowSelection.all()).undoLog(log),
+                TransferReason.UNDO_LOG_USED,
+                "delete of source");
+        source.delete();
+        assertThatThrownBy(undo()::run).hasMessageContainingAll("source", "create");
+        assertThat(rows()).isEqualTo(before);
+    }
+
+    @Test
+    void keepingTheTimestampInAColumnOfTheSourceHidesNoDifference() {
+        source.upsert(row("p", "r0", "N", 0, "Created", Instant.EPOCH));
+        target.upsertMerge(row("p", "r0", "Created", Instant.EPOCH.plusSeconds(1)));
+        assertThat(SyncJob.of(source, target).keepTimestamp("Created").run().changed())
+                .isOne();
+        assertRefused(
+                SyncJob.of(source, service.table("third")).createTable(true).keepTimestamp("created"),
+                TransferReason.TIMESTAMP_NAME_TAKEN);
     }
 }

@@ -6,11 +6,13 @@ import dev.tablewalk.Table;
 import dev.tablewalk.TableService;
 import dev.tablewalk.model.EdmType;
 import dev.tablewalk.model.Filter;
+import dev.tablewalk.transfer.AccountBackup;
+import dev.tablewalk.transfer.AccountBackupJob;
 import dev.tablewalk.transfer.Backup;
 import dev.tablewalk.transfer.BackupJob;
-import dev.tablewalk.transfer.CopyJob;
 import dev.tablewalk.transfer.RowTemplate;
 import dev.tablewalk.transfer.SyncJob;
+import dev.tablewalk.transfer.UndoJob;
 import dev.tablewalk.transfer.UpdateJob;
 import dev.tablewalk.transfer.VerifyJob;
 import java.nio.file.Path;
@@ -47,7 +49,35 @@ final class Maintenance {
     static void rekey(Table orders, Table rekeyed) {
         // snippet: rekey
         RowTemplate keys = RowTemplate.none().partitionKey("{Customer:text}").rowKey("{RowKey:pad10}");
-        CopyJob.of(orders, rekeyed).createTable(true).template(keys).run();
+        SyncJob.of(orders, rekeyed)
+                .createTable(true)
+                .delete(true)
+                .template(keys)
+                .run();
+        // end
+    }
+
+    static long closeAllAndUndo(TableService service, Path log) {
+        // snippet: undo
+        UpdateJob.of(service.table("orders"))
+                .set("Status", "closed")
+                .undoLog(log)
+                .run();
+        long left = UndoJob.of(log, service).run().left();
+        // end
+        return left;
+    }
+
+    static void restoreAccount(TableService service, TableService other, Path folder) {
+        // snippet: backupAll
+        AccountBackupJob.of(service, folder).keep(7).run();
+
+        for (Backup backup : AccountBackup.latest(folder).checked().tables()) {
+            SyncJob.of(backup, other.table(backup.table()))
+                    .createTable(true)
+                    .delete(true)
+                    .run();
+        }
         // end
     }
 

@@ -35,12 +35,17 @@ class GuidesTest {
         server.faults(Faults.seeded(1).awkwardPaging().lostReplies(0.05));
         TableService account = Basics.connect(server.connectionString());
         assertThat(Maintenance.widen(account.table("orders"))).isZero();
+        assertThat(Maintenance.closeAllAndUndo(account, folder.resolve("undo"))).isZero();
+        assertThat(account.table("orders").query()).noneMatch(row -> row.has("Status"));
         Maintenance.rekey(account.table("orders"), account.table("rekeyed"));
         assertThat(Maintenance.backUpAndRestore(account.table("rekeyed"), account.table("restored"), folder))
                 .isZero();
         Maintenance.copyUpperCased(account.table("restored"), account.table("rekeyed"), folder.resolve("checkpoint"));
         try (EmbeddedTableService other = EmbeddedTableService.start()) {
             TableService moved = Basics.connect(other.connectionString());
+            Maintenance.restoreAccount(account, moved, folder.resolve("all"));
+            assertThat(moved.tables()).containsExactlyElementsOf(account.tables());
+            moved.table("rekeyed").delete();
             Maintenance.move(account, moved);
             assertThat(moved.table("rekeyed")
                             .get("a.2F1", "0000000007")

@@ -164,7 +164,8 @@ final class VerifyCommand extends JobCommand {
 
     private int compareAccount(Terminal terminal, Summary summary) {
         if (second != null || (first != null && !Files.isDirectory(Path.of(first)))) {
-            throw new IllegalArgumentException("With --all-tables, name no table; only a folder of backups may follow");
+            throw new IllegalArgumentException("With --all-tables, name no table; only a folder of backups may follow"
+                    + (second == null ? ", and there is no folder " + first : ""));
         }
         template.requireNone("--all-tables");
         Path folder = first == null ? null : Path.of(first);

@@ -25,6 +25,9 @@ public final class UndoOptions {
 
     public <J> J apply(J job, BiFunction<J, UndoLog, J> setting) {
         if (path == null) return job;
+        if (path.toString().equals("-")) {
+            throw new IllegalArgumentException("An undo log must be a file, so it cannot go to standard output");
+        }
         if (log == null) log = UndoLog.at(path);
         return setting.apply(job, log);
     }

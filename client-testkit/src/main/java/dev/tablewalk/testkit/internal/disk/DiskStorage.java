@@ -36,6 +36,9 @@ public final class DiskStorage implements Storage {
     private final Map<String, PreparedStatement> statements = new HashMap<>();
 
     public DiskStorage(Path folder) {
+        if (Files.isRegularFile(folder)) {
+            throw new IllegalStateException(folder + " is a file, and the tables need a folder");
+        }
         try {
             DriverManager.getDriver("jdbc:sqlite:");
         } catch (SQLException e) {

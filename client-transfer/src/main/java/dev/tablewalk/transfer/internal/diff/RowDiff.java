@@ -18,13 +18,13 @@ import org.jspecify.annotations.Nullable;
  * The one comparison behind verify, sync, restore and an incremental backup. It walks two sorted sides in step.
  *
  * @param ignored properties that are left out
- * @param showsIgnored whether the rows of a difference have them all the same
+ * @param added whether they are the job's own additions: they count where the source has them, and the rows of a difference are whole
  * @param concerns says whether a key counts at all, given the row on each side or null
  */
 public record RowDiff(
         JobContext context,
         List<String> ignored,
-        boolean showsIgnored,
+        boolean added,
         BiPredicate<@Nullable Entity, @Nullable Entity> concerns) {
 
     public RowDiff(JobContext context, List<String> ignored) {
@@ -46,16 +46,14 @@ public record RowDiff(
             Entity left = order <= 0 ? source : null;
             Entity right = order >= 0 ? target : null;
             if (concerns.test(left, right)) {
-                Optional<Entity> one = Optional.ofNullable(left).map(this::compared);
-                Optional<Entity> two = Optional.ofNullable(right).map(this::compared);
+                boolean whole = added && (left == null || ignored.stream().anyMatch(left::has));
+                Optional<Entity> one = Optional.ofNullable(left).map(row -> whole ? row : compared(row));
+                Optional<Entity> two = Optional.ofNullable(right).map(row -> whole ? row : compared(row));
                 if (one.equals(two)) {
                     equal++;
                 } else {
                     onDifference.accept(new Difference(
-                            kind(order, key.equals(previous)),
-                            key,
-                            showsIgnored ? Optional.ofNullable(left) : one,
-                            showsIgnored ? Optional.ofNullable(right) : two));
+                            kind(order, key.equals(previous)), key, one, added ? Optional.ofNullable(right) : two));
                 }
             }
             previous = key;

@@ -9,16 +9,21 @@ import dev.tablewalk.Table;
 import dev.tablewalk.spi.HeldCheckpoint;
 import dev.tablewalk.transfer.internal.io.JobProblem;
 import dev.tablewalk.transfer.internal.io.Reason;
+import dev.tablewalk.transfer.internal.undolog.UndoFile;
 import java.io.Closeable;
 import java.net.URLDecoder;
 import java.net.URLEncoder;
+import java.nio.file.Path;
 import java.time.Instant;
 import java.util.Optional;
+import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.commons.codec.digest.DigestUtils;
 import org.jspecify.annotations.Nullable;
 
@@ -31,6 +36,7 @@ public final class JobCheckpoint implements Closeable {
     private static final String IDENTITY = "job";
     private static final String STARTED = "started";
     private static final String DONE = "done";
+    private static final String UNDO_LOGS = "undoLogs";
 
     /** A state's fields by their stored names. One that is absent reads as zero or false. */
     public static final class Fields {
@@ -68,6 +74,10 @@ public final class JobCheckpoint implements Closeable {
 
     private final Fields loaded;
     private final Instant started;
+
+    /** Those of all the job's runs. An undo of any takes back rows that the checkpoint counts as done. */
+    private final Set<String> undoLogs = new TreeSet<>();
+
     private final @Nullable HeldCheckpoint held;
 
     /** For a job that must not be repeated by mistake. */
@@ -87,7 +97,17 @@ public final class JobCheckpoint implements Closeable {
                     held == null ? new Fields() : held.load().map(this::parse).orElseGet(Fields::new);
             boolean own = identity.equals(requireNonNullElse(saved.text(IDENTITY), identity));
             boolean skips = own && saved.flag(DONE) && resuming.skipIfComplete();
-            loaded = !skips && ((resuming.rerun() && saved.flag(DONE)) || replaces.test(saved)) ? new Fields() : saved;
+            String undone = undoLogsIn(saved)
+                    .filter(log -> UndoFile.wasUndone(Path.of(log)))
+                    .findFirst()
+                    .orElse(null);
+            if (undone != null && !resuming.rerun()) throw refused("is of a job that was undone with " + undone);
+            loaded = !skips && ((resuming.rerun() && (saved.flag(DONE) || undone != null)) || replaces.test(saved))
+                    ? new Fields()
+                    : saved;
+            undoLogsIn(loaded).forEach(undoLogs::add);
+            Optional.ofNullable(context.keeping().undo())
+                    .ifPresent(log -> undoLogs.add(log.path().toAbsolutePath().toString()));
             if (!own && loaded.equals(saved)) {
                 throw refused("belongs to another command, table, file or set of flags, or its input has changed");
             }
@@ -105,6 +125,10 @@ public final class JobCheckpoint implements Closeable {
             close();
             throw e;
         }
+    }
+
+    private static Stream<String> undoLogsIn(Fields fields) {
+        return Stream.ofNullable(fields.text(UNDO_LOGS)).flatMap(String::lines);
     }
 
     /** When the job's first run began. */
@@ -161,10 +185,15 @@ public final class JobCheckpoint implements Closeable {
 
     public void save(Fields fields) {
         if (held == null) return;
-        held.save(sealed(
-                fields.text(IDENTITY, identity).number(STARTED, started.toEpochMilli()).values.entrySet().stream()
-                        .map(entry -> entry.getKey() + "=" + URLEncoder.encode(entry.getValue(), UTF_8))
-                        .collect(Collectors.joining("&", PREFIX, ""))));
+        held.save(sealed(fields
+                .text(IDENTITY, identity)
+                .text(UNDO_LOGS, undoLogs.isEmpty() ? null : String.join("\n", undoLogs))
+                .number(STARTED, started.toEpochMilli())
+                .values
+                .entrySet()
+                .stream()
+                .map(entry -> entry.getKey() + "=" + URLEncoder.encode(entry.getValue(), UTF_8))
+                .collect(Collectors.joining("&", PREFIX, ""))));
     }
 
     private static String sealed(String text) {

@@ -37,10 +37,11 @@ public record Keeping(
     /** The row with the Timestamp of its older version. A time that an earlier job has kept stays, since the Timestamp is then that job's. */
     public Entity withTimestamp(Entity row, Entity older) {
         if (timestampName == null || row.find(timestampName).orElse(null) instanceof Instant) return row;
-        if (row.has(timestampName)) {
-            throw new JobProblem(
-                    Reason.TIMESTAMP_NAME_TAKEN,
-                    "Row " + row.key() + " has a property " + timestampName + " already, which is no time");
+        for (String name : row.names()) {
+            if (name.equalsIgnoreCase(timestampName)) {
+                throw new JobProblem(
+                        Reason.TIMESTAMP_NAME_TAKEN, "Row " + row.key() + " has a property " + name + " already");
+            }
         }
         return row.toBuilder()
                 .set(timestampName, older.timestamp().orElse(null))

@@ -15,14 +15,14 @@ import java.util.Collections;
 import java.util.List;
 
 /** A restore whose backup has none of the chosen rows. They were most likely lost before it was made, so another backup may have them. */
-record EmptyRestore(JobContext context, BackupEntry used, RowBounds rows) {
+record EmptyRestore(JobContext context, BackupEntry used, RowBounds rows, long deleted) {
     void report() throws IOException {
         List<BackupEntry> others = new ArrayList<>(new BackupFolder(used.folder()).entries());
         others.remove(used);
         Collections.reverse(others);
-        String start =
-                "nothing was restored, since the backup of " + used.manifest().table() + " from " + used.finished()
-                        + " has " + (rows.isAll() ? "no rows" : "none of the chosen rows");
+        String start = (deleted == 0 ? "nothing was restored" : "rows were only deleted") + ", since the backup of "
+                + used.manifest().table() + " from " + used.finished() + " has "
+                + (rows.isAll() ? "no rows" : "none of the chosen rows");
         context.events().onStep(JobEvents.Step.CHECK);
         for (BackupEntry other : others) {
             if (holdsAny(other)) {

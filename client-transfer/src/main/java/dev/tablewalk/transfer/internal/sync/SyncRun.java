@@ -111,7 +111,7 @@ public final class SyncRun {
         Totals totals = passes();
         indexes.end();
         if (job.source instanceof DiffSide.OfBackup side && totals.added + totals.changed + totals.equal == 0) {
-            new EmptyRestore(context, side.backup(), job.rows.startingAt(began)).report();
+            new EmptyRestore(context, side.backup(), job.rows.startingAt(began), totals.deleted).report();
         }
         return totals;
     }

@@ -41,6 +41,7 @@ final class RowHistory {
     /** The newest first. */
     private final Deque<Step> steps = new ArrayDeque<>();
 
+    /** Whether an earlier undo found an edit. */
     private boolean wasLeft;
 
     RowHistory(EntityKey key) {
@@ -62,19 +63,17 @@ final class RowHistory {
                 Optional.ofNullable(steps.poll())
                         .ifPresent(step -> steps.push(new Step(step.before, step.after, true, line.etag())));
             case REFUSED -> steps.poll();
-            case UNDONE -> steps.clear();
+            case UNDONE -> {
+                steps.clear();
+                wasLeft = false;
+            }
             case LEFT -> wasLeft = true;
-            case JOB, END -> {}
+            case JOB, END, UNDO -> {}
         }
     }
 
     boolean isEmpty() {
         return steps.isEmpty();
-    }
-
-    /** Whether an earlier undo found an edit. The row may since have come to look as the job left it, as when it was added and deleted again. */
-    boolean wasLeft() {
-        return wasLeft;
     }
 
     /** The row before the first write, or null. */
@@ -83,11 +82,19 @@ final class RowHistory {
         return steps.getLast().before;
     }
 
-    /** Goes back write by write, for as long as the row is what that write left. {@code byValues} takes equal values for that, whoever wrote them. */
-    Verdict judge(@Nullable Entity present, boolean byValues) {
+    /** Goes back write by write, for as long as the row is what that write left. {@code byValues} takes equal values for that, whoever wrote them. {@code keptTime} is a property that the undo of a later job may have added, or null. */
+    Verdict judge(@Nullable Entity present, boolean byValues, @Nullable String keptTime) {
         Entity version = present;
         for (Step step : steps) {
-            boolean sameValues = UndoLine.digest(version).equals(step.after);
+            boolean sameValues = UndoLine.digest(version).equals(step.after)
+                    || (byValues
+                            && keptTime != null
+                            && version != null
+                            && UndoLine.digest(
+                                            version.toBuilder().remove(keptTime).build())
+                                    .equals(step.after));
+            // A row that was there at an earlier undo has been deleted by somebody else.
+            if (sameValues && wasLeft && present == null && !byValues) return new Verdict(null, Obstacle.REWRITTEN);
             boolean neverApplied = !step.applied && etagOf(version).equals(etagOf(step.before));
             if (neverApplied) continue;
             boolean valuesDecide = byValues || step.etag.isEmpty() || version == null;

@@ -29,6 +29,7 @@ import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
@@ -78,10 +79,27 @@ public final class UndoRun {
         context.events().onStep(JobEvents.Step.CHECK);
         file.read(line -> take(line, sorted));
         if (!ended) context.notice(Reason.SCOPE, "the job did not finish, so the log has the rows that it had reached");
-        tables.values().forEach(table -> context.requireSource(table));
-        if (!job.dryRun) file.openForAdding();
+        List<String> dropped = tables.values().stream()
+                .filter(table -> !context.patient(table).exists())
+                .map(Table::name)
+                .sorted()
+                .toList();
+        if (!job.dryRun) file.beginUndo();
         context.events().onStep(JobEvents.Step.COMPARE);
-        for (next = sorted.next(); next != null; ) undoTable(tableOf(next), sorted);
+        for (next = sorted.next(); next != null; ) {
+            if (dropped.contains(requireNonNull(tables.get(tableOf(next))).name())) {
+                next = sorted.next();
+            } else {
+                undoTable(tableOf(next), sorted);
+            }
+        }
+        if (!dropped.isEmpty()) {
+            throw new JobProblem(
+                    Reason.CHANGED_MEANWHILE,
+                    "The table " + String.join(" and ", dropped)
+                            + " is gone. To get the job's deleted rows back, create it and undo again."
+                            + (tables.size() > dropped.size() && !job.dryRun ? " The other tables are undone." : ""));
+        }
         return new Totals(restored.get(), unchanged.get(), left);
     }
 
@@ -90,6 +108,10 @@ public final class UndoRun {
         context.throwIfCancelled();
         if (line.kind() == UndoLine.Kind.END) {
             ended = true;
+        } else if (line.kind() == UndoLine.Kind.UNDO) {
+            context.notice(
+                    Reason.SCOPE,
+                    "an undo of this log began at " + line.row() + "; the rows that it put back are not counted again");
         } else if (line.kind() == UndoLine.Kind.JOB) {
             Table table = job.account.table(URLDecoder.decode(line.table(), UTF_8));
             if (!UndoFile.accountOf(table).equals(line.etag())) {
@@ -180,9 +202,8 @@ public final class UndoRun {
 
         WritePlan plan(@Nullable Entity present) {
             if (UndoLine.digest(present).equals(inDoubt)) return end(true);
-            RowHistory.Verdict verdict = history.wasLeft()
-                    ? new RowHistory.Verdict(present, RowHistory.Obstacle.EDITED)
-                    : history.judge(present, job.byValues);
+            RowHistory.Verdict verdict =
+                    history.judge(present, job.byValues, context.keeping().timestampName());
             obstacle = verdict.obstacle();
             Entity old = verdict.version();
             if (Objects.equals(old, present)) return end(false);
@@ -210,8 +231,7 @@ public final class UndoRun {
             } else {
                 (written ? restored : unchanged).incrementAndGet();
             }
-            // A row with the same values stays open, since the user may want it undone after all.
-            if (!job.dryRun && obstacle != RowHistory.Obstacle.REWRITTEN && !history.wasLeft()) {
+            if (!job.dryRun) {
                 file.append(UndoLine.about(
                         obstacle == RowHistory.Obstacle.NONE ? UndoLine.Kind.UNDONE : UndoLine.Kind.LEFT,
                         name,

@@ -27,12 +27,13 @@ import java.io.UncheckedIOException;
 import java.net.URI;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
-import java.util.EnumSet;
 import java.util.Locale;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.apache.commons.io.IOUtils;
 import org.apache.commons.io.input.BoundedInputStream;
 import org.jspecify.annotations.Nullable;
@@ -67,10 +68,20 @@ public final class UndoFile implements Closeable {
     /** Begins a job's part of the log. The log of a job that was stopped goes on, and that of one that ended is refused, since an undo would then take back both. */
     public synchronized Section begin(String job, Table table) throws IOException {
         if (out == null) {
+            account = null;
             read(line -> {
-                if (line.kind() == UndoLine.Kind.JOB) account = line.etag();
-                if (EnumSet.of(UndoLine.Kind.END, UndoLine.Kind.UNDONE, UndoLine.Kind.LEFT)
-                        .contains(line.kind())) {
+                if (line.kind() == UndoLine.Kind.JOB && account == null) {
+                    account = line.etag();
+                    if (!line.detail().equals(job)
+                            || !line.table().equalsIgnoreCase(Texts.percentEncode(table.name()))) {
+                        throw new JobProblem(
+                                Reason.UNDO_LOG_USED,
+                                path + " is the undo log of the " + line.detail() + " of " + line.table()
+                                        + " that began at " + line.row()
+                                        + ". Nothing was written; give this job a log of its own");
+                    }
+                }
+                if (line.kind() == UndoLine.Kind.END || line.kind() == UndoLine.Kind.UNDO) {
                     throw new JobProblem(
                             Reason.UNDO_LOG_USED,
                             path
@@ -146,7 +157,27 @@ public final class UndoFile implements Closeable {
     }
 
     /** It must have been read. */
-    public synchronized void openForAdding() throws IOException {
+    public void beginUndo() throws IOException {
+        openForAdding();
+        awaitDurable(append(
+                new UndoLine(UndoLine.Kind.UNDO, "", "", "", Instant.now().toString())));
+    }
+
+    /** Whether an undo of this log has begun. */
+    public static boolean wasUndone(Path log) {
+        if (!Files.isRegularFile(log)) return false;
+        try (Stream<String> lines = Files.lines(log, StandardCharsets.ISO_8859_1)) {
+            return lines.anyMatch(line -> line.startsWith(UndoLine.Kind.UNDO.word + "\t", line.indexOf('\t') + 1));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    public Path path() {
+        return path;
+    }
+
+    private synchronized void openForAdding() throws IOException {
         if (out != null) return;
         long whole = Files.exists(path) ? wholeLength() : 0;
         file = new FileOutputStream(path.toFile(), true);

@@ -35,6 +35,8 @@ public record UndoLine(Kind kind, String table, String etag, String detail, Stri
         REFUSED("refused"),
         /** The jobs are complete. */
         END("end"),
+        /** An undo begins. */
+        UNDO("undo"),
         /** An undo has dealt with the row's writes so far. */
         UNDONE("undone"),
         /** An undo found that the row had been edited since. */
