@@ -30,6 +30,7 @@
     <module>examples</module>
     <module>examples-spring</module>
     <module>benchmarks</module>
+    <module>bom</module>
   </modules>
 
   <properties>
@@ -40,6 +41,7 @@
     <!-- Modules that are not libraries say true: they get no Javadoc and no API check. -->
     <not.a.library>false</not.a.library>
     <jackson.version>2.23.0</jackson.version>
+    <okhttp.version>5.5.1</okhttp.version>
     <boot4.version>4.2.0</boot4.version>
   </properties>
 
@@ -85,7 +87,7 @@
       <dependency>
         <groupId>com.squareup.okhttp3</groupId>
         <artifactId>okhttp-jvm</artifactId>
-        <version>5.5.1</version>
+        <version>${okhttp.version}</version>
       </dependency>
       <dependency>
         <groupId>com.fasterxml.jackson</groupId>

@@ -66,9 +66,9 @@
       <scope>provided</scope>
     </dependency>
     <dependency>
+      <!-- For @Json. Spring Boot 4 has only Jackson 3, which lives beside this in other packages. -->
       <groupId>com.fasterxml.jackson.core</groupId>
       <artifactId>jackson-databind</artifactId>
-      <scope>provided</scope>
     </dependency>
     <dependency>
       <groupId>dev.tablewalk</groupId>

@@ -141,6 +141,11 @@ public final class BulkWriter implements AutoCloseable {
         dispatcher.close();
     }
 
+    /** Stops at once, and sends nothing more. The writes that it still holds fail as not sent, and those under way may end with an unknown outcome. */
+    public void abort() {
+        dispatcher.abort();
+    }
+
     /** The writes applied so far. */
     public long written() {
         return dispatcher.progress().written();

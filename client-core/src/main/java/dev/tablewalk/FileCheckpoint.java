@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tablewalk.spi.FileGuard;
 import dev.tablewalk.spi.HeldCheckpoint;
+import dev.tablewalk.spi.Renames;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -12,7 +13,6 @@ import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.util.Optional;
 import java.util.function.Consumer;
 
@@ -40,7 +40,7 @@ record FileCheckpoint(Path path) implements Checkpoint {
                 out.write((state + "\n").getBytes(UTF_8));
                 out.getFD().sync();
             }
-            Files.move(draft, path, StandardCopyOption.ATOMIC_MOVE);
+            Renames.atomically(draft, path);
         } catch (IOException e) {
             throw new UncheckedIOException("Cannot save the checkpoint " + path + ": " + e.getMessage(), e);
         }

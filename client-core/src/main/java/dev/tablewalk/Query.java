@@ -313,7 +313,9 @@ public final class Query<T> implements Iterable<T> {
     /** How the service will find the rows; for merged partitions, those of each. Raw filters are not looked into. Sends nothing. */
     public Plan plan() {
         Selection selection = spec.selection();
-        if (spec.merge() == null && selection.partitions().single().isEmpty()) return Plan.TABLE_SCAN;
+        if (spec.merge() == null
+                && !selection.listsPartitions()
+                && selection.partitions().single().isEmpty()) return Plan.TABLE_SCAN;
         if (selection.rows().single().isPresent()) return Plan.POINT;
         return selection.rows().equals(KeyRange.all()) ? Plan.PARTITION_SCAN : Plan.RANGE;
     }
@@ -327,7 +329,7 @@ public final class Query<T> implements Iterable<T> {
         return view.tested()
                 || (spec.merge() == null
                         ? spec.selection().examinesExtraRows()
-                        : !spec.selection().conditions().isEmpty());
+                        : spec.selection().conditions().testsRows());
     }
 
     @Override
@@ -418,6 +420,7 @@ public final class Query<T> implements Iterable<T> {
         Selection selection = spec.selection();
         if (spec.merge() != null
                 || selection.lookup() != null
+                || !selection.conditions().isEmpty()
                 || readsMoreThanItReturns()
                 || !selection.rows().equals(KeyRange.all())) {
             throw new IllegalStateException("Only a whole table or a range of its partitions can be estimated");

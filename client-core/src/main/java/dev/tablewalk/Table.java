@@ -16,7 +16,6 @@ import dev.tablewalk.internal.rewrite.RewriteRun;
 import dev.tablewalk.internal.rewrite.RewriteSpec;
 import dev.tablewalk.internal.transport.AdminApi;
 import dev.tablewalk.internal.transport.JobControl;
-import dev.tablewalk.internal.transport.PageRequest;
 import dev.tablewalk.internal.transport.TableApi;
 import dev.tablewalk.internal.wire.TableName;
 import dev.tablewalk.internal.write.EntryTable;
@@ -205,12 +204,7 @@ public final class Table {
 
     /** Whether the table exists. It needs only the right to read this table. */
     public boolean exists() {
-        try {
-            api.query(new PageRequest(name, null, Selection.KEYS, 1, null, Long.MAX_VALUE), next -> {});
-            return true;
-        } catch (TableNotFoundException e) {
-            return false;
-        }
+        return api.exists(name);
     }
 
     /** The row, or empty if there is none. With property names, only those are read, and the entity is partial. */

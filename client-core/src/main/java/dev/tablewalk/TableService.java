@@ -22,6 +22,7 @@ import dev.tablewalk.internal.transport.AdminApi;
 import dev.tablewalk.internal.transport.CallScope;
 import dev.tablewalk.internal.transport.DependencyCheck;
 import dev.tablewalk.internal.transport.HttpConnections;
+import dev.tablewalk.internal.transport.ServiceFacts;
 import dev.tablewalk.internal.transport.TableApi;
 import dev.tablewalk.internal.transport.Transport;
 import dev.tablewalk.internal.wire.Endpoint;
@@ -105,8 +106,7 @@ public final class TableService implements AutoCloseable {
             throw new IllegalStateException("The secondary of " + endpoint()
                     + " is unknown; give TableSecondaryEndpoint in the connection string");
         }
-        return new TableService(
-                new TableApi(api.transport().readingFrom(secondary), api.dialect(), api.sorted()), secondary);
+        return new TableService(new TableApi(api.transport().readingFrom(secondary), api.sorted()), secondary);
     }
 
     /** How far the secondary has caught up. One request, to the secondary. */
@@ -178,6 +178,7 @@ public final class TableService implements AutoCloseable {
                     ConnectionString.parse(requireNonNull(connectionString, "The connection string is null"));
             endpoint = parsed.endpoint();
             secondary = parsed.secondary();
+            if (parsed.dialect() != null) dialect = parsed.dialect();
             if (parsed.credential() != null) credential(parsed.credential());
             return this;
         }
@@ -306,6 +307,8 @@ public final class TableService implements AutoCloseable {
                     new OpenWriters(platform),
                     new PaceController(platform),
                     endpoint,
+                    chosen,
+                    new ServiceFacts(),
                     false,
                     new CredentialSource(source, endpoint, chosen, platform::now),
                     retryPolicy,
@@ -314,7 +317,7 @@ public final class TableService implements AutoCloseable {
                     List.copyOf(listeners),
                     CallScope.SINGLE);
             return new TableService(
-                    new TableApi(transport, chosen, chosen == Dialect.STORAGE && !unsortedResults),
+                    new TableApi(transport, chosen == Dialect.STORAGE && !unsortedResults),
                     secondary != null ? secondary : endpoint.secondary());
         }
     }

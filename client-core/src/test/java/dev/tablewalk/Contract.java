@@ -8,8 +8,10 @@ import static dev.tablewalk.Fixtures.row;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.tablewalk.admin.TableSas;
+import dev.tablewalk.http.Dialect;
 import dev.tablewalk.http.RequestListener;
 import dev.tablewalk.keys.KeyRange;
 import dev.tablewalk.keys.Keys;
@@ -28,6 +30,7 @@ import dev.tablewalk.model.Write;
 import dev.tablewalk.support.KeyShape;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -57,6 +60,11 @@ abstract class Contract {
                 .build();
         table = service.table(Fixtures.uniqueName());
         table.create();
+    }
+
+    /** The rows as they come, or sorted by key where the service has no order. */
+    List<Entity> inOrder(Query<Entity> query) {
+        return (table.isSorted() ? query.stream() : query.stream().sorted(Comparator.comparing(Entity::key))).toList();
     }
 
     @AfterEach
@@ -109,7 +117,7 @@ abstract class Contract {
         assertThat(read).isEqualTo(written);
         assertThat(read.etag()).contains(etag);
         assertThat(read.timestamp()).isPresent();
-        assertThat(table.query()).containsExactly(written, allTypes("p", "batched"));
+        assertThat(inOrder(table.query())).containsExactly(written, allTypes("p", "batched"));
     }
 
     @ParameterizedTest
@@ -175,6 +183,7 @@ abstract class Contract {
                 "x' or 'a' eq 'a"
             })
     void awkwardKeysWorkEverywhere(String key) {
+        assumeTrue(table.dialect() == Dialect.STORAGE || !key.isEmpty(), "Cosmos DB has no empty keys");
         table.insert(row(key, key, "N", 1));
         table.upsertMerge(row(key, key, "A", 1));
         table.merge(row(key, key, "B", 1).withAnyEtag());
@@ -186,8 +195,8 @@ abstract class Contract {
 
         assertThat(numbers(table.query().partition(key).where(Filter.eq("RowKey", key))))
                 .containsExactly(2);
-        assertThat(pageThrough(table.query(), 1)).containsExactly(List.of(2), List.of(3), List.of(4));
-        assertThat(table.partitionKeys()).containsExactly(key, key + "z");
+        assertThat(pageThrough(table.query(), 1)).containsExactlyInAnyOrder(List.of(2), List.of(3), List.of(4));
+        assertThat(table.partitionKeys()).containsExactlyInAnyOrder(key, key + "z");
         table.transact(List.of(Write.deleteAnyVersion(key, key + "z")));
         table.delete(table.get(key, key).orElseThrow());
         assertThat(numbers(table.query())).containsExactly(4);
@@ -228,7 +237,7 @@ abstract class Contract {
     @Test
     void aTransactionMixesAllSixWrites() {
         load(table, "p", 4);
-        List<Entity> stored = table.query().stream().toList();
+        List<Entity> stored = inOrder(table.query());
         List<String> etags = table.transact(List.of(
                 Write.replace(stored.get(0).toBuilder().clear().build()),
                 Write.merge(stored.get(1).toBuilder().clear().set("M", 1).build()),
@@ -236,10 +245,12 @@ abstract class Contract {
                 Write.upsertMerge(row("p", "00004", "U", 1)),
                 Write.upsert(row("p", "00005")),
                 Write.insert(row("p", "00006"))));
-        assertThat(table.query().map(Entity::properties))
+        assertThat(inOrder(table.query()))
+                .map(Entity::properties)
                 .containsExactly(Map.of(), Map.of("N", 2, "M", 1), Map.of("N", 4, "U", 1), Map.of(), Map.of());
         assertThat(etags.get(2)).isEmpty();
-        assertThat(table.query().map(row -> row.etag().orElseThrow()))
+        assertThat(inOrder(table.query()))
+                .map(row -> row.etag().orElseThrow())
                 .containsExactlyElementsOf(
                         etags.stream().filter(e -> !e.isEmpty()).toList());
     }
@@ -292,13 +303,13 @@ abstract class Contract {
                 .mapToObj(i -> Write.insert(row("p", "r" + i, "N", numbers.get(i))))
                 .toList());
         table.insert(row("p", "bare"));
-        List<Entity> all = table.query().stream().toList();
+        List<Entity> all = inOrder(table.query());
         for (Object literal : List.of(5, 5L, 5.0, 5.5, 0L)) {
             for (Filter.Operator operator : Filter.Operator.values()) {
                 Filter test = Filter.compare("N", operator, literal);
                 for (Filter filter :
                         List.of(test, Filter.not(test), test.and(test.or(Filter.in("M", List.of(1, 2, 3)))))) {
-                    assertThat(table.query().where(filter))
+                    assertThat(inOrder(table.query().where(filter)))
                             .as(filter.toString())
                             .containsExactlyElementsOf(
                                     all.stream().filter(filter::matches).toList());
@@ -312,7 +323,7 @@ abstract class Contract {
     @Test
     void aListOfAnyLengthIsAFilter() {
         Fixtures.load(table, "p", 60);
-        assertThat(Fixtures.numbers(table.query().where(Filter.in("N", Fixtures.range(20, 44)))))
+        assertThat(Fixtures.numbers(inOrder(table.query().where(Filter.in("N", Fixtures.range(20, 44))))))
                 .isEqualTo(Fixtures.range(20, 44));
         assertThat(table.query().where(Filter.in("N", List.of()))).isEmpty();
         assertThat(table.query().where(Filter.not(Filter.in("N", List.of()))).count())
@@ -333,6 +344,7 @@ abstract class Contract {
 
     @Test
     void aTablesSignedUrlOpensIt() {
+        assumeTrue(table.dialect() == Dialect.STORAGE, "Cosmos DB has no signatures");
         table.insert(row("p", "r"));
         String url =
                 table.uri() + "?" + table.sas(TableSas.of("r", Instant.now().plusSeconds(600)));
@@ -362,7 +374,8 @@ abstract class Contract {
     @Test
     void aParallelLoopGivesTheSameRows() {
         for (String partition : List.of("a", "b", "c")) Fixtures.load(table, partition, 200);
-        assertThat(table.query().pageSize(20).parallelism(8)).containsExactlyElementsOf(table.query());
+        assertThat(inOrder(table.query().pageSize(20).parallelism(8)))
+                .containsExactlyElementsOf(inOrder(table.query()));
     }
 
     @Test
@@ -375,6 +388,7 @@ abstract class Contract {
 
     @Test
     void limitsAndPagesAreExact() {
+        assumeTrue(table.dialect() == Dialect.STORAGE, "Cosmos DB has no order");
         load(table, "p", 120);
         attempts.clear();
         assertThat(numbers(table.query().limit(10))).isEqualTo(range(1, 10));
@@ -399,9 +413,9 @@ abstract class Contract {
 
     @Test
     void aTableOfSeveralPagesArrivesWhole() {
-        load(table, "", 1100);
+        load(table, table.isSorted() ? "" : "p", 1100);
         load(table, "q", 1000);
-        assertThat(numbers(table.query()))
+        assertThat(numbers(inOrder(table.query())))
                 .isEqualTo(Stream.concat(range(1, 1100).stream(), range(1, 1000).stream())
                         .toList());
     }
@@ -409,12 +423,14 @@ abstract class Contract {
     @Test
     void aPrefixTakesInWhateverFollowsIt() {
         for (String key : List.of("a", "a~z", "a\uffffz", "b")) table.insert(row("p", key));
-        assertThat(table.query().rowKeys(KeyRange.prefix("a")).map(Entity::rowKey))
+        assertThat(inOrder(table.query().rowKeys(KeyRange.prefix("a"))))
+                .map(Entity::rowKey)
                 .containsExactly("a", "a~z", "a\uffffz");
     }
 
     @Test
     void partitionsAreMergedByRowKey() {
+        assumeTrue(table.dialect() == Dialect.STORAGE, "Cosmos DB has no order");
         load(table, "a", 3);
         load(table, "b", 2);
         load(table, "ignored", 1);
@@ -452,7 +468,9 @@ abstract class Contract {
         try (BulkWriter out = table.bulk().build()) {
             for (int i = 0; i < 32; i++) out.insert(big.key("p", "r" + i).build());
         }
-        assertThat(attempts).filteredOn(attempt -> attempt.rows() > 0).hasSize(2);
+        assertThat(attempts)
+                .filteredOn(attempt -> attempt.rows() > 0)
+                .hasSize(table.dialect() == Dialect.COSMOS ? 3 : 2);
         assertThat(table.query().scan().count()).isEqualTo(32);
     }
 

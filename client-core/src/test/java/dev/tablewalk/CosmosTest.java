@@ -10,16 +10,22 @@ import static org.assertj.core.api.Assertions.catchThrowableOfType;
 import dev.tablewalk.http.Credential;
 import dev.tablewalk.http.Dialect;
 import dev.tablewalk.http.TokenProvider;
+import dev.tablewalk.model.BulkWriteException;
 import dev.tablewalk.model.Entity;
 import dev.tablewalk.model.EntityExistsException;
 import dev.tablewalk.model.Filter;
+import dev.tablewalk.model.OutcomeUnknownException;
 import dev.tablewalk.model.TableException;
+import dev.tablewalk.model.TableNotFoundException;
 import dev.tablewalk.model.Write;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Against scripted replies: no Cosmos DB was at hand. */
 class CosmosTest extends MockedService {
@@ -124,5 +130,65 @@ class CosmosTest extends MockedService {
                 .table("rows")
                 .exists();
         assertThat(scopes).containsExactly("https://cosmos.azure.com/.default");
+    }
+
+    @Test
+    void aMissingTableIsNoMissingRow() {
+        reply(error(404, "ResourceNotFound"));
+        List<Runnable> calls = List.of(
+                () -> rows.get("p", "r"),
+                () -> rows.deleteIfExists("p", "r"),
+                () -> rows.upsert(row("p", "r")),
+                () -> rows.transact(List.of(Write.insert(row("p", "r")))));
+        for (Runnable call : calls) assertThatThrownBy(call::run).isInstanceOf(TableNotFoundException.class);
+        reply(error(404, "ResourceNotFound"), page());
+        assertThat(rows.get("p", "r")).isEmpty();
+    }
+
+    @ParameterizedTest
+    @CsvSource({"404,ResourceNotFound", "409,TableBeingDeleted"})
+    void aBulkWriteToATableThatIsNotThereFailsAtOnce(int status, String code) {
+        reply(error(status, code));
+        assertThatThrownBy(() -> {
+                    try (BulkWriter out = rows.bulk().build()) {
+                        for (int i = 0; i < 1000; i++) out.upsert(row("p", "r" + i));
+                    }
+                })
+                .isInstanceOf(BulkWriteException.class);
+        assertThat(requests().size()).isLessThanOrEqualTo(40);
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {503, 410})
+    void aWriteThatGotThisStatusMayHaveBeenApplied(int status) {
+        reply(
+                okJson("{\"PartitionKey\":\"p\",\"RowKey\":\"r\",\"N\":1}").withHeader("ETag", "W/\"1\""),
+                error(status, "Unavailable"),
+                error(412, "UpdateConditionNotSatisfied"),
+                okJson("{\"PartitionKey\":\"p\",\"RowKey\":\"r\",\"N\":2}").withHeader("ETag", "W/\"2\""),
+                written());
+        assertThatThrownBy(() -> rows.update(
+                        "p",
+                        "r",
+                        row -> row.toBuilder().set("N", row.getInt("N") + 1).build()))
+                .isInstanceOf(OutcomeUnknownException.class);
+    }
+
+    @Test
+    void itsOwnPassingFailuresAreRetried() {
+        reply(error(449, "RetryWith"), error(410, "Gone"), page(1));
+        assertThat(rows.query().count()).isOne();
+        reply(error(449, "RetryWith"), error(409, "EntityAlreadyExists"));
+        assertThatThrownBy(() -> rows.insert(row("p", "r"))).isInstanceOf(EntityExistsException.class);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"id", "ID", "rid", "etag", "ResourceId", "ttl"})
+    void aReservedNameIsRefusedBeforeItIsSent(String name) {
+        reply(error(500, "InternalServerError"));
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> rows.upsert(row("p", "r", name, 1)))
+                .withMessageContainingAll(name, "reserves");
+        assertThat(requests()).isEmpty();
     }
 }

@@ -33,6 +33,8 @@ import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicReference;
 import okhttp3.OkHttpClient;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class IdentityTest extends MockedService {
     static Credential bearer(String token) {
@@ -252,5 +254,28 @@ class IdentityTest extends MockedService {
                 .containsExactly(
                         List.of("query", "rows", 1, 503, "ServerBusy", 0, 63L, "", true),
                         List.of("query", "rows", 2, 200, "", 2, 91L, "id-1", false));
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {0, 401, 403})
+    void aTenantThatDidNotWorkIsForgotten(int refusal) {
+        String challenge = "Bearer authorization_uri=https://login.example/other/oauth2/authorize";
+        List<String> tenants = new ArrayList<>();
+        Table rows = secureClient()
+                .credential(Credential.bearer((scope, tenant) -> {
+                    tenants.add(tenant);
+                    if (tenant != null && refusal == 0) throw new IllegalStateException("not of that tenant");
+                    return new TokenProvider.Token(
+                            "token" + tenants.size(), Instant.now().plusSeconds(3600));
+                }))
+                .build()
+                .table("rows");
+        reply(
+                error(401, "InvalidAuthenticationInfo").withHeader("WWW-Authenticate", challenge),
+                error(Math.max(401, refusal), "Refused").withHeader("WWW-Authenticate", challenge));
+        assertThatThrownBy(rows::exists).isInstanceOf(AuthenticationException.class);
+        reply(page(1));
+        assertThat(rows.exists()).isTrue();
+        assertThat(tenants).containsExactly(null, "other", null);
     }
 }

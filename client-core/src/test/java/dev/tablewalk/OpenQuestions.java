@@ -92,7 +92,7 @@ record OpenQuestions(Table table, int rowsToScan) {
                 "not (...) on an absent property",
                 matches("not", "not (Absent eq 1)"),
                 isRight(Filter.parse("not (Absent eq 1)"), row),
-                "no. Without a match, a negation or a filter on a field's default would miss such rows.");
+                "yes. It asks once, and without a match it checks negations itself.");
     }
 
     Answer keyOrder() {
@@ -108,7 +108,7 @@ record OpenQuestions(Table table, int rowsToScan) {
                 "Key order beyond ASCII",
                 observed,
                 rangesRight && attempt(() -> all.scan().count()).equals("" + keys.size()),
-                "no. With another order, ranges and parallel reads of such keys would fail or miss rows.");
+                "yes, for an order by code point: ranges are right, and a parallel read is right or stops with an error.");
     }
 
     /** A row is made, rewritten and deleted as fast as one client can. That can show a repeat, but cannot rule one out. */

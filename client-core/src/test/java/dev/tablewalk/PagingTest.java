@@ -251,7 +251,7 @@ class PagingTest {
         Query<Entity> all = Fixtures.connect(server).build().table("rows").query();
         assertThat(all.rowKeys(KeyRange.equalTo("r")).plan()).isEqualTo(Query.Plan.TABLE_SCAN);
         assertThat(all.where(Filter.in("PartitionKey", List.of("a", "b"))).plan())
-                .isEqualTo(Query.Plan.TABLE_SCAN);
+                .isEqualTo(Query.Plan.PARTITION_SCAN);
         assertThat(all.partition("p").where(Filter.gt("N", 1)).plan()).isEqualTo(Query.Plan.PARTITION_SCAN);
         assertThat(all.partition("p").where(Filter.gt("RowKey", "a")).plan()).isEqualTo(Query.Plan.RANGE);
         assertThat(all.where(Filter.eq("PartitionKey", "p").and(Filter.eq("RowKey", "r")))

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tablewalk.support.Jvm;
 import dev.tablewalk.support.KeyShape;
+import dev.tablewalk.support.PortalAddresses;
 import dev.tablewalk.testkit.EmbeddedTableService;
 import dev.tablewalk.testkit.Faults;
 import dev.tablewalk.testkit.Outage;
@@ -137,5 +138,13 @@ class EmbeddedCommandTest extends CommandContract {
         assertFails(run("count", name), "so it does not sort by key; give --unsorted\n");
         account = "TableEndpoint=" + server.endpoint();
         assertFails(run("tables"), "SharedAccessSignature, or else set TABLEWALK_BEARER_TOKEN\n");
+    }
+
+    @Test
+    void anAddressFromThePortalThatCannotWorkSaysWhatToChange() {
+        PortalAddresses.REFUSED.forEach((pasted, advice) -> {
+            account = pasted;
+            assertFails(run("tables"), advice);
+        });
     }
 }

@@ -31,7 +31,7 @@ class PaceFlagsTest extends CommandTest {
 
     @Test
     void progressSaysWhenTheServiceHoldsAJob(EmbeddedTableService server) {
-        server.faults(Faults.none().capacity(300, 300));
+        server.faults(Faults.none().capacity(120, 120));
         Jvm.Result result = ok(
                 "export", name, folder.resolve("rows.jsonl"), "--page-size", 20, "--flat-out", "--progress", "plain");
         assertThat(result.err()).contains("600 rows", "/s (throttled)");

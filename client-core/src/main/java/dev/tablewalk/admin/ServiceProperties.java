@@ -22,7 +22,7 @@ public record ServiceProperties(
     public record Logging(boolean read, boolean write, boolean delete, int retentionDays) {}
 
     /**
-     * Whether Storage Analytics keeps metrics, and for each operation too.
+     * Whether Storage Analytics keeps metrics, and for each operation too. Azure retired these classic metrics on 9 January 2024, in favour of Azure Monitor.
      *
      * @param retentionDays 1 to 365, or 0 to keep them for ever
      */

@@ -30,6 +30,16 @@ public final class Page<T> implements Iterable<T> {
         return Optional.ofNullable(next);
     }
 
+    /** The same as {@link #rows()}, under the name that JSON libraries look for. */
+    public List<T> getRows() {
+        return rows;
+    }
+
+    /** The text of the {@link #next()} cursor, or null at the end. So a page that a controller returns becomes {@code {"rows": [...], "next": "..."}}. */
+    public @Nullable String getNext() {
+        return next == null ? null : next.encode();
+    }
+
     @Override
     public Iterator<T> iterator() {
         return rows.iterator();

@@ -47,6 +47,9 @@ public final class ColumnCheck {
 
     private final Map<String, EdmType> seen = new TreeMap<>(
             Map.of("PartitionKey", EdmType.STRING, "RowKey", EdmType.STRING, "Timestamp", EdmType.DATE_TIME));
+    /** The renames that seem to have been done before. A later row may still show that the old name is misspelt. */
+    private final Set<Expected> presumed = new HashSet<>();
+
     private boolean anyRow;
 
     /** The columns in {@code allowed} are never doubted. */
@@ -127,7 +130,7 @@ public final class ColumnCheck {
     /** Learns from a row, which need not meet the job's filter. */
     public synchronized void observe(Entity row) {
         anyRow = true;
-        if (open.isEmpty() && added.isEmpty()) return;
+        if (open.isEmpty() && added.isEmpty() && presumed.isEmpty()) return;
         row.forEach((name, value) -> {
             if (seen.size() < MOST_NAMES) seen.putIfAbsent(name, typeOf(value));
         });
@@ -140,11 +143,17 @@ public final class ColumnCheck {
             if (doubted) expect(column);
             if (doubted || row.has(column)) columns.remove();
         }
-        boolean renamedBefore = open.values().stream().anyMatch(expected -> showsRenamed(row, expected));
+        presumed.removeIf(expected -> witnesses(row, expected));
+        presumed.stream().filter(this::hasOtherSpelling).forEach(this::expect);
+        List<Expected> done = open.values().stream()
+                .filter(expected -> showsRenamed(row, expected))
+                .toList();
+        presumed.addAll(done);
+        boolean renamedBefore = !done.isEmpty();
         // A job that has run before has also taken away the columns that it removes.
         open.values()
                 .removeIf(expected -> witnesses(row, expected)
-                        || showsRenamed(row, expected)
+                        || done.contains(expected)
                         || (renamedBefore
                                 && expected.renamed == null
                                 && removed.contains(expected.column)
@@ -160,9 +169,13 @@ public final class ColumnCheck {
         return expected.renamed != null
                 && !row.has(expected.column)
                 && row.has(expected.renamed)
-                && otherCase(expected.column, seen.keySet())
-                        .filter(name -> !name.equals(expected.renamed))
-                        .isEmpty();
+                && !hasOtherSpelling(expected);
+    }
+
+    private boolean hasOtherSpelling(Expected rename) {
+        return otherCase(rename.column, seen.keySet())
+                .filter(name -> !name.equals(rename.renamed))
+                .isPresent();
     }
 
     /** Whether every expected column has a witness. */

@@ -5,21 +5,26 @@ import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.tablewalk.Query;
 import dev.tablewalk.Table;
 import dev.tablewalk.TableService;
+import dev.tablewalk.http.Dialect;
 import dev.tablewalk.model.BulkWriteException;
 import dev.tablewalk.model.EntityKey;
 import dev.tablewalk.model.TableException;
 import dev.tablewalk.model.UniqueValueException;
 import java.math.BigDecimal;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
+import java.util.stream.StreamSupport;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -75,6 +80,12 @@ abstract class IndexContract {
         MappedTable<T> mapped = MappedTable.of(table, type);
         mapped.createIfMissing();
         return mapped;
+    }
+
+    /** As they come, or sorted where the service has no order. */
+    <T> List<T> inOrder(Iterable<T> rows, Comparator<T> order) {
+        Stream<T> all = StreamSupport.stream(rows.spliterator(), false);
+        return (table.isSorted() ? all : all.sorted(order)).toList();
     }
 
     User ann() {
@@ -168,6 +179,7 @@ abstract class IndexContract {
 
     @Test
     void anyTextIsAValue() {
+        assumeTrue(table.dialect() == Dialect.STORAGE, "Cosmos DB has shorter keys");
         users.createIfMissing();
         List<String> values = List.of(
                 "",
@@ -207,12 +219,16 @@ abstract class IndexContract {
 
         Query<Integer> middle = visits.queryBy(PRICE.between(new BigDecimal("-0.30"), new BigDecimal("0.2")))
                 .map(Visit::id);
-        assertThat(LookupTest.paged(middle, 4)).containsExactly(18, 17, 16, 15, 14, 13);
-        assertThat(middle.partition("s0")).containsExactly(18, 15);
+        assertThat(inOrder(LookupTest.paged(middle, 4), Comparator.reverseOrder()))
+                .containsExactly(18, 17, 16, 15, 14, 13);
+        assertThat(inOrder(middle.partition("s0"), Comparator.reverseOrder())).containsExactly(18, 15);
         assertThat(middle.scan().count()).isEqualTo(6);
-        assertThat(visits.queryBy(PLACE.eq("p0").and(PRICE.gt(BigDecimal.ONE))).map(Visit::id))
+        assertThat(inOrder(
+                        visits.queryBy(PLACE.eq("p0").and(PRICE.gt(BigDecimal.ONE)))
+                                .map(Visit::id),
+                        Comparator.reverseOrder()))
                 .containsExactly(4, 2);
-        assertThat(LookupTest.paged(visits.queryBy(PLACE, "p0"), 4))
+        assertThat(inOrder(LookupTest.paged(visits.queryBy(PLACE, "p0"), 4), Comparator.comparing(Visit::id)))
                 .hasSize(15)
                 .first()
                 .extracting(Visit::id)
@@ -312,7 +328,7 @@ abstract class IndexContract {
         });
 
         assertThat(seen).containsExactly("abe", "bob");
-        assertThat(users.queryBy(CITY, "Oslo").map(User::id)).containsExactlyElementsOf(seen);
+        assertThat(users.queryBy(CITY, "Oslo").map(User::id)).containsExactlyInAnyOrderElementsOf(seen);
         assertThat(users.get("t", "cy")).map(User::email).contains("cy");
         assertTidy(users);
     }

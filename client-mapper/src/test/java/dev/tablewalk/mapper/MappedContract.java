@@ -4,13 +4,16 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.tablewalk.Query;
 import dev.tablewalk.Table;
 import dev.tablewalk.TableService;
+import dev.tablewalk.http.Dialect;
 import dev.tablewalk.model.Entity;
 import dev.tablewalk.model.EntityDataException;
 import dev.tablewalk.model.EntityExistsException;
+import dev.tablewalk.model.EntityKey;
 import dev.tablewalk.model.EntityNotFoundException;
 import dev.tablewalk.model.Filter;
 import dev.tablewalk.model.StaleEntityException;
@@ -171,8 +174,8 @@ abstract class MappedContract {
                         .scan()
                         .forEach(book -> assertThat(book.pages()).isGreaterThan(50)))
                 .isEqualTo(15);
-        assertThat(books.query().where(Filter.eq("Title", "t3")).map(Book::id)).containsExactly(3L);
-        assertThat(books.partition("s").rowKeyBetween(9, 11).map(Book::id)).containsExactly(9L, 10L, 11L);
+        assertThat(books.query().where(Filter.eq("Title", "t3")).map(Book::id)).containsExactlyInAnyOrder(3L);
+        assertThat(books.partition("s").rowKeyBetween(9, 11).map(Book::id)).containsExactlyInAnyOrder(9L, 10L, 11L);
         assertThat(books.query()
                         .where(Filter.eq("shelf", "s").and(Filter.gt("id", 18)))
                         .plan())
@@ -206,6 +209,7 @@ abstract class MappedContract {
 
     @Test
     void descendingKeysAreQueriedInValueOrder() {
+        assumeTrue(table.dialect() == Dialect.STORAGE, "Cosmos DB has no order");
         MappedTable<Event> events = MappedTable.of(table, Event.class);
         for (int n = 0; n < 6; n++) {
             events.insert(new Event(n % 2 == 0 ? "even" : "odd", Instant.ofEpochSecond(n), new UUID(0, n), n));
@@ -241,8 +245,8 @@ abstract class MappedContract {
         List<String> bad = new ArrayList<>();
         assertThat(books.onBadRow((row, error) -> bad.add(row.rowKey() + error.property())).query().limit(2).stream()
                         .map(Book::id))
-                .containsExactly(1L, 3L);
-        assertThat(bad).containsExactly("0000002Pages");
+                .containsExactlyInAnyOrder(1L, 3L);
+        assertThat(bad).containsExactlyInAnyOrder("0000002Pages");
     }
 
     @Test
@@ -252,9 +256,9 @@ abstract class MappedContract {
         Order order = new Order("c", 1, BigDecimal.TEN);
         Line line = new Line("c", "o!001!a", ValuesTest.Colour.RED);
         parts.transact(List.of(MappedWrite.insert(order), MappedWrite.insert(line)));
-        assertThat(parts.partition("c")).containsExactly(order, line);
-        assertThat(parts.query().where(Filter.eq("colour", "RED"))).containsExactly(line);
-        assertThat(MappedTable.of(table, Order.class).query()).containsExactly(order);
+        assertThat(parts.partition("c")).containsExactlyInAnyOrder(order, line);
+        assertThat(parts.query().where(Filter.eq("colour", "RED"))).containsExactlyInAnyOrder(line);
+        assertThat(MappedTable.of(table, Order.class).query()).containsExactlyInAnyOrder(order);
         assertThat(lines.query().count()).isEqualTo(1);
 
         assertThat(lines.get("c", "o!001")).isEmpty();
@@ -265,11 +269,16 @@ abstract class MappedContract {
     }
 
     List<String> rowKeys() {
-        return table.query().map(Entity::rowKey).stream().toList();
+        return table.query().stream()
+                .map(Entity::key)
+                .sorted()
+                .map(EntityKey::rowKey)
+                .toList();
     }
 
     @Test
     void copiesStayInStep() {
+        assumeTrue(table.dialect() == Dialect.STORAGE, "Cosmos DB has no empty keys");
         users.createIfMissing();
         operations.clear();
         users.insert(new User("", "a/b@example.com", 30));

@@ -5,14 +5,17 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.tablewalk.Table;
 import dev.tablewalk.TableService;
+import dev.tablewalk.http.Dialect;
 import dev.tablewalk.model.BulkWriteException;
 import dev.tablewalk.model.EdmType;
 import dev.tablewalk.model.Entity;
 import dev.tablewalk.model.EntityDataException;
 import dev.tablewalk.model.EntityExistsException;
+import dev.tablewalk.model.EntityKey;
 import dev.tablewalk.model.EntityNotFoundException;
 import dev.tablewalk.model.Filter;
 import dev.tablewalk.model.StaleEntityException;
@@ -277,7 +280,7 @@ abstract class SharedTableContract {
                             .select(Field.of(Order::visits))
                             .map(Order::id))
                     .as(filter.toString())
-                    .containsExactlyElementsOf(
+                    .containsExactlyInAnyOrderElementsOf(
                             numbers.stream().map(SharedTableContract::id).toList());
             assertThat(orders.query().where(filter).count()).isEqualTo(numbers.size());
         });
@@ -297,6 +300,7 @@ abstract class SharedTableContract {
 
     @Test
     void aClassThatDeclaresNothingLeavesAnInt32AndADateTimeAsTheyAre() {
+        assumeTrue(table.dialect() == Dialect.STORAGE, "Cosmos DB has no empty keys");
         Map<String, Object> foreign =
                 Map.of("Qty", 5, "At", NOON, "Day", Instant.parse("2024-02-29T00:00:00Z"), "Old", NOON, "Name", "a");
         put("p", "", foreign);
@@ -368,6 +372,7 @@ abstract class SharedTableContract {
 
     @Test
     void aPatchSucceedsBesideAnUnreadableColumnAndOnASelectionsEtag() {
+        assumeTrue(table.dialect() == Dialect.STORAGE, "Cosmos DB has no empty keys");
         put("p", "", Map.of("Kind", "priced", "Price", "n/a"));
         mapped(Priced.class).patch("p").set(Field.of(Priced::name), "x").run();
         assertThat(stored("p", "")).containsEntry("Name", "x").containsEntry("Price", "n/a");
@@ -382,7 +387,11 @@ abstract class SharedTableContract {
     }
 
     List<String> rowKeys() {
-        return table.query().map(Entity::rowKey).stream().toList();
+        return table.query().stream()
+                .map(Entity::key)
+                .sorted()
+                .map(EntityKey::rowKey)
+                .toList();
     }
 
     @Test
@@ -465,6 +474,7 @@ abstract class SharedTableContract {
 
     @Test
     void aLargeValueStaysWholeAsItGrowsAndShrinks() {
+        assumeTrue(table.dialect() == Dialect.STORAGE, "Cosmos DB has no empty keys");
         MappedTable<Document> documents = mapped(Document.class);
         put("d", "", Map.of("Text", "from before it was large"));
         assertThat(documents.get("d").orElseThrow().text()).startsWith("from before");
@@ -497,6 +507,7 @@ abstract class SharedTableContract {
 
     @Test
     void aLargeValueWithADamagedPieceIsAnError() {
+        assumeTrue(table.dialect() == Dialect.STORAGE, "Cosmos DB has no empty keys");
         Entity whole =
                 EntitySchema.of(Document.class).toEntity(new Document("d", "x".repeat(130_000), null, null, null));
         for (Entity.Builder damaged : List.of(
@@ -512,6 +523,7 @@ abstract class SharedTableContract {
 
     @Test
     void aValueThatItsWrittenTypeCannotHoldStaysUntilItIsChanged() {
+        assumeTrue(table.dialect() == Dialect.STORAGE, "Cosmos DB has no empty keys");
         String digits = "0.12345678901234567890123";
         table.insert(Entity.builder("p", "").set("Amount", digits).build());
         MappedTable<Price> prices = mapped(Price.class);
@@ -539,6 +551,7 @@ abstract class SharedTableContract {
 
     @Test
     void aPatchDoesNotLeaveANestedValueWithoutItsPrimitive() {
+        assumeTrue(table.dialect() == Dialect.STORAGE, "Cosmos DB has no empty keys");
         MappedTable<Parcel> parcels = mapped(Parcel.class);
         parcels.insert(new Parcel("p", null));
         Patch<Parcel> unit = parcels.patch("p").set(Field.of(Parcel::size).then(Size::unit), "kg");

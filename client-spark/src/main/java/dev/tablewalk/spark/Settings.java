@@ -30,6 +30,7 @@ record Settings(
         int sampleSize,
         boolean unsorted,
         boolean create,
+        boolean replaceRows,
         List<String> guidColumns,
         boolean pushValueFilters,
         boolean ignoreUnknownProperties,
@@ -48,6 +49,7 @@ record Settings(
             "sampleSize",
             "unsorted",
             "createTable",
+            "replaceRows",
             "guidColumns",
             "pushValueFilters",
             "ignoreUnknownProperties",
@@ -76,6 +78,7 @@ record Settings(
                 positive(options, "sampleSize", 2000),
                 options.getBoolean("unsorted", false),
                 options.getBoolean("createTable", false),
+                options.getBoolean("replaceRows", false),
                 Stream.of(options.getOrDefault("guidColumns", "").split(","))
                         .map(String::strip)
                         .filter(name -> !name.isEmpty())

@@ -6,12 +6,15 @@ import dev.tablewalk.model.EdmType;
 import dev.tablewalk.model.Entity;
 import dev.tablewalk.model.EntityDataException;
 import dev.tablewalk.model.EntityKey;
-import dev.tablewalk.model.TableException;
+import dev.tablewalk.model.Write;
 import dev.tablewalk.spi.IndexWatch;
 import dev.tablewalk.spi.Limits;
 import dev.tablewalk.spi.Pacer;
+import dev.tablewalk.spi.PlannedWrite;
+import dev.tablewalk.spi.WritePlan;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.function.DoubleFunction;
@@ -24,6 +27,7 @@ import org.apache.spark.sql.connector.write.PhysicalWriteInfo;
 import org.apache.spark.sql.connector.write.WriterCommitMessage;
 import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
+import org.jspecify.annotations.Nullable;
 
 /** Writes by upsert, so that a task may run twice. It is not atomic: a failed job leaves what it wrote. */
 final class Upserts implements org.apache.spark.sql.connector.write.Write, BatchWrite {
@@ -97,6 +101,7 @@ final class Upserts implements org.apache.spark.sql.connector.write.Write, Batch
         private final List<String> corruptColumns;
         private final List<String> names;
         private final List<EdmType> types;
+        private final boolean replacesRows;
 
         Writer(Writers job, TaskRate share) {
             service = job.settings.connect();
@@ -108,6 +113,7 @@ final class Upserts implements org.apache.spark.sql.connector.write.Write, Batch
             out = (rate == 0 ? writer : writer.maxRowsPerSecond((rate + job.tasks - 1) / job.tasks)).build();
             indexes = service.table(job.settings.table()).indexWatch(IndexWatch::log);
             this.share = share;
+            replacesRows = job.settings.replaceRows();
             corruptColumns = Stream.of(job.schema.fields())
                     .filter(field -> Columns.isNoProperty(field) || field.name().equals(job.settings.corruptColumn()))
                     .map(StructField::name)
@@ -120,9 +126,14 @@ final class Upserts implements org.apache.spark.sql.connector.write.Write, Batch
         public void write(InternalRow row) throws IOException {
             EntityKey key = new EntityKey(key(row, "PartitionKey"), key(row, "RowKey"));
             Entity.Builder entity = Entity.builder(key.partitionKey(), key.rowKey());
+            List<String> nulls = new ArrayList<>();
             for (int i = 0; i < names.size(); i++) {
                 String name = names.get(i);
-                if (row.isNullAt(i) || Columns.isSystem(name)) continue;
+                if (Columns.isSystem(name)) continue;
+                if (row.isNullAt(i)) {
+                    if (!corruptColumns.contains(name)) nulls.add(name);
+                    continue;
+                }
                 try {
                     if (corruptColumns.contains(name)) {
                         throw new IllegalArgumentException(
@@ -137,7 +148,25 @@ final class Upserts implements org.apache.spark.sql.connector.write.Write, Batch
             share.awaitRow();
             Entity whole = entity.build();
             indexes.beforeWriting(null, whole);
-            out.upsert(whole);
+            if (replacesRows) {
+                out.upsert(whole);
+            } else if (nulls.isEmpty()) {
+                out.upsertMerge(whole);
+            } else {
+                out.submit(
+                        PlannedWrite.of(key, PlannedWrite.Need.ROW_IF_ANY, stored -> merged(stored, whole, nulls)),
+                        Write.upsertMerge(whole),
+                        null);
+            }
+        }
+
+        /** The service's merge cannot remove a property, so a row with nulls is merged here and replaced. */
+        private static WritePlan merged(@Nullable Entity stored, Entity row, List<String> nulls) {
+            if (stored == null) return WritePlan.of(Write.insert(row), WritePlan.Repeat.ALWAYS);
+            Entity.Builder changed = stored.toBuilder();
+            nulls.forEach(changed::remove);
+            row.forEach(changed::set);
+            return WritePlan.replacing(stored, changed.build(), WritePlan.Repeat.ALWAYS);
         }
 
         private String key(InternalRow row, String name) {
@@ -161,14 +190,10 @@ final class Upserts implements org.apache.spark.sql.connector.write.Write, Batch
             return new Done();
         }
 
-        /** Drains the buffer, so that nothing of this attempt lands after the next one has begun. */
+        /** Nothing of this attempt may land after the next one has begun. */
         @Override
         public void abort() {
-            try {
-                out.close();
-            } catch (TableException e) {
-                // The task has failed already, with the first cause.
-            }
+            out.abort();
         }
 
         @Override

@@ -5,10 +5,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tablewalk.Table;
+import dev.tablewalk.TableService;
+import dev.tablewalk.model.Entity;
 import dev.tablewalk.support.Jvm;
+import dev.tablewalk.support.PortalAddresses;
 import dev.tablewalk.support.Project;
 import dev.tablewalk.testkit.EmbeddedTableService;
 import dev.tablewalk.testkit.Faults;
+import dev.tablewalk.testkit.RecordedRequest;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -16,8 +20,11 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import org.apache.spark.scheduler.SparkListener;
 import org.apache.spark.scheduler.SparkListenerEvent;
+import org.apache.spark.sql.DataFrameWriter;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
@@ -173,5 +180,53 @@ class EmbeddedSparkTest extends SparkContract {
                 .isEqualTo(Long.MAX_VALUE + " "
                         + Instant.parse("1601-01-01T00:00:00Z").getEpochSecond());
         assertThat(rows.collectAsList()).hasSize(3);
+    }
+
+    @Test
+    void aFrameKeepsTheColumnsThatItLacksUnlessToldToReplace() {
+        for (String key : List.of("set", "null")) server.put("rows", "p", key, Map.of("Own", 0, "Other", 0));
+        Dataset<Row> frame = Sparks.SPARK.sql(
+                "select * from values ('p', 'set', 1), ('p', 'null', null), ('p', 'new', null) t(PartitionKey, RowKey, Own)");
+        Table table = TableService.fromConnectionString(account()).table("rows");
+        Supplier<DataFrameWriter<Row>> writer = () -> frame.write()
+                .format("tablewalk")
+                .mode("append")
+                .option("connectionString", account())
+                .option("table", "rows");
+        writer.get().save();
+        assertThat(table.query().map(Entity::properties))
+                .containsExactly(Map.of(), Map.of("Other", 0), Map.of("Own", 1, "Other", 0));
+        writer.get().option("replaceRows", true).save();
+        assertThat(table.query().map(Entity::properties)).containsExactly(Map.of(), Map.of(), Map.of("Own", 1));
+    }
+
+    @Test
+    void anAddressFromThePortalThatCannotWorkSaysWhatToChange() {
+        PortalAddresses.REFUSED.forEach((pasted, advice) -> assertThatThrownBy(() -> Sparks.SPARK
+                        .read()
+                        .format("tablewalk")
+                        .option("connectionString", pasted)
+                        .option("table", "rows")
+                        .load())
+                .hasMessageContaining(advice));
+    }
+
+    @Test
+    void aListOfPartitionsReadsJustThose() {
+        for (int i = 0; i < 1000; i++) server.put("rows", "p" + i, "r", Map.of());
+        Dataset<Row> frame = Sparks.SPARK
+                .read()
+                .format("tablewalk")
+                .schema("PartitionKey string, RowKey string")
+                .option("connectionString", account())
+                .option("table", "rows")
+                .load();
+        Object[] keys = IntStream.range(0, 10_000).mapToObj(i -> "p" + 100 * i).toArray();
+        server.clearRequests();
+        assertThat(frame.where(frame.col("PartitionKey").isin(keys)).count()).isEqualTo(10);
+        assertThat(server.requests())
+                .filteredOn(request -> !request.filter().isEmpty())
+                .hasSize(10_000)
+                .noneMatch(RecordedRequest::isTableScan);
     }
 }

@@ -2,6 +2,7 @@ package dev.tablewalk.spark;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tablewalk.TableService;
 import dev.tablewalk.internal.concurrent.Platform;
 import dev.tablewalk.internal.concurrent.RateLimiter;
 import dev.tablewalk.spi.Pacer;
@@ -88,5 +89,23 @@ class RateTest {
             writer.commit();
         }
         assertThat(Duration.ofNanos(time.now)).isEqualTo(Duration.ofSeconds(100 / 50));
+    }
+
+    @Test
+    void aTaskThatAbortsSendsNothingMore(EmbeddedTableService server) throws IOException {
+        server.put("rows", "other", "", Map.of());
+        Upserts.Writers job = (Upserts.Writers) new Upserts(capped(server), KEYS).createBatchWriterFactory(() -> 4);
+        try (DataWriter<InternalRow> writer = job.open(this::pacer)) {
+            // The cap holds the rows back for two seconds a batch.
+            for (int i = 0; i < 350; i++)
+                writer.write(new GenericInternalRow(
+                        new Object[] {UTF8String.fromString("p"), UTF8String.fromString("" + i)}));
+            writer.abort();
+        }
+        assertThat(TableService.fromConnectionString(server.connectionString())
+                        .table("rows")
+                        .query()
+                        .count())
+                .isLessThan(300);
     }
 }

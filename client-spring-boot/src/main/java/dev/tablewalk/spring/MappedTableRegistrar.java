@@ -1,12 +1,6 @@
 package dev.tablewalk.spring;
 
-import static java.util.Objects.requireNonNullElse;
-
-import dev.tablewalk.TableService;
-import dev.tablewalk.mapper.EntitySchema;
 import dev.tablewalk.mapper.MappedTable;
-import dev.tablewalk.mapper.MappingOptions;
-import dev.tablewalk.model.TableException;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import org.springframework.beans.factory.BeanFactory;
@@ -23,6 +17,8 @@ import org.springframework.util.ClassUtils;
 
 /** Defines a {@code MappedTable} bean for each entry of {@code tablewalk.tables}. The entry {@code orders} gives the bean {@code ordersTable}. */
 final class MappedTableRegistrar implements ImportBeanDefinitionRegistrar {
+    static final String FACTORY = "tablewalkMappedTables";
+
     private final TablewalkProperties properties;
     private final ListableBeanFactory beans;
 
@@ -48,8 +44,11 @@ final class MappedTableRegistrar implements ImportBeanDefinitionRegistrar {
             if (beans.getBeanNamesForType(beanType, true, false).length > 0) return;
             RootBeanDefinition definition = new RootBeanDefinition();
             definition.setTargetType(beanType);
-            definition.setBeanClass(MappedTable.class);
-            definition.setInstanceSupplier(() -> open(key, requireNonNullElse(entry.name(), key), type));
+            // Spring's ahead-of-time processing can turn a factory method into code, and not a lambda.
+            definition.setFactoryBeanName(FACTORY);
+            definition.setUniqueFactoryMethodName("open");
+            definition.getConstructorArgumentValues().addIndexedArgumentValue(0, key);
+            definition.getConstructorArgumentValues().addIndexedArgumentValue(1, type);
             definition.addQualifier(new AutowireCandidateQualifier(Qualifier.class, key));
             // A bad class is to fail at start-up, even where beans are lazy by default.
             definition.setLazyInit(false);
@@ -57,21 +56,5 @@ final class MappedTableRegistrar implements ImportBeanDefinitionRegistrar {
         });
         // Only now, so that two entries for one class do not take each other for the application's own bean.
         definitions.forEach(registry::registerBeanDefinition);
-    }
-
-    private <T> MappedTable<T> open(String key, String name, Class<T> type) {
-        TableService service = beans.getBean(TableService.class);
-        MappingOptions options =
-                beans.getBean(MappingConfiguration.Options.class).value();
-        MappedTable<T> table = MappedTable.of(
-                PropertyErrors.blaming("tables." + key + ".name", () -> service.table(name)),
-                PropertyErrors.blaming("tables." + key + ".type", () -> EntitySchema.of(type, options)));
-        try {
-            if (properties.createTables() || properties.embedded()) table.createIfMissing();
-        } catch (TableException e) {
-            throw new IllegalStateException(
-                    "tablewalk.create-tables: cannot create " + name + ". " + e.getMessage(), e);
-        }
-        return table;
     }
 }

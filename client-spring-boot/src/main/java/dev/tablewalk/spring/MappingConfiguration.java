@@ -1,6 +1,5 @@
 package dev.tablewalk.spring;
 
-import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.tablewalk.keys.KeyCodec;
 import dev.tablewalk.mapper.Converter;
 import dev.tablewalk.mapper.MappingOptions;
@@ -9,31 +8,29 @@ import java.util.Map;
 import java.util.stream.Stream;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
-import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.core.ResolvableType;
 
-/** Gathers the application's converters, key codecs and ObjectMapper into the options that mapped tables are made with. */
+/** Gathers the application's converters and key codecs into the options that mapped tables are made with. Its ObjectMapper stays out, since a change to its HTTP replies must not change what is stored. */
 @Configuration(proxyBeanMethods = false)
 final class MappingConfiguration {
-    /** Keeps jackson-databind's types out of the classes that are always loaded. */
-    interface JsonOption {
-        MappingOptions addTo(MappingOptions options);
-    }
 
-    /** The options are no bean themselves, since Spring cannot inspect their class without jackson-databind. */
+    /** The options are no bean themselves, so that the application may have one. */
     record Options(MappingOptions value) {}
 
     @Bean
     Options tablewalkMappingOptions(
             ConfigurableListableBeanFactory beans,
             ObjectProvider<MappingOptions> own,
-            ObjectProvider<JsonOption> json) {
-        return new Options(own.getIfAvailable(() -> gather(beans, json)));
+            ObjectProvider<MappingCustomizer> customizers) {
+        MappingOptions options = own.getIfAvailable(() -> gather(beans));
+        for (MappingCustomizer customizer : customizers.orderedStream().toList())
+            options = customizer.customize(options);
+        return new Options(options);
     }
 
-    private static MappingOptions gather(ConfigurableListableBeanFactory beans, ObjectProvider<JsonOption> json) {
+    private static MappingOptions gather(ConfigurableListableBeanFactory beans) {
         MappingOptions options = MappingOptions.defaults();
         for (Map.Entry<Class<?>, Object> bean :
                 byValueType(beans, Converter.class).entrySet()) {
@@ -43,8 +40,7 @@ final class MappingConfiguration {
                 byValueType(beans, KeyCodec.class).entrySet()) {
             options = with(options, bean.getKey(), bean.getValue(), false);
         }
-        JsonOption mapper = json.getIfAvailable();
-        return mapper == null ? options : mapper.addTo(options);
+        return options;
     }
 
     @SuppressWarnings("unchecked") // The type is the bean's own first type argument.
@@ -72,18 +68,5 @@ final class MappingConfiguration {
             }
         });
         return found;
-    }
-
-    /** The mapper takes Jackson 2's ObjectMapper. Spring Boot 4's own is Jackson 3's, which is another class. */
-    @Configuration(proxyBeanMethods = false)
-    @ConditionalOnClass(ObjectMapper.class)
-    static final class Jackson {
-        @Bean
-        JsonOption tablewalkJsonOption(ObjectProvider<ObjectMapper> mappers) {
-            return options -> {
-                ObjectMapper mapper = mappers.getIfUnique();
-                return mapper == null ? options : options.objectMapper(mapper);
-            };
-        }
     }
 }

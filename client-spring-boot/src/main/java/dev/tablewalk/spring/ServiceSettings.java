@@ -1,5 +1,7 @@
 package dev.tablewalk.spring;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.tablewalk.TableService;
 import dev.tablewalk.http.Credential;
 import dev.tablewalk.http.RetryPolicy;
@@ -13,7 +15,15 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Turns the properties into a {@link TableService}. */
-record ServiceSettings(TablewalkProperties properties) {
+record ServiceSettings(TablewalkProperties properties, TablewalkConnectionDetails details) {
+    /** The details of an application that has no bean for them. */
+    record FromProperties(TablewalkProperties properties) implements TablewalkConnectionDetails {
+        @Override
+        public String getConnectionString() {
+            return requireNonNullElse(properties.connectionString(), requireNonNullElse(properties.endpoint(), ""));
+        }
+    }
+
     /** The embedded service. This and the next keep the types of optional libraries out of the classes that are always loaded. */
     record Embedded(String connectionString) {}
 
@@ -33,7 +43,8 @@ record ServiceSettings(TablewalkProperties properties) {
         try {
             return builder.build();
         } catch (IllegalArgumentException e) {
-            if (address() == null) {
+            if (!(details instanceof FromProperties)) throw e;
+            if (details.getConnectionString().isEmpty()) {
                 throw PropertyErrors.wrong(
                         "connection-string", "it is not set, and neither is tablewalk.endpoint or tablewalk.embedded");
             }
@@ -44,19 +55,21 @@ record ServiceSettings(TablewalkProperties properties) {
         }
     }
 
-    private @Nullable String address() {
-        return properties.connectionString() != null ? properties.connectionString() : properties.endpoint();
-    }
-
     private void connect(TableService.Builder builder, @Nullable Entra entra) {
+        String address = details.getConnectionString();
+        boolean inAddress = Pattern.compile("(?i)AccountKey\\s*=|sig=|UseDevelopmentStorage")
+                .matcher(address)
+                .find();
+        if (!(details instanceof FromProperties)) {
+            builder.connectionString(address);
+            if (!inAddress) signIn(builder, entra);
+            return;
+        }
         if (properties.connectionString() != null && properties.endpoint() != null) {
             throw PropertyErrors.wrong("endpoint", "it cannot go with tablewalk.connection-string; set one of the two");
         }
         apply("connection-string", properties.connectionString(), builder::connectionString);
         apply("endpoint", properties.endpoint(), builder::endpoint);
-        boolean inAddress = Pattern.compile("(?i)AccountKey\\s*=|sig=|UseDevelopmentStorage")
-                .matcher(String.valueOf(address()))
-                .find();
         if (Stream.of(inAddress, properties.accountKey() != null, properties.sasToken() != null)
                         .filter(given -> given)
                         .count()
@@ -73,7 +86,13 @@ record ServiceSettings(TablewalkProperties properties) {
             apply("account-key", properties.accountKey(), key -> builder.credential(Credential.sharedKey(name, key)));
         } else if (properties.sasToken() != null) {
             apply("sas-token", properties.sasToken(), token -> builder.credential(Credential.sas(token)));
-        } else if (!inAddress && entra != null) {
+        } else if (!inAddress) {
+            signIn(builder, entra);
+        }
+    }
+
+    private void signIn(TableService.Builder builder, @Nullable Entra entra) {
+        if (entra != null) {
             String scope = properties.tokenScope();
             entra.provider
                     .get()

@@ -1,6 +1,7 @@
 package dev.tablewalk.spring;
 
 import dev.tablewalk.TableService;
+import org.springframework.beans.factory.BeanFactory;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
@@ -32,12 +33,29 @@ public class TablewalkAutoConfiguration {
 
     @Bean
     @ConditionalOnMissingBean
+    TablewalkConnectionDetails tablewalkConnectionDetails(TablewalkProperties properties) {
+        return new ServiceSettings.FromProperties(properties);
+    }
+
+    @Bean(MappedTableRegistrar.FACTORY)
+    MappedTableFactory tablewalkMappedTables(TablewalkProperties properties, BeanFactory beans) {
+        return new MappedTableFactory(properties, beans);
+    }
+
+    @Bean
+    static MappedClassHints tablewalkMappedClassHints() {
+        return new MappedClassHints();
+    }
+
+    @Bean
+    @ConditionalOnMissingBean
     TableService tableService(
             TablewalkProperties properties,
+            TablewalkConnectionDetails details,
             ObjectProvider<ServiceSettings.Embedded> embedded,
             ObjectProvider<ServiceSettings.Entra> entra,
             ObjectProvider<TableServiceCustomizer> customizers) {
-        return new ServiceSettings(properties)
+        return new ServiceSettings(properties, details)
                 .build(
                         embedded.getIfAvailable(),
                         entra.getIfAvailable(),

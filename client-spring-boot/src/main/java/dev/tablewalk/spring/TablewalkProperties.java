@@ -38,6 +38,20 @@ record TablewalkProperties(
         @DefaultValue Map<String, MappedClass> tables) {
     static final String PREFIX = "tablewalk";
 
+    /** A property that is left blank, as by a variable without a value, is not set. */
+    TablewalkProperties {
+        connectionString = unlessBlank(connectionString);
+        endpoint = unlessBlank(endpoint);
+        accountName = unlessBlank(accountName);
+        accountKey = unlessBlank(accountKey);
+        sasToken = unlessBlank(sasToken);
+        tokenScope = unlessBlank(tokenScope);
+    }
+
+    private static @Nullable String unlessBlank(@Nullable String text) {
+        return text == null || text.isBlank() ? null : text;
+    }
+
     /**
      * How long a request is tried.
      *

@@ -12,6 +12,7 @@ import dev.tablewalk.http.RetryPolicy;
 import dev.tablewalk.model.ThrottledException;
 import dev.tablewalk.support.Azurite;
 import dev.tablewalk.support.Jvm;
+import dev.tablewalk.support.PortalAddresses;
 import dev.tablewalk.support.SecureAzurite;
 import dev.tablewalk.support.Tls;
 import dev.tablewalk.testkit.EmbeddedTableService;
@@ -200,6 +201,42 @@ class ConnectionPropertiesTest extends StarterTest {
                     .hasSizeGreaterThan(15)
                     .allMatch(property -> property.has("description"))
                     .anyMatch(property -> property.get("name").asText().equals("tablewalk.retry.deadline"));
+        }
+    }
+
+    @Test
+    void aBlankPropertyIsUnset(EmbeddedTableService server) {
+        bare.withPropertyValues(
+                        "tablewalk.connection-string=",
+                        "tablewalk.sas-token= ",
+                        "tablewalk.endpoint=" + server.endpoint(),
+                        "tablewalk.account-name=devstoreaccount1",
+                        "tablewalk.account-key=" + Azurite.KEY)
+                .run(context ->
+                        assertThat(context.getBean(TableService.class).tables()).isEmpty());
+    }
+
+    @Test
+    void aBeanOfConnectionDetailsReplacesTheProperties(EmbeddedTableService server) {
+        bare.withPropertyValues("tablewalk.endpoint=http://127.0.0.1:1/other", "tablewalk.sas-token=sv=1&sig=S3cret")
+                .withBean(TablewalkConnectionDetails.class, () -> server::connectionString)
+                .run(context ->
+                        assertThat(context.getBean(TableService.class).tables()).isEmpty());
+        connect(bare, server)
+                .run(context -> assertThat(context.getBean(TablewalkConnectionDetails.class)
+                                .getConnectionString())
+                        .isEqualTo(server.connectionString()));
+    }
+
+    @Test
+    void whatThePortalShowsWorksOrSaysWhatToChange() {
+        for (String property : List.of("tablewalk.endpoint=", "tablewalk.connection-string=")) {
+            PortalAddresses.WORKING.forEach((pasted, endpoint) -> bare.withPropertyValues(property + pasted)
+                    .run(context -> assertThat(
+                                    context.getBean(TableService.class).endpoint())
+                            .hasToString(endpoint)));
+            PortalAddresses.REFUSED.forEach(
+                    (pasted, advice) -> assertRefused(bare.withPropertyValues(property + pasted), advice));
         }
     }
 }

@@ -1,6 +1,7 @@
 package dev.tablewalk.spring;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.tablewalk.TableService;
@@ -19,6 +20,7 @@ import java.util.Locale;
 import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
 import org.springframework.beans.factory.annotation.Qualifier;
+import org.springframework.boot.test.context.runner.ApplicationContextRunner;
 import org.springframework.context.annotation.Bean;
 
 class MappedTableBeansTest extends StarterTest {
@@ -102,7 +104,7 @@ class MappedTableBeansTest extends StarterTest {
     }
 
     @Test
-    void convertersCodecsAndTheObjectMapperArePickedUp() {
+    void convertersAndCodecsArePickedUpButNotTheApplicationsJsonSettings() {
         embedded.withPropertyValues("tablewalk.tables.invoices.type=" + Invoice.class.getName())
                 .withUserConfiguration(Conversions.class)
                 .run(context -> {
@@ -111,11 +113,31 @@ class MappedTableBeansTest extends StarterTest {
                     assertThat(invoices.table().query())
                             .containsExactly(Entity.builder("fr", "")
                                     .set("Currency", "EUR")
-                                    .set("Line", "{\"item_name\":\"tea\"}")
+                                    .set("Line", "{\"itemName\":\"tea\"}")
                                     .build());
                 });
         assertRefused(
                 embedded.withUserConfiguration(Conversions.class, SecondConverter.class),
                 "second Converter for java.util.Currency");
+    }
+
+    @Test
+    void jsonThatWasStoredWithOtherSettingsNeedsThoseNamed() {
+        Entity old = Entity.builder("fr", "")
+                .set("Currency", "EUR")
+                .set("Line", "{\"item_name\":\"tea\"}")
+                .build();
+        ApplicationContextRunner runner = embedded.withPropertyValues(
+                        "tablewalk.tables.invoices.type=" + Invoice.class.getName())
+                .withUserConfiguration(Conversions.class);
+        runner.run(context -> assertThatThrownBy(
+                        () -> table(context, Invoice.class).schema().fromEntity(old))
+                .hasMessageContaining("item_name"));
+        runner.withBean(MappingCustomizer.class, () -> options -> options.objectMapper(new Conversions().json()))
+                .run(context -> assertThat(table(context, Invoice.class)
+                                .schema()
+                                .fromEntity(old)
+                                .line())
+                        .isEqualTo(new Line("tea")));
     }
 }

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tablewalk.TableService;
+import dev.tablewalk.http.RequestListener;
 import dev.tablewalk.model.TableNotFoundException;
 import dev.tablewalk.transfer.Backup;
 import dev.tablewalk.transfer.BackupJob;
@@ -19,6 +20,9 @@ import java.util.TreeMap;
 import java.util.UUID;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import okhttp3.OkHttpClient;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -334,5 +338,34 @@ class SqlTest extends SqlFixture {
                         column(
                                 "select list_transform([1], lambda x: x + Total)[1] n, current_date, Status.upper() from orders where n = 8"))
                 .containsExactly(8L);
+    }
+
+    @Test
+    void aListOfPartitionsIsReadByOneScan() {
+        for (int i = 0; i < 1000; i++) server.put("listed", "p" + i, "r", Map.of());
+        AtomicInteger running = new AtomicInteger();
+        AtomicInteger most = new AtomicInteger();
+        RequestListener counter = new RequestListener() {
+            @Override
+            public void onAttemptStart(String operation, String table) {
+                most.accumulateAndGet(running.incrementAndGet(), Math::max);
+            }
+
+            @Override
+            public void onAttempt(Attempt attempt) {
+                running.decrementAndGet();
+            }
+        };
+        String keys =
+                IntStream.range(0, 10_000).mapToObj(i -> "'p" + 100 * i + "'").collect(Collectors.joining(","));
+        try (TableService counted = TableService.builder()
+                .connectionString(server.connectionString())
+                .listener(counter)
+                .build()) {
+            assertThat(rows(Sql.over(counted), "select count(*) from listed where PartitionKey in (" + keys + ")"))
+                    .containsExactly(List.of(10L));
+        }
+        assertThat(server.rowsExamined()).isLessThan(20);
+        assertThat(most.get()).isGreaterThan(1);
     }
 }

@@ -40,9 +40,9 @@ public final class EmbeddedTableService implements AutoCloseable {
     private final RequestHandler handler;
     private final HttpServer server;
 
-    private EmbeddedTableService(Storage storage, int port) throws IOException {
+    private EmbeddedTableService(Storage storage, int port, boolean cosmos) throws IOException {
         this.storage = storage;
-        account = new Account(storage);
+        account = new Account(storage, cosmos);
         handler = new RequestHandler(account);
         server = new HttpServer(port);
     }
@@ -54,7 +54,15 @@ public final class EmbeddedTableService implements AutoCloseable {
 
     /** Starts on the given port. On 10002, {@code UseDevelopmentStorage=true} reaches it. */
     public static EmbeddedTableService start(int port) {
-        return start(name -> new MemoryTable(), port);
+        return start(name -> new MemoryTable(), port, false);
+    }
+
+    /**
+     * Starts on a free port, and behaves as Cosmos DB for Table is known to: results in no order, and its tokens, errors, limits and names. The
+     * {@link #connectionString()} then ends in {@code Dialect=Cosmos}, which other clients do not know.
+     */
+    public static EmbeddedTableService startCosmos() {
+        return start(name -> new MemoryTable(), 0, true);
     }
 
     /**
@@ -66,16 +74,16 @@ public final class EmbeddedTableService implements AutoCloseable {
     public static EmbeddedTableService start(int port, Path folder) {
         Storage storage = new DiskStorage(folder);
         try {
-            return start(storage, port);
+            return start(storage, port, false);
         } catch (RuntimeException e) {
             storage.close();
             throw e;
         }
     }
 
-    private static EmbeddedTableService start(Storage storage, int port) {
+    private static EmbeddedTableService start(Storage storage, int port, boolean cosmos) {
         try {
-            EmbeddedTableService service = new EmbeddedTableService(storage, port);
+            EmbeddedTableService service = new EmbeddedTableService(storage, port, cosmos);
             service.server.start(service.handler);
             return service;
         } catch (IOException e) {
@@ -91,7 +99,7 @@ public final class EmbeddedTableService implements AutoCloseable {
     /** Works with any Table client. Its key is the published emulator key. */
     public String connectionString() {
         return "DefaultEndpointsProtocol=http;AccountName=" + Account.NAME + ";AccountKey=" + Account.KEY
-                + ";TableEndpoint=" + endpoint();
+                + ";TableEndpoint=" + endpoint() + (account.isCosmos() ? ";Dialect=Cosmos" : "");
     }
 
     /** Replaces the faults, from the next request on. */
@@ -128,7 +136,7 @@ public final class EmbeddedTableService implements AutoCloseable {
         return handler.requestCount();
     }
 
-    /** Those of the {@link #requestCount() requests} that were refused with 503. */
+    /** Those of the {@link #requestCount() requests} that were refused with 503, or with 429 as Cosmos DB. */
     public long throttledCount() {
         return handler.throttledCount();
     }

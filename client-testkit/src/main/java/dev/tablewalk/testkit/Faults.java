@@ -89,6 +89,18 @@ public final class Faults {
         return new Faults(plan.with(Quirk.LOOSE_COMPARISONS));
     }
 
+    /** Makes a comparison on an absent property unknown, as in SQL, so that its {@code not} matches nothing either. By default that matches. */
+    public Faults strictNegation() {
+        return new Faults(plan.with(Quirk.STRICT_NEGATION));
+    }
+
+    /**
+     * Sorts and compares text by code point, where by default that goes by UTF-16 code unit. The two differ between characters above U+FFFF, such as emoji, and those from U+E000 to U+FFFF. Each query then sorts its whole table, so keep that small.
+     */
+    public Faults codePointOrder() {
+        return new Faults(plan.with(Quirk.CODE_POINT_ORDER));
+    }
+
     /** Lets the faults that have a chance strike this often in all: {@code lostReplies(1).atMost(1)} loses one reply. */
     public Faults atMost(long times) {
         if (times < 0) throw new IllegalArgumentException("times must not be negative: " + times);

@@ -2,8 +2,11 @@ package dev.tablewalk.transfer;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import dev.tablewalk.http.Dialect;
 import dev.tablewalk.model.Entity;
+import dev.tablewalk.model.EntityKey;
 import dev.tablewalk.model.Filter;
 import dev.tablewalk.model.TableNotFoundException;
 import dev.tablewalk.support.Golden;
@@ -22,15 +25,17 @@ class BackupJobTest extends JobTest {
 
     /** The rows of the golden backups: all the samples, and then one changed and one deleted. */
     void makeChain(Path root) {
-        SampleRows.ROWS.forEach(source::insert);
+        samples().forEach(source::insert);
         BackupJob.of(source, root).run();
         source.deleteIfExists("a", "bare");
-        source.upsert(row("", "", "Changed", true));
+        EntityKey first = samples().get(0).key();
+        source.upsert(row(first.partitionKey(), first.rowKey(), "Changed", true));
         BackupJob.of(source, root).run();
     }
 
     @Test
     void theBackupsOfEveryReleaseRestore() throws Exception {
+        assumeTrue(source.dialect() == Dialect.STORAGE, "Cosmos DB has no empty keys");
         for (Path root : Golden.all("backups", this::makeChain)) {
             List<Backup> backups = Backup.list(root);
             assertThat(backups).extracting(Backup::isFull).containsExactly(true, false);
@@ -45,7 +50,8 @@ class BackupJobTest extends JobTest {
     @Test
     void anIncrementHoldsOnlyTheChanges() {
         makeChain(folder);
-        Backup.Contents contents = Backup.latest(folder, "SOURCE").contents();
+        Backup.Contents contents = Backup.latest(folder, source.dialect() == Dialect.STORAGE ? "SOURCE" : "source")
+                .contents();
         assertThat(List.of(contents.rows(), contents.written(), contents.deleted()))
                 .containsExactly(3L, 1L, 1L);
         source.insert(row("a", "bare"));

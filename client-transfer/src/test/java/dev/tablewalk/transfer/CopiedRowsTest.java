@@ -34,7 +34,10 @@ class CopiedRowsTest extends JobTest {
     }
 
     static List<String> keys(Table table) {
-        return table.query().map(row -> row.rowKey().replace("~copy!byOwner!", "")).stream()
+        return table.query().stream()
+                .map(Entity::key)
+                .sorted()
+                .map(key -> key.rowKey().replace("~copy!byOwner!", ""))
                 .toList();
     }
 
@@ -72,13 +75,13 @@ class CopiedRowsTest extends JobTest {
     @Test
     void aCopyOfSomeRowsOrWithNewKeysMakesTheCopiesAnew() {
         CopyJob.of(source, target).rows(ONLY_FIRST).run();
-        assertThat(keys(target)).containsExactly("1", "ann!1");
+        assertThat(keys(target)).containsExactlyInAnyOrder("1", "ann!1");
 
         DeleteJob.of(target, RowSelection.all()).run();
         CopyJob.of(source, target)
                 .template(RowTemplate.none().rowKey("n{RowKey}"))
                 .run();
-        assertThat(keys(target)).containsExactly("n1", "n2", "ann!n1", "bob!n2");
+        assertThat(keys(target)).containsExactlyInAnyOrder("n1", "n2", "ann!n1", "bob!n2");
     }
 
     @Test

@@ -5,21 +5,20 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tablewalk.Table;
 import dev.tablewalk.TableService;
+import dev.tablewalk.http.Dialect;
 import dev.tablewalk.model.Entity;
-import dev.tablewalk.testkit.EmbeddedTableExtension;
 import dev.tablewalk.testkit.EmbeddedTableService;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
-import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
 
 /** A source and a target on the embedded service, and the notices that jobs give. */
-@ExtendWith(EmbeddedTableExtension.class)
 abstract class JobTest {
     @TempDir
     Path folder;
@@ -36,9 +35,14 @@ abstract class JobTest {
         }
     };
 
+    /** {@link CosmosJobsTest} has another. */
+    EmbeddedTableService start() {
+        return EmbeddedTableService.start();
+    }
+
     @BeforeEach
-    void connect(EmbeddedTableService server) {
-        this.server = server;
+    void connect() {
+        server = start();
         service = TableService.fromConnectionString(server.connectionString());
         source = service.table("source");
         target = service.table("target");
@@ -49,6 +53,7 @@ abstract class JobTest {
     @AfterEach
     void close() {
         service.close();
+        server.close();
     }
 
     static Entity row(String partition, String row, Object... namesAndValues) {
@@ -57,6 +62,15 @@ abstract class JobTest {
             builder.set((String) namesAndValues[i], namesAndValues[i + 1]);
         }
         return builder.build();
+    }
+
+    /** With keys that the service can store. */
+    List<Entity> samples() {
+        return SampleRows.ROWS.stream()
+                .map(row -> row.rowKey().isEmpty() && source.dialect() == Dialect.COSMOS
+                        ? row.toBuilder().key("-", "-").build()
+                        : row)
+                .toList();
     }
 
     void fill(Table table, int rows) {

@@ -3,6 +3,7 @@ package dev.tablewalk.transfer;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.tablewalk.TableService;
 import dev.tablewalk.admin.AccountSas;
@@ -259,6 +260,7 @@ class SafeDefaultsTest extends JobTest {
     @ParameterizedTest
     @CsvSource({"1,7", "7,1", "1,1"})
     void backupsThatOverlapWithoutLocksLeaveOneThatRestores(int firstKeeps, int secondKeeps) throws Exception {
+        assumeTrue(source.dialect() == Dialect.STORAGE, "It knows the name of the lock");
         fill(source, 3);
         Path backups = folder.resolve("backups");
         BackupJob.of(source, backups).run();
@@ -316,6 +318,7 @@ class SafeDefaultsTest extends JobTest {
     /** The embedded service ignores case, so a proxy gives the second table another name there. */
     @Test
     void cosmosTablesThatDifferInCaseAreKeptApart() {
+        assumeTrue(source.dialect() == Dialect.STORAGE, "It makes its own Cosmos DB");
         server.put("upper", "p", "upper", Map.of());
         server.put("orders", "p", "lower", Map.of());
         String sas = service.sas(AccountSas.of("rl", "sco", Instant.now().plusSeconds(600)));

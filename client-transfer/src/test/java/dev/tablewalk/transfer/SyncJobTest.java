@@ -2,9 +2,11 @@ package dev.tablewalk.transfer;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.tablewalk.Table;
 import dev.tablewalk.TableService;
+import dev.tablewalk.http.Dialect;
 import dev.tablewalk.model.TableNotFoundException;
 import dev.tablewalk.support.Jvm;
 import dev.tablewalk.testkit.Faults;
@@ -52,6 +54,7 @@ class SyncJobTest extends JobTest {
 
     @Test
     void nothingIsDeletedUnlessTheSourceWasReadToItsEnd() {
+        assumeTrue(source.dialect() == Dialect.STORAGE, "An unsorted source is read whole first");
         fill(source, 300);
         target.insert(row("a", "first"));
         SyncJob job = SyncJob.of(source, target)
@@ -80,7 +83,7 @@ class SyncJobTest extends JobTest {
                 .delete(true)
                 .run();
         assertThat(target.query())
-                .containsExactly(
+                .containsExactlyInAnyOrder(
                         row("a", "left the filter", "N", 9),
                         row("a", "not chosen", "N", 9),
                         row("b", "elsewhere", "N", 1));
@@ -127,6 +130,7 @@ class SyncJobTest extends JobTest {
 
     @Test
     void sortedSidesNeedNoTemporaryDisk() throws Exception {
+        assumeTrue(source.dialect() == Dialect.STORAGE, "Cosmos DB has no order");
         fill(source, 3000);
         ProcessBuilder command = Jvm.command(
                 List.of("-Djava.io.tmpdir=" + folder.resolve("missing")),

@@ -18,6 +18,7 @@ import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.time.Instant;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -37,12 +38,12 @@ class UndoJobTest extends JobTest {
     @BeforeEach
     void seed() {
         log = folder.resolve("job.undo");
-        SampleRows.ROWS.forEach(target::upsert);
+        samples().forEach(target::upsert);
         for (int i = 0; i < 4; i++) target.upsert(row("p", "r" + i, "N", i));
     }
 
     List<Entity> rows() {
-        return target.query().stream().toList();
+        return target.query().stream().sorted(Comparator.comparing(Entity::key)).toList();
     }
 
     UndoJob undo() {
@@ -104,9 +105,15 @@ class UndoJobTest extends JobTest {
         target.deleteIfExists("p", "r2");
         assertThat(counts(undo())).isEqualTo("1 0 3");
         assertThat(left).containsExactlyInAnyOrder("r0", "r1", "r2");
-        assertThat(target.query().partition("p").map(row -> row.getInt("N"))).containsExactly(10, 9, 3);
+        assertThat(rows())
+                .filteredOn(row -> row.partitionKey().equals("p"))
+                .map(row -> row.getInt("N"))
+                .containsExactly(10, 9, 3);
         assertThat(counts(undo().sameValues(true))).isEqualTo("1 0 2");
-        assertThat(target.query().partition("p").map(row -> row.getInt("N"))).containsExactly(10, 1, 3);
+        assertThat(rows())
+                .filteredOn(row -> row.partitionKey().equals("p"))
+                .map(row -> row.getInt("N"))
+                .containsExactly(10, 1, 3);
     }
 
     @Test
@@ -117,7 +124,10 @@ class UndoJobTest extends JobTest {
         target.deleteIfExists("p", "r0");
         target.deleteIfExists("p", "r1");
         assertThat(counts(undo())).isEqualTo("0 0 1");
-        assertThat(target.query().partition("p").map(Entity::rowKey)).containsExactly("r2", "r3");
+        assertThat(rows())
+                .filteredOn(row -> row.partitionKey().equals("p"))
+                .map(Entity::rowKey)
+                .containsExactly("r2", "r3");
     }
 
     /** As if the job had died at each byte of its log, with the writes of all whole lines applied. */
@@ -296,7 +306,10 @@ class UndoJobTest extends JobTest {
         assertThat(counts(undo())).isEqualTo("0 0 4");
         UndoJob.of(later, service).keepTimestamp("Was").run();
         assertThat(counts(undo().sameValues(true).keepTimestamp("Was"))).isEqualTo("4 0 0");
-        assertThat(target.query().partition("p").map(row -> row.getInt("N"))).containsExactly(0, 1, 2, 3);
+        assertThat(rows())
+                .filteredOn(row -> row.partitionKey().equals("p"))
+                .map(row -> row.getInt("N"))
+                .containsExactly(0, 1, 2, 3);
     }
 
     @Test

@@ -57,7 +57,7 @@ class UpdateJobTest extends JobTest {
                 .forEach(source::insert);
         assertThat(UpdateJob.of(source).rename("A", "B").run().failed()).isOne();
         assertThat(source.query())
-                .containsExactly(row("p", "1", "B", 1), row("p", "2", "A", 1, "B", 2), row("p", "3", "B", 1));
+                .containsExactlyInAnyOrder(row("p", "1", "B", 1), row("p", "2", "A", 1, "B", 2), row("p", "3", "B", 1));
     }
 
     @Test
@@ -65,7 +65,7 @@ class UpdateJobTest extends JobTest {
         List.of(row("p", "1", "V", 1L), row("p", "2", "V", "x"), row("p", "3")).forEach(source::insert);
         UpdateJob.of(source).setText("V", "5").setText("Code", "'007'").run();
         assertThat(source.query())
-                .containsExactly(
+                .containsExactlyInAnyOrder(
                         row("p", "1", "V", 5L, "Code", "007"),
                         row("p", "2", "V", "5", "Code", "007"),
                         row("p", "3", "V", 5, "Code", "007"));

@@ -13,10 +13,18 @@ public record AccountUrl(Endpoint endpoint, Credential.@Nullable Sas signature) 
             "[^.]+\\.(?:z\\d+\\.|privatelink\\.)?(table|blob|queue|file|dfs|web)\\.(?:core|cosmos|cosmosdb|storage)\\..+");
 
     public static AccountUrl parse(String text) {
+        if (text.strip().matches("(?is)https://(ms\\.)?portal\\.azure\\..*")) {
+            throw new IllegalArgumentException(
+                    "The table endpoint is a page of the portal; copy a connection string from the account's Access keys page");
+        }
         String[] parts = text.strip().split("\\?", 2);
         boolean signed = parts.length == 2 && parts[1].matches("(.*[&;])?sig=.*");
         HttpUrl url = Endpoint.parse(signed ? parts[0] : text).url();
         Credential.Sas signature = signed ? Credential.sas(parts[1]) : null;
+        if (url.host().matches("[^.]+\\.documents\\.azure\\..+")) {
+            throw new IllegalArgumentException(
+                    "The table endpoint is the address of Cosmos DB's NoSQL API; that of a Table account has .table.cosmos. in place of .documents.");
+        }
         Matcher azure = AZURE_HOST.matcher(url.host());
         if (azure.matches() && !azure.group(1).equals("table")) {
             throw new IllegalArgumentException("The table endpoint is the address of the account's " + azure.group(1)

@@ -28,7 +28,10 @@ final class BearerTokenCache {
     private static final Pattern TENANT =
             Pattern.compile("authorization_uri=\"?https://[^/\\s]+/([A-Za-z0-9][A-Za-z0-9.-]{0,127})(?![^/\\s\",])");
 
-    private record Held(TokenProvider.Token token, Instant refreshAt) {}
+    private record Held(
+            TokenProvider.Token token,
+            Instant refreshAt,
+            @Nullable String tenant) {}
 
     final TokenProvider provider;
     final String scope;
@@ -36,15 +39,14 @@ final class BearerTokenCache {
     private final Lock fetching = new ReentrantLock();
     private final AtomicReference<@Nullable Held> held = new AtomicReference<>();
     /** Outlives this cache, since the tenant belongs to the account and not to the provider. */
-    private final AtomicReference<@Nullable String> tenant;
+    private final TenantChoice tenants;
 
     private volatile @Nullable ExecutionException lastFailure;
 
-    BearerTokenCache(
-            TokenProvider provider, String scope, AtomicReference<@Nullable String> tenant, InstantSource clock) {
+    BearerTokenCache(TokenProvider provider, String scope, TenantChoice tenants, InstantSource clock) {
         this.provider = provider;
         this.scope = scope;
-        this.tenant = tenant;
+        this.tenants = tenants;
         this.clock = clock;
     }
 
@@ -77,10 +79,12 @@ final class BearerTokenCache {
         Held valid = valid();
         if (valid != null && clock.instant().isBefore(valid.refreshAt)) return valid.token;
         try {
+            String tenant = tenants.next();
             TokenProvider.Token fresh =
-                    requireNonNull(provider.fetch(scope, tenant.get()), "the TokenProvider returned null");
+                    requireNonNull(provider.fetch(scope, tenant), "the TokenProvider returned null");
             Duration life = Duration.between(clock.instant(), fresh.expiresAt());
-            held.set(new Held(fresh, fresh.expiresAt().minus(Collections.min(List.of(EARLY, life.dividedBy(2))))));
+            held.set(new Held(
+                    fresh, fresh.expiresAt().minus(Collections.min(List.of(EARLY, life.dividedBy(2)))), tenant));
             return fresh;
         } catch (IOException | RuntimeException e) {
             if (Thread.interrupted()) throw new InterruptedException();
@@ -94,15 +98,30 @@ final class BearerTokenCache {
                     System.Logger.Level.WARNING,
                     "Refreshing the token threw {0}; the old one is still valid",
                     e.getClass().getName());
-            held.compareAndSet(still, new Held(still.token, clock.instant().plus(AFTER_FAILURE)));
+            held.compareAndSet(still, new Held(still.token, clock.instant().plus(AFTER_FAILURE), still.tenant));
             return still.token;
         }
     }
 
     /** Drops a token that got a 401, unless another thread has replaced it. The challenge may name a tenant, but never the scope. */
     void rejected(String token, @Nullable String challenge) {
+        Held current = held.get();
+        if (current == null || !current.token.value().equals(token)) return;
         Matcher named = TENANT.matcher(requireNonNullElse(challenge, ""));
-        if (named.find()) tenant.set(named.group(1));
-        held.updateAndGet(current -> current != null && current.token.value().equals(token) ? null : current);
+        if (named.find() && !named.group(1).equals(current.tenant)) tenants.suggest(named.group(1));
+        held.compareAndSet(current, null);
+    }
+
+    /** Settles whether the tenant of a token is the right one, by what the service said to it. */
+    void answered(String token, boolean allowed) {
+        Held current = held.get();
+        if (current == null
+                || tenants.isProven(current.tenant)
+                || !current.token.value().equals(token)) return;
+        if (allowed) {
+            tenants.prove(current.tenant);
+        } else {
+            held.compareAndSet(current, null);
+        }
     }
 }

@@ -1,12 +1,14 @@
 package dev.tablewalk.internal.auth;
 
 import dev.tablewalk.http.Credential;
+import dev.tablewalk.http.Dialect;
 import dev.tablewalk.internal.text.Text;
 import dev.tablewalk.internal.wire.Endpoint;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.stream.Stream;
 import okhttp3.HttpUrl;
 import org.jspecify.annotations.Nullable;
 
@@ -14,7 +16,8 @@ import org.jspecify.annotations.Nullable;
 public record ConnectionString(
         Endpoint endpoint,
         @Nullable Endpoint secondary,
-        @Nullable Credential credential) {
+        @Nullable Credential credential,
+        @Nullable Dialect dialect) {
     private static final String EMULATOR_ACCOUNT = "devstoreaccount1";
     /** Fixed and published by Microsoft; it protects nothing. */
     private static final String EMULATOR_KEY =
@@ -37,14 +40,15 @@ public record ConnectionString(
             "QueueEndpoint",
             "QueueSecondaryEndpoint",
             "FileEndpoint",
-            "FileSecondaryEndpoint");
+            "FileSecondaryEndpoint",
+            "Dialect");
 
     public static ConnectionString parse(String text) {
         if (text.length() > MAX_LENGTH) throw bad("is too long to be one");
         String trimmed = trim(text);
         if (trimmed.matches("(?is)https?://.*")) {
             AccountUrl url = AccountUrl.parse(trimmed);
-            return new ConnectionString(url.endpoint(), null, url.signature());
+            return new ConnectionString(url.endpoint(), null, url.signature(), null);
         }
         Map<String, String> settings;
         try {
@@ -67,7 +71,17 @@ public record ConnectionString(
         return new ConnectionString(
                 url.endpoint(),
                 secondary == null ? null : Endpoint.parse(secondary),
-                credential != null ? credential : url.signature());
+                credential != null ? credential : url.signature(),
+                dialect(settings.get("Dialect")));
+    }
+
+    /** Our own setting, for a Cosmos DB whose address does not show what it is. */
+    private static @Nullable Dialect dialect(@Nullable String name) {
+        if (name == null) return null;
+        return Stream.of(Dialect.values())
+                .filter(dialect -> dialect.name().equalsIgnoreCase(name))
+                .findFirst()
+                .orElseThrow(() -> bad("has a Dialect that is neither Cosmos nor Storage"));
     }
 
     private static Map<String, String> settings(String text) {
@@ -123,7 +137,8 @@ public record ConnectionString(
                 .port(10002)
                 .encodedPath("/" + EMULATOR_ACCOUNT + "/")
                 .build());
-        return new ConnectionString(endpoint, null, Credential.sharedKey(EMULATOR_ACCOUNT, EMULATOR_KEY));
+        return new ConnectionString(
+                endpoint, null, Credential.sharedKey(EMULATOR_ACCOUNT, EMULATOR_KEY), dialect(settings.get("Dialect")));
     }
 
     private static String endpoint(Map<String, String> settings) {

@@ -22,7 +22,7 @@ public final class CredentialSource {
     private final InstantSource clock;
     private final String usualScope;
     private final AtomicReference<@Nullable BearerTokenCache> cache = new AtomicReference<>();
-    private final AtomicReference<@Nullable String> tenant = new AtomicReference<>();
+    private final TenantChoice tenants = new TenantChoice();
 
     public CredentialSource(
             Supplier<? extends Credential> source, Endpoint endpoint, Dialect dialect, InstantSource clock) {
@@ -84,11 +84,17 @@ public final class CredentialSource {
         return true;
     }
 
+    /** Hears that the service took a ticket's credential, and whether it allowed the request. */
+    public void answered(SigningTicket ticket, boolean allowed) {
+        if (ticket.credential() instanceof Credential.Bearer bearer)
+            cache(bearer).answered(ticket.token(), allowed);
+    }
+
     private BearerTokenCache cache(Credential.Bearer bearer) {
         String scope = bearer.scope().orElse(usualScope);
         return requireNonNull(cache.updateAndGet(
                 current -> current != null && current.provider.equals(bearer.provider()) && current.scope.equals(scope)
                         ? current
-                        : new BearerTokenCache(bearer.provider(), scope, tenant, clock)));
+                        : new BearerTokenCache(bearer.provider(), scope, tenants, clock)));
     }
 }

@@ -266,6 +266,20 @@ public final class BulkDispatcher implements AutoCloseable, OpenWriters.Writer {
         }
     }
 
+    public void abort() {
+        lock.run(() -> {
+            closed = true;
+            giveUp("it was aborted", new CancellationException());
+            // A handler runs inside a batch, and so cannot wait for that to end.
+            while (open > 0 && !failures.insideHandler()) progressed.awaitUninterruptibly();
+        });
+        try {
+            throwFailures();
+        } catch (BulkWriteException asked) {
+            // The caller knows that writes were dropped, and close() still lists them.
+        }
+    }
+
     public BulkProgress progress() {
         lock.lock();
         try {

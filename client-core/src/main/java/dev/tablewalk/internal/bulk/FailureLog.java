@@ -1,8 +1,8 @@
 package dev.tablewalk.internal.bulk;
 
+import dev.tablewalk.internal.write.RowFaults;
 import dev.tablewalk.model.BulkWriteException;
 import dev.tablewalk.model.TableException;
-import dev.tablewalk.model.TableNotFoundException;
 import dev.tablewalk.model.WriteFailure;
 import java.util.ArrayList;
 import java.util.List;
@@ -39,7 +39,7 @@ final class FailureLog {
                         || handlerFailure != null
                         || kept.size() >= MAX_KEPT
                         || keptBytes >= MAX_KEPT_BYTES
-                        || cause instanceof TableNotFoundException;
+                        || RowFaults.blamesTheTable(cause);
             }
         } finally {
             lock.unlock();

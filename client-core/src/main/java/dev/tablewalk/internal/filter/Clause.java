@@ -17,7 +17,11 @@ record Clause(String text, int cost) {
     private static final int CHARACTERS_PER_COMPARISON = 400;
 
     static Clause of(String property, Filter.Operator operator, Object literal) {
-        String text = Filter.compare(property, operator, literal).toOData();
+        return of(Filter.compare(property, operator, literal));
+    }
+
+    static Clause of(Filter comparison) {
+        String text = comparison.toOData();
         return new Clause(text, 1 + Text.percentEncode(text).length() / CHARACTERS_PER_COMPARISON);
     }
 

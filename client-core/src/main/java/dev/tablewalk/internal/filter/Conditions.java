@@ -4,10 +4,13 @@ import dev.tablewalk.http.Dialect;
 import dev.tablewalk.model.Entity;
 import dev.tablewalk.model.Filter;
 import dev.tablewalk.spi.RowTest;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableSet;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
@@ -33,13 +36,23 @@ public final class Conditions {
     private final Consumer<Entity> onRejected;
 
     /** The text for each amount of room, since a scan asks again for every range. */
-    private final Map<Integer, List<String>> sent = new ConcurrentHashMap<>();
+    private final Map<Map.Entry<Integer, Boolean>, List<String>> sent = new ConcurrentHashMap<>();
 
     private final Map<Optional<String>, RowCheck> checks = new ConcurrentHashMap<>();
     private volatile @Nullable Parts parts;
 
-    /** The conditions that can be checked on a row, and those that hold raw text and so go out whole. */
-    private record Parts(List<Filter> typed, List<Filter> raw, int rawComparisons) {}
+    /**
+     * The conditions, by what is done with them. Those that do nothing but list partitions are in neither list.
+     *
+     * @param typed those that can be checked on a row
+     * @param raw those that hold raw text, and so go out whole
+     * @param partitions the only ones in which they can all hold, or null if they name none
+     */
+    private record Parts(
+            List<Filter> typed,
+            List<Filter> raw,
+            int rawComparisons,
+            @Nullable NavigableSet<String> partitions) {}
 
     private Conditions(
             Dialect dialect,
@@ -85,6 +98,16 @@ public final class Conditions {
         return conjuncts().map(Filter::toOData).collect(Collectors.toCollection(TreeSet::new));
     }
 
+    /** Whether they leave out any rows of the {@link #partitions()}. */
+    public boolean testsRows() {
+        return !tests.isEmpty() || !parts().typed.isEmpty() || hasRaw();
+    }
+
+    /** The only partitions in which they can hold, or null if they name none. */
+    public @Nullable NavigableSet<String> partitions() {
+        return parts().partitions;
+    }
+
     public boolean hasRaw() {
         return !parts().raw.isEmpty();
     }
@@ -95,12 +118,12 @@ public final class Conditions {
     }
 
     /** The clauses to send, where the bounds on the keys leave room for this many comparisons. */
-    public List<String> clauses(int room) {
+    public List<String> clauses(int room, boolean negatesAbsence) {
         return sent.computeIfAbsent(
-                room,
+                Map.entry(room, negatesAbsence),
                 unused -> Stream.concat(
                                 parts().raw.stream().map(Filter::toOData),
-                                new ServiceFilter(dialect)
+                                new ServiceFilter(dialect, negatesAbsence)
                                         .fit(typedToSend(), room - rawComparisons()).stream()
                                                 .map(Clause::text))
                         .sorted()
@@ -114,6 +137,9 @@ public final class Conditions {
                 unused -> new RowCheck(
                         Stream.of(
                                         Stream.ofNullable(watch).map(Watch::observer),
+                                        Stream.ofNullable(partitions())
+                                                .map(keys -> new RowTest(
+                                                        row -> keys.contains(row.partitionKey()), Set.of())),
                                         parts().typed.stream().map(RowTest::of),
                                         tests.stream())
                                 .flatMap(Function.identity())
@@ -140,10 +166,18 @@ public final class Conditions {
         if (known != null) return known;
         List<Filter> raw =
                 conjuncts().filter(Conditions::holdsRaw).map(this::ofOwnTypes).toList();
+        List<Filter> typed = new ArrayList<>();
+        List<PartitionList> lists = new ArrayList<>();
+        conjuncts().forEach(part -> {
+            PartitionList list = part.fold(PartitionList.OF);
+            lists.add(list);
+            if (!list.takesAllRows() && !holdsRaw(part)) typed.add(part);
+        });
         known = new Parts(
-                conjuncts().filter(part -> !holdsRaw(part)).toList(),
+                typed,
                 raw,
-                raw.stream().mapToInt(Filter::comparisonCount).sum());
+                raw.stream().mapToInt(Filter::comparisonCount).sum(),
+                PartitionList.OF.and(lists).keys());
         parts = known;
         return known;
     }

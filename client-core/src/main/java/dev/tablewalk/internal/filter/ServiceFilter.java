@@ -2,6 +2,7 @@ package dev.tablewalk.internal.filter;
 
 import dev.tablewalk.http.Dialect;
 import dev.tablewalk.internal.limits.ServiceLimits;
+import dev.tablewalk.keys.KeyRange;
 import dev.tablewalk.model.Filter;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -64,7 +65,11 @@ final class ServiceFilter {
 
     private final Dialect dialect;
 
-    ServiceFilter(Dialect dialect) {
+    private final boolean negatesAbsence;
+
+    /** {@code negatesAbsence} says that the service's {@code not} holds for a row that lacks the property. */
+    ServiceFilter(Dialect dialect, boolean negatesAbsence) {
+        this.negatesAbsence = negatesAbsence;
         this.dialect = dialect;
     }
 
@@ -147,11 +152,18 @@ final class ServiceFilter {
         String property = comparison.property();
         // Cosmos DB answers a filter on Timestamp with no rows.
         if (dialect == Dialect.COSMOS && property.equals("Timestamp")) return Clause.ANY_ROW;
-        if (ServiceLimits.SYSTEM_PROPERTIES.contains(property)) {
-            // Every row has these, so the opposite operator does what a not would.
-            return Clause.of(
-                    property, negated ? comparison.operator().opposite() : comparison.operator(), comparison.value());
+        boolean everyRowHasIt = ServiceLimits.SYSTEM_PROPERTIES.contains(property);
+        // Where no row lacks the property, the opposite operator does what a not would.
+        Filter.Operator operator = negated ? comparison.operator().opposite() : comparison.operator();
+        if (negated && !everyRowHasIt && !negatesAbsence) return Clause.ANY_ROW;
+        KeyRange texts = TextOrder.rangeOf(operator, comparison.value());
+        if (texts != null && !TextOrder.widen(texts).equals(texts)) {
+            if (negated && !everyRowHasIt) return Clause.ANY_ROW;
+            return Filter.within(property, TextOrder.widen(texts))
+                    .map(Clause::of)
+                    .orElse(Clause.ANY_ROW);
         }
+        if (everyRowHasIt) return Clause.of(property, operator, comparison.value());
         ComparisonClauses clauses = new ComparisonClauses(comparison);
         if (dialect == Dialect.COSMOS) return negated ? Clause.ANY_ROW : clauses.withoutNot();
         if (!negated) return clauses.atLeast(brief);

@@ -29,6 +29,9 @@ public final class ServiceLimits {
     /** The properties that every row has. */
     public static final List<String> SYSTEM_PROPERTIES = List.of("PartitionKey", "RowKey", "Timestamp");
 
+    /** Cosmos DB keeps these for itself, and has been seen to answer them with a 500. See learn.microsoft.com/azure/cosmos-db/table/faq. */
+    public static final List<String> RESERVED_ON_COSMOS = List.of("id", "ID", "rid", "etag", "ResourceId", "ttl");
+
     public static final Instant FIRST_DATE = Instant.parse("1601-01-01T00:00:00Z");
 
     private ServiceLimits() {}

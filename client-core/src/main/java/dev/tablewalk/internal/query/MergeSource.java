@@ -61,7 +61,7 @@ final class MergeSource implements RowSource {
                 String row = requireNonNullElse(last.row(), "");
                 part = part.rows(partition.compareTo(last.first()) <= 0 ? KeyRange.after(row) : KeyRange.from(row));
             }
-            if (!part.partitions().isEmpty()) dry.add(new PartitionReader(part, sizer, spare));
+            if (spec.selection().reaches(partition)) dry.add(new PartitionReader(part, sizer, spare));
         }
         low.addAll(dry);
         rowsPerPartition = Math.min(pageSize, Math.max(16, BUFFERED_ROWS / Math.max(1, dry.size())));

@@ -80,7 +80,7 @@ public final class PageSizer {
             WeighedPage reply = api.query(
                     new PageRequest(
                             query.table(),
-                            query.filter(),
+                            query.filterFor(api),
                             query.select(),
                             place.top(rows),
                             place.token(),
@@ -94,7 +94,7 @@ public final class PageSizer {
                 if (reply.rows() > 0) rowWeight = Math.max(seen, rowWeight / 2);
                 lastTop = rows;
                 if (page.next() != null) fillsPages = reply.full();
-                return new Fetched(page, reply.weight());
+                return new Fetched(query.narrow(page), reply.weight());
             }
             rowWeight = seen;
             // A server that sends more rows than it was asked for will not be cured by asking for a few less.

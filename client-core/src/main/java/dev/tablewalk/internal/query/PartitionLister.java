@@ -1,6 +1,7 @@
 package dev.tablewalk.internal.query;
 
 import dev.tablewalk.internal.limits.ServiceLimits;
+import dev.tablewalk.internal.split.KeyBounds;
 import dev.tablewalk.internal.transport.TableApi;
 import dev.tablewalk.keys.KeyRange;
 import dev.tablewalk.model.Entity;
@@ -43,7 +44,8 @@ public final class PartitionLister {
         if (!api.sorted()) return partitions.stream().filter(seen::add).toList();
         EntityKey last = KeyOrder.check(null, rows);
         if (last != null && !pager.ended()) {
-            query = all.partitions(KeyRange.after(last.partitionKey())).prepare();
+            query = all.within(new KeyBounds(KeyRange.after(last.partitionKey()), KeyRange.all()))
+                    .prepare();
             pager = new Pager();
         }
         return partitions;

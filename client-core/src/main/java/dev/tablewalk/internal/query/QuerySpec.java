@@ -78,11 +78,12 @@ public record QuerySpec(
 
     /** The ranges of keys that hold the rows, in order. */
     public List<KeyBounds> bounds() {
-        Stream<KeyRange> partitions = merge == null
+        List<String> listed = merge == null
+                ? selection.listedPartitions()
+                : merge.partitions.stream().filter(selection::reaches).toList();
+        Stream<KeyRange> partitions = listed == null
                 ? Stream.of(selection.partitions())
-                : merge.partitions.stream()
-                        .filter(selection.partitions()::contains)
-                        .map(KeyRange::equalTo);
+                : listed.stream().map(KeyRange::equalTo);
         return partitions.map(range -> new KeyBounds(range, selection.rows())).toList();
     }
 

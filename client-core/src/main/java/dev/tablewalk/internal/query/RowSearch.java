@@ -12,6 +12,7 @@ import dev.tablewalk.spi.Lookup;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Set;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
@@ -65,7 +66,8 @@ final class RowSearch implements RowSource {
                         asked.conditions(),
                         asked.check().select(),
                         null,
-                        null)
+                        null,
+                        Set.of())
                 .where(fallback.candidates(), fallback.candidates());
         Paging paging = Paging.DEFAULTS.withJob(unused -> lookup.job());
         return QueryRun.<Entity>loop(

@@ -4,6 +4,7 @@ import dev.tablewalk.internal.transport.TableApi;
 import dev.tablewalk.model.Entity;
 import dev.tablewalk.model.Waiting;
 import java.util.List;
+import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
 /** Fetches the stored rows for one run of a query. After a failure, the next call tries the same place again. */
@@ -13,9 +14,16 @@ public interface RowSource {
 
     /** A source whose places can be put into cursors. */
     static RowSource withCursors(QuerySpec spec, Pager.Position start) {
+        return open(spec, start, SequentialSource::new);
+    }
+
+    /** {@code ranges} makes the source for one range of keys. */
+    static RowSource open(
+            QuerySpec spec, Pager.Position start, BiFunction<QuerySpec, Pager.Position, RowSource> ranges) {
         if (spec.selection().lookup() != null) return new LookupSource(spec, start);
         QuerySpec.Merge merge = spec.merge();
-        return merge == null ? new SequentialSource(spec, start) : new MergeSource(spec, merge, start);
+        if (merge != null) return new MergeSource(spec, merge, start);
+        return ListSource.serves(spec, start) ? new ListSource(spec, start, ranges) : ranges.apply(spec, start);
     }
 
     /** {@code wanted} is about how many more rows the reader will take, which bounds what is fetched. */

@@ -1,10 +1,12 @@
 package dev.tablewalk.internal.query;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.tablewalk.http.Dialect;
 import dev.tablewalk.internal.filter.Conditions;
 import dev.tablewalk.internal.filter.RowCheck;
+import dev.tablewalk.internal.filter.TextOrder;
 import dev.tablewalk.internal.limits.ServiceLimits;
 import dev.tablewalk.internal.split.KeyBounds;
 import dev.tablewalk.internal.text.Envelope;
@@ -18,9 +20,12 @@ import dev.tablewalk.spi.RowTest;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.NavigableSet;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -37,6 +42,7 @@ import org.jspecify.annotations.Nullable;
  * @param select the columns that the caller chose, as $select text, or null for all
  * @param fingerprinted the selection that stored cursors are tied to, or null if that is this one
  * @param lookup if not null, the table and the ranges are those of its entries, and the conditions and columns those of their rows
+ * @param cuts the bounds that divide a read and were not asked for. Whatever the service's order, the parts cover the whole, so these are sent as they are
  */
 public record Selection(
         String table,
@@ -45,7 +51,8 @@ public record Selection(
         Conditions conditions,
         @Nullable String select,
         @Nullable Selection fingerprinted,
-        @Nullable Lookup lookup) {
+        @Nullable Lookup lookup,
+        Set<String> cuts) {
     public static final String KEYS = "PartitionKey,RowKey";
 
     /** The keys alone, or whatever else has no conditions, are asked for in the same way on every service. */
@@ -54,7 +61,8 @@ public record Selection(
     }
 
     public static Selection of(String table, Dialect dialect) {
-        return new Selection(table, KeyRange.all(), KeyRange.all(), Conditions.none(dialect), null, null, null);
+        return new Selection(
+                table, KeyRange.all(), KeyRange.all(), Conditions.none(dialect), null, null, null, Set.of());
     }
 
     public static String select(Collection<String> properties) {
@@ -82,7 +90,8 @@ public record Selection(
                 conditions,
                 select,
                 fingerprinted == null ? null : fingerprinted.partitions(range),
-                lookup);
+                lookup,
+                cuts);
     }
 
     public Selection rows(KeyRange range) {
@@ -93,16 +102,53 @@ public record Selection(
                 conditions,
                 select,
                 fingerprinted == null ? null : fingerprinted.rows(range),
-                lookup);
+                lookup,
+                cuts);
     }
 
     public Selection within(KeyBounds bounds) {
-        return partitions(bounds.partitions()).rows(bounds.rows());
+        Selection part = partitions(bounds.partitions()).rows(bounds.rows());
+        Set<String> added = part.boundingKeys();
+        added.removeAll(boundingKeys());
+        added.addAll(cuts);
+        return new Selection(table, part.partitions, part.rows, conditions, select, part.fingerprinted, lookup, added);
+    }
+
+    private Set<String> boundingKeys() {
+        return Stream.of(partitions.lower(), partitions.upper(), rows.lower(), rows.upper())
+                .flatMap(Optional::stream)
+                .collect(Collectors.toCollection(HashSet::new));
+    }
+
+    /** The partitions to read one by one, in order, or null if the range of them is read whole. */
+    public @Nullable List<String> listedPartitions() {
+        if (!listsPartitions()) return null;
+        NavigableSet<String> all = requireNonNull(conditions.partitions());
+        List<String> keys = all.tailSet(partitions.lower().orElse("")).stream()
+                .dropWhile(key -> partitions.lower().equals(Optional.of(key)) && !partitions.contains(key))
+                .takeWhile(partitions::contains)
+                .toList();
+        // Even for no partitions a request is made, so that a missing table is noticed.
+        return keys.isEmpty() ? List.of("") : keys;
+    }
+
+    public boolean listsPartitions() {
+        return conditions.partitions() != null
+                && partitions.single().isEmpty()
+                && !partitions.isEmpty()
+                && lists("PartitionKey")
+                && hasRoomForBounds();
+    }
+
+    /** Whether it may have rows in this partition. */
+    boolean reaches(String partition) {
+        Set<String> listed = lists("PartitionKey") ? conditions.partitions() : null;
+        return partitions.contains(partition) && (listed == null || listed.contains(partition));
     }
 
     /** Null is all of them. */
     public Selection columns(@Nullable String names) {
-        return new Selection(table, partitions, rows, conditions, names, fingerprinted, lookup);
+        return new Selection(table, partitions, rows, conditions, names, fingerprinted, lookup, cuts);
     }
 
     public Selection keysOnly() {
@@ -112,13 +158,16 @@ public record Selection(
     /** The same ranges as the entries of a lookup. */
     public Selection lookingUp(Lookup through) {
         RowTest needed = new RowTest(row -> true, through.columns());
-        return new Selection(table, partitions, rows, conditions.and(needed), select, fingerprinted, through);
+        return new Selection(table, partitions, rows, conditions.and(needed), select, fingerprinted, through, cuts);
     }
 
     Selection entries(Dialect dialect) {
         if (lookup == null) return this;
         // Of a copy, only the key is needed.
-        return of(table, dialect).partitions(partitions).rows(rows).columns(lookup.goesByCopies() ? KEYS : null);
+        Selection entries =
+                of(table, dialect).partitions(partitions).rows(rows).columns(lookup.goesByCopies() ? KEYS : null);
+        List<String> listed = listedPartitions();
+        return listed == null ? entries : entries.where(Filter.in("PartitionKey", listed));
     }
 
     /** Whether a range of this key of the rows is also one of what is listed. */
@@ -127,16 +176,16 @@ public record Selection(
     }
 
     public Selection testing(RowTest test) {
-        return new Selection(table, partitions, rows, conditions.and(test), select, fingerprinted, lookup);
+        return new Selection(table, partitions, rows, conditions.and(test), select, fingerprinted, lookup, cuts);
     }
 
     public Selection watching(Conditions.Watch watch) {
-        return new Selection(table, partitions, rows, conditions.watching(watch), select, fingerprinted, lookup);
+        return new Selection(table, partitions, rows, conditions.watching(watch), select, fingerprinted, lookup, cuts);
     }
 
     public Selection reportingTo(Consumer<Entity> onRejected) {
         return new Selection(
-                table, partitions, rows, conditions.reportingTo(onRejected), select, fingerprinted, lookup);
+                table, partitions, rows, conditions.reportingTo(onRejected), select, fingerprinted, lookup, cuts);
     }
 
     /** Adds a filter. Cursors are tied to the second form of it, which is usually the same. */
@@ -151,7 +200,8 @@ public record Selection(
                 narrowed.conditions,
                 select,
                 requireNonNullElse(fingerprinted, this).where(forFingerprint),
-                lookup);
+                lookup,
+                cuts);
     }
 
     /** A lookup's rows are read one by one, so the client must evaluate all its conditions. */
@@ -182,30 +232,36 @@ public record Selection(
                 rest = rest.and(part);
             }
         }
-        return new Selection(table, newPartitions, newRows, rest, select, null, lookup);
+        return new Selection(table, newPartitions, newRows, rest, select, null, lookup, cuts);
     }
 
     private @Nullable KeyRange range(Filter filter, String key) {
-        if (!lists(key)) return null;
-        if (!(filter instanceof Filter.Comparison c && c.property().equals(key) && c.value() instanceof String value)) {
-            return null;
-        }
-        return switch (c.operator()) {
-            case EQ -> KeyRange.equalTo(value);
-            case GE -> KeyRange.from(value);
-            case GT -> KeyRange.after(value);
-            case LE -> KeyRange.through(value);
-            case LT -> KeyRange.until(value);
-            case NE -> null;
-        };
+        return lists(key)
+                        && filter instanceof Filter.Comparison test
+                        && test.property().equals(key)
+                ? TextOrder.rangeOf(test.operator(), test.value())
+                : null;
     }
 
     /** What to send. The rows that come back must pass {@link #check()}. */
     public PreparedQuery prepare() {
-        List<String> parts = bounds();
-        parts.addAll(conditions.clauses(ServiceLimits.MAX_COMPARISONS - parts.size()));
+        KeyBounds asked = new KeyBounds(TextOrder.widen(partitions, cuts), TextOrder.widen(rows, cuts));
+        // Only at a cut does another order do harm: the row might belong to a part that will not get it.
+        KeyBounds possible = cuts.isEmpty() ? new KeyBounds(KeyRange.all(), KeyRange.all()) : asked;
         return new PreparedQuery(
-                table, parts.isEmpty() ? null : String.join(" and ", parts), check().select(), !examinesExtraRows());
+                table,
+                filter(asked, true),
+                filter(asked, false),
+                check().select(),
+                !examinesExtraRows(),
+                new KeyBounds(partitions, rows),
+                possible);
+    }
+
+    private @Nullable String filter(KeyBounds asked, boolean negatesAbsence) {
+        List<String> parts = bounds(asked.partitions(), asked.rows());
+        parts.addAll(conditions.clauses(ServiceLimits.MAX_COMPARISONS - parts.size(), negatesAbsence));
+        return parts.isEmpty() ? null : String.join(" and ", parts);
     }
 
     /** A mapper behind the check. The tickets and markers of indexes are left out, unless the query asks for just those. */
@@ -222,17 +278,18 @@ public record Selection(
 
     /** Whether the service must read rows that it does not return. */
     public boolean examinesExtraRows() {
-        return !conditions.isEmpty() || (partitions.single().isEmpty() && !rows.equals(KeyRange.all()));
+        return conditions.testsRows()
+                || (partitions.single().isEmpty() && !listsPartitions() && !rows.equals(KeyRange.all()));
     }
 
     /** Canonical: the same conditions in another order give the same text. */
     String text() {
-        List<String> parts = bounds();
+        List<String> parts = bounds(partitions, rows);
         parts.addAll(conditions.texts());
         return String.join(" and ", parts);
     }
 
-    private List<String> bounds() {
+    private static List<String> bounds(KeyRange partitions, KeyRange rows) {
         return Stream.concat(Filter.within("PartitionKey", partitions).stream(), Filter.within("RowKey", rows).stream())
                 .flatMap(filter -> filter.conjuncts().stream())
                 .map(Filter::toOData)

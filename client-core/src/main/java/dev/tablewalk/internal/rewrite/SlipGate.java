@@ -11,6 +11,7 @@ import dev.tablewalk.internal.scan.ScanSettings;
 import dev.tablewalk.internal.text.Text;
 import dev.tablewalk.keys.KeyRange;
 import dev.tablewalk.model.Entity;
+import dev.tablewalk.model.Filter;
 import dev.tablewalk.spi.ColumnCheck;
 import dev.tablewalk.spi.RowTest;
 import java.util.ArrayList;
@@ -77,7 +78,9 @@ final class SlipGate {
     }
 
     private Selection unfiltered(Selection selection) {
-        return everything().partitions(selection.partitions()).rows(selection.rows());
+        Selection keys = everything().partitions(selection.partitions()).rows(selection.rows());
+        List<String> listed = selection.listedPartitions();
+        return listed == null ? keys : keys.where(Filter.in("PartitionKey", listed), Filter.in("PartitionKey", listed));
     }
 
     private Selection watching(Selection selection) {
@@ -135,6 +138,7 @@ final class SlipGate {
         boolean sawAll = query.merge() == null
                 && scanned.partitions().equals(KeyRange.all())
                 && scanned.rows().equals(KeyRange.all())
+                && !scanned.listsPartitions()
                 && !scanned.conditions().hasRaw();
         if (!sawAll && !columns.isSatisfied()) search();
         columns.requireSatisfied();

@@ -64,8 +64,8 @@ public final class ParallelSource implements RowSource {
     /** A source for rows that need no cursor: a parallel one where the query asks for that and allows it. */
     public static RowSource open(QuerySpec spec, Pager.Position start) {
         boolean splits = ScanRange.Mode.of(spec.selection(), spec.api().sorted()) == ScanRange.Mode.SPLIT;
-        return spec.job().parallelism() > 1 && splits && spec.merge() == null
-                ? new ParallelSource(spec, start)
+        return spec.job().parallelism() > 1 && splits
+                ? RowSource.open(spec, start, ParallelSource::new)
                 : RowSource.withCursors(spec, start);
     }
 

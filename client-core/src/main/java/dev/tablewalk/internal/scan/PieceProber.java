@@ -13,6 +13,7 @@ import dev.tablewalk.keys.KeyRange;
 import dev.tablewalk.model.Entity;
 import dev.tablewalk.model.EntityKey;
 import dev.tablewalk.model.Page;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Future;
@@ -30,6 +31,8 @@ public final class PieceProber {
     }
 
     public static List<List<KeyBounds>> split(TableApi api, Selection selection, int pieces) {
+        List<String> listed = selection.listedPartitions();
+        if (listed != null) return splitList(api, selection, listed, pieces);
         return pieces == 1 || !canProbe(api, selection)
                 ? whole(selection)
                 : plan(api.beginCall(), selection, pieces, maxProbes(pieces)).pieces();
@@ -47,6 +50,22 @@ public final class PieceProber {
                     new PiecePlanner.Size(
                             page.rows().size(), exact ? page.rows().size() : Long.MAX_VALUE, exact));
         }
+    }
+
+    /** A long list is dealt out in equal parts without a request. The partitions of a short one are each cut up. */
+    private static List<List<KeyBounds>> splitList(TableApi api, Selection selection, List<String> listed, int pieces) {
+        int parts = Math.min(pieces, listed.size());
+        List<List<KeyBounds>> all = new ArrayList<>();
+        for (long part = 0; part < parts; part++) {
+            List<String> keys =
+                    listed.subList((int) (part * listed.size() / parts), (int) ((part + 1) * listed.size() / parts));
+            KeyRange range = KeyRange.between(keys.get(0), keys.get(keys.size() - 1));
+            all.addAll(
+                    pieces / parts > 1 && selection.partitions().contains(keys.get(0))
+                            ? split(api, selection.partitions(range), pieces / parts)
+                            : List.of(List.of(new KeyBounds(range, selection.rows()))));
+        }
+        return all;
     }
 
     private static boolean canProbe(TableApi api, Selection selection) {
@@ -76,8 +95,7 @@ public final class PieceProber {
     /** Row bounds over many partitions are left out as well: the service would search for them. */
     static PiecePlanner.Probe probe(TableApi api, String table, KeyBounds range) {
         Selection keys = Selection.of(table)
-                .partitions(range.partitions())
-                .rows(range.inOnePartition() ? range.rows() : KeyRange.all())
+                .within(range.inOnePartition() ? range : new KeyBounds(range.partitions(), KeyRange.all()))
                 .keysOnly();
         try (QueryRun<Entity> run =
                 QueryRun.<Entity>oneCall(QuerySpec.of(api, table).with(keys), row -> row)) {

@@ -1,5 +1,7 @@
 package dev.tablewalk.internal.scan;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.tablewalk.internal.query.KeyOrder;
 import dev.tablewalk.internal.query.PageSizer;
 import dev.tablewalk.internal.query.Pager;
@@ -125,7 +127,9 @@ final class ScanRange {
     private List<Entity> unseen(List<Entity> rows) {
         EntityKey last = splitter.last();
         int from = 0;
-        while (last != null && from < rows.size() && rows.get(from).key().compareTo(last) <= 0) from++;
+        // Where the bounds leave out the last key, an earlier row is no repeat but a sign of another order.
+        boolean repeats = last != null && bounds().contains(last);
+        while (repeats && from < rows.size() && rows.get(from).key().compareTo(requireNonNull(last)) <= 0) from++;
         if (from < rows.size()) {
             KeyOrder.checkWithin(bounds(), rows.get(from).key());
             KeyOrder.checkWithin(bounds(), rows.get(rows.size() - 1).key());

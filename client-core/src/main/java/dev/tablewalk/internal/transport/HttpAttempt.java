@@ -14,6 +14,7 @@ import dev.tablewalk.internal.wire.MalformedException;
 import java.io.CharConversionException;
 import java.io.IOException;
 import java.io.InterruptedIOException;
+import java.net.UnknownHostException;
 import java.time.Duration;
 import java.util.concurrent.TimeUnit;
 import okhttp3.Call;
@@ -29,6 +30,10 @@ final class HttpAttempt {
     /** A healthy server may be silent for less than this, so a caller's shorter timeout says nothing about the connections. */
     private static final long TELLING_SILENCE_NANOS = TimeUnit.SECONDS.toNanos(2);
 
+    /** The longest that the service works on a write by itself, in seconds. See learn.microsoft.com/rest/api/storageservices/setting-timeouts-for-table-service-operations. */
+    private static final int SERVICE_TIMEOUT = 30;
+
+    private final Transport transport;
     final Operation operation;
     final int number;
     final SigningTicket ticket;
@@ -38,8 +43,9 @@ final class HttpAttempt {
     private final @Nullable OneShotBody body;
     private @Nullable ReplyStream reply;
 
-    HttpAttempt(Platform platform, Operation operation, int number, SigningTicket ticket) {
-        this.platform = platform;
+    HttpAttempt(Transport transport, Operation operation, int number, SigningTicket ticket) {
+        this.transport = transport;
+        platform = transport.platform();
         started = platform.nanoTime();
         this.operation = operation;
         this.number = number;
@@ -48,19 +54,20 @@ final class HttpAttempt {
     }
 
     /** {@code leftNanos} is the time until the deadline. */
-    <T> T run(Transport transport, long leftNanos, ReplyReader<T> reader) throws AttemptFailure {
+    <T> T run(long leftNanos, ReplyReader<T> reader) throws AttemptFailure {
         HttpConnections connections = transport.connections();
         long attemptNanos = transport.attemptTimeout().toNanos();
         long timeoutNanos = Math.min(attemptNanos, leftNanos);
         if (Thread.currentThread().isInterrupted()) throw interrupted();
         if (timeoutNanos <= 0) throw AttemptFailure.local(0, ErrorCodes.TIMED_OUT, "no time was left to send it", null);
-        Call call = connections.http().newCall(request());
+        Call call = connections.http().newCall(request(timeoutNanos));
         call.timeout().timeout(timeoutNanos, TimeUnit.NANOSECONDS);
         transport.connections().interrupts().add(call);
         try (Response response = call.execute()) {
             ReplyStream received = new ReplyStream(response, transport.maxReplyBytes());
             received.rowsAsked = operation.rows();
             reply = received;
+            transport.facts().answered = true;
             if (response.isSuccessful()) return reader.read(received);
             throw AttemptFailure.answered(
                     received.status, received.headers::get, received.readNBytes(MAX_ERROR_BYTES), platform.now());
@@ -87,9 +94,15 @@ final class HttpAttempt {
         }
     }
 
-    private Request request() {
+    private Request request(long timeoutNanos) {
+        String target = operation.target();
+        // Otherwise a write that its caller has given up could still land half a minute later.
+        long seconds = 1 + TimeUnit.NANOSECONDS.toSeconds(timeoutNanos - 1);
+        if (operation.writes() && seconds < SERVICE_TIMEOUT)
+            target += (target.contains("?") ? "&" : "?") + "timeout=" + seconds;
+
         Request.Builder request = new Request.Builder()
-                .url(ticket.endpoint().url() + operation.target())
+                .url(ticket.endpoint().url() + target)
                 .tag(SigningTicket.class, ticket)
                 .tag(ConnectionGuard.Use.class, connection)
                 .header("Accept", "application/json;odata=minimalmetadata")
@@ -125,9 +138,15 @@ final class HttpAttempt {
                     e);
         }
         HttpUrl url = ticket.endpoint().url();
-        String text = "the connection to " + url.host() + ":" + url.port()
-                + (wasSent() ? " broke: " : " could not be made: ") + e;
+        String text =
+                "the connection to " + url.host() + ":" + url.port() + (wasSent() ? " broke: " : " could not be made: ")
+                        + e + (metUnknownAddress(e) ? "; is the account's name spelled right?" : "");
         return AttemptFailure.local(status, ErrorCodes.CONNECTION_FAILED, text, Secrets.isClean(e, ticket) ? e : null);
+    }
+
+    /** Whether the host's name does not resolve and never has, which is more often a typo than an outage. */
+    boolean metUnknownAddress(@Nullable Throwable cause) {
+        return cause instanceof UnknownHostException && !transport.facts().answered;
     }
 
     static AttemptFailure interrupted() {
@@ -142,7 +161,7 @@ final class HttpAttempt {
     boolean mayHaveApplied(AttemptFailure failure) {
         if (body != null && body.brokeOff() && ticket.sends() == 1 && reply == null) return false;
         int sends = Math.max(ticket.sends(), reply == null ? 0 : 1);
-        return operation.writes() && RetryRules.mayHaveApplied(failure, sends);
+        return operation.writes() && RetryRules.mayHaveApplied(failure, sends, transport.dialect());
     }
 
     /** Whether it failed on a pooled connection before any reply, which says nothing about the server's health. */

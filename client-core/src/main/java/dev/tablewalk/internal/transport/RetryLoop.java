@@ -66,8 +66,9 @@ final class RetryLoop {
             }
             tellListeners(listener -> listener.onAttemptStart(operation.name(), operation.table()));
             try {
-                T result = attempt.run(transport, nanosLeft(), reader);
+                T result = attempt.run(nanosLeft(), reader);
                 tellJob(attempt, null);
+                transport.credentials().answered(attempt.ticket, true);
                 report(attempt, null, false);
                 return result;
             } catch (AttemptFailure e) {
@@ -94,7 +95,7 @@ final class RetryLoop {
             Operation paced = awaitTurn();
             SigningTicket ticket = awaitTicket();
             transport.scope().permit().run();
-            latest = new HttpAttempt(platform, paced, state.attempt(), ticket);
+            latest = new HttpAttempt(transport, paced, state.attempt(), ticket);
             return latest;
         } catch (InterruptedException e) {
             throw keepingDoubt(Tasks.interrupted(e), false);
@@ -160,6 +161,9 @@ final class RetryLoop {
     }
 
     private void pauseOrThrow(HttpAttempt attempt, AttemptFailure failure) {
+        if (failure.answered && failure.status < 500 && failure.status != 401) {
+            transport.credentials().answered(attempt.ticket, failure.status != 403);
+        }
         tellJob(attempt, failure);
         RetryState.Decision decision = decide(failure, circumstance(attempt, failure));
         report(attempt, failure, decision instanceof RetryState.Retry);
@@ -186,6 +190,7 @@ final class RetryLoop {
             return RetryState.Circumstance.TOKEN_REJECTED;
         }
 
+        if (attempt.metUnknownAddress(failure.getCause())) return RetryState.Circumstance.UNKNOWN_ADDRESS;
         return attempt.metDeadConnection(failure)
                 ? RetryState.Circumstance.DEAD_CONNECTION
                 : RetryState.Circumstance.NONE;

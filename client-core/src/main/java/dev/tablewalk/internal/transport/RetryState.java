@@ -26,6 +26,8 @@ record RetryState(
     /** Each time the idle connections are dropped, so more than a few mean that the server is at fault. */
     private static final int MAX_DEAD_CONNECTIONS = 3;
 
+    private static final int ATTEMPTS_AT_UNKNOWN_ADDRESS = 5;
+
     /** What became of an attempt, beyond its failure. */
     enum Circumstance {
         NONE,
@@ -36,6 +38,8 @@ record RetryState(
         TOKEN_REJECTED,
         /** It was not sent, since the token provider of a job failed after it had worked. */
         NO_TOKEN,
+        /** The name of the host has never resolved. */
+        UNKNOWN_ADDRESS,
         /** It went out on a pooled connection that had died, and changed nothing. */
         DEAD_CONNECTION
     }
@@ -74,6 +78,9 @@ record RetryState(
                     new RetryState(policy, inJob, patience, attempt, doubt, tokenRenewed, deadConnections + 1));
         }
         if (!RetryRules.isTransient(failure) && circumstance != Circumstance.NO_TOKEN) return new GiveUp(doubt, false);
+        if (circumstance == Circumstance.UNKNOWN_ADDRESS && attempt >= ATTEMPTS_AT_UNKNOWN_ADDRESS) {
+            return new GiveUp(doubt, false);
+        }
         Duration usable = Duration.ofNanos(leftNanos - (inJob ? lastChanceNanos(patience.toNanos()) : 0));
         Duration backoff = policy.delayAfter(attempt);
         Duration delay = Collections.max(

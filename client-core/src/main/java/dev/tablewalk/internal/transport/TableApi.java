@@ -21,11 +21,14 @@ import dev.tablewalk.internal.wire.ReplyPage;
 import dev.tablewalk.internal.wire.TableJson;
 import dev.tablewalk.internal.wire.TableName;
 import dev.tablewalk.internal.wire.WriteRequest;
+import dev.tablewalk.model.AuthenticationException;
 import dev.tablewalk.model.Entity;
 import dev.tablewalk.model.EntityKey;
 import dev.tablewalk.model.EntityNotFoundException;
+import dev.tablewalk.model.OutcomeUnknownException;
 import dev.tablewalk.model.Pace;
 import dev.tablewalk.model.TableException;
+import dev.tablewalk.model.TableNotFoundException;
 import dev.tablewalk.model.Write;
 import dev.tablewalk.spi.JobSettings;
 import java.net.URI;
@@ -45,7 +48,7 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The service's operations on tables and rows, one request each. Immutable and thread-safe. */
-public record TableApi(Transport transport, Dialect dialect, boolean sorted) {
+public record TableApi(Transport transport, boolean sorted) {
 
     /** Several times the text of the largest legal row, or of a page of table names. */
     private static final int MAX_SMALL_REPLY = 16 * 1024 * 1024;
@@ -56,12 +59,16 @@ public record TableApi(Transport transport, Dialect dialect, boolean sorted) {
         return transport.platform();
     }
 
+    public Dialect dialect() {
+        return transport.dialect();
+    }
+
     public URI uri(String table) {
         return URI.create(transport.endpoint() + TableName.inPath(table));
     }
 
     public boolean isSameTable(String table, TableApi other, String otherTable) {
-        return TableUrls.same(uri(table), other.uri(otherTable)) && TableName.same(table, otherTable, dialect);
+        return TableUrls.same(uri(table), other.uri(otherTable)) && TableName.same(table, otherTable, dialect());
     }
 
     /** Runs the action again whenever it loses a race for a row, until the retry policy's deadline. */
@@ -169,12 +176,12 @@ public record TableApi(Transport transport, Dialect dialect, boolean sorted) {
     }
 
     private TableApi with(CallScope scope) {
-        return new TableApi(transport.with(scope), dialect, sorted);
+        return new TableApi(transport.with(scope), sorted);
     }
 
     /** Throws on Cosmos DB, which lacks these. */
     public TableApi storageOnly(String features) {
-        if (dialect == Dialect.COSMOS) {
+        if (dialect() == Dialect.COSMOS) {
             throw new UnsupportedOperationException("Cosmos DB for Table has no " + features);
         }
         return this;
@@ -216,6 +223,56 @@ public record TableApi(Transport transport, Dialect dialect, boolean sorted) {
         });
     }
 
+    public boolean exists(String table) {
+        try {
+            query(new PageRequest(table, null, "PartitionKey,RowKey", 1, null, Long.MAX_VALUE), next -> {});
+            return true;
+        } catch (TableNotFoundException e) {
+            return false;
+        }
+    }
+
+    /** Cosmos DB gives a missing table the error of a missing row, so there the table is asked which it is. */
+    private <T> T onRows(Operation operation, ReplyReader<T> reader) {
+        try {
+            return transport.execute(operation, reader);
+        } catch (TableException e) {
+            boolean ambiguous = dialect() == Dialect.COSMOS
+                    && e.code().equals("ResourceNotFound")
+                    && !(e instanceof OutcomeUnknownException);
+            if (!ambiguous || !isKnownToBeMissing(operation.table())) throw e;
+            throw new TableNotFoundException(
+                    operation.name() + " failed: table " + operation.table() + " does not exist",
+                    new TableException.Details(
+                            e.status(), e.code(), e.requestId().orElse(null), e.attempts(), null, -1));
+        }
+    }
+
+    private boolean isKnownToBeMissing(String table) {
+        try {
+            return !exists(table);
+        } catch (AuthenticationException mayNotQuery) {
+            return false;
+        }
+    }
+
+    /** Whether {@code not} is known to hold for rows that lack the property. Microsoft does not say, so the first such query asks. */
+    public boolean negatesAbsence(String table) {
+        Boolean known = transport.facts().negatesAbsence;
+        if (known != null) return known;
+        PageRequest probe =
+                new PageRequest(table, "not (TablewalkAbsent eq 1)", "PartitionKey,RowKey", 1, null, Long.MAX_VALUE);
+        boolean found = query(probe, next -> {}).rows() > 0;
+        // An empty table proves nothing. A wrong no is harmless: it only leaves the filtering to the client.
+        if (found
+                || query(new PageRequest(table, null, probe.select(), 1, null, Long.MAX_VALUE), next -> {})
+                                .rows()
+                        > 0) {
+            transport.facts().negatesAbsence = found;
+        }
+        return found;
+    }
+
     /** Empty if there is no such row. */
     public Optional<Entity> find(String table, EntityKey key, @Nullable String select) {
         try {
@@ -228,7 +285,7 @@ public record TableApi(Transport transport, Dialect dialect, boolean sorted) {
     public Entity get(String table, EntityKey key, @Nullable String select) {
         String target =
                 WriteRequest.entityPath(table, key) + (select == null ? "" : "?$select=" + Text.percentEncode(select));
-        return transport.execute(Operation.get("get", table, target).about(key), reply -> {
+        return onRows(Operation.get("get", table, target).about(key), reply -> {
             reply.rows = 1;
             // A whole entity names its keys; one that does not is some other JSON, and must not pass for an empty row.
             return new EntityReader(select != null)
@@ -267,7 +324,7 @@ public record TableApi(Transport transport, Dialect dialect, boolean sorted) {
 
     /** Returns the new ETag, which is empty for a delete. */
     public String write(String table, Write write) {
-        WriteRequest request = WriteRequest.of(table, write, dialect);
+        WriteRequest request = WriteRequest.of(table, write, dialect());
         String name = write.kind() == Write.Kind.UPSERT_MERGE
                 ? "upsertMerge"
                 : write.kind().name().toLowerCase(Locale.ROOT);
@@ -280,20 +337,19 @@ public record TableApi(Transport transport, Dialect dialect, boolean sorted) {
                 request.body().isEmpty() ? List.of() : List.of(request.body().getBytes(UTF_8)),
                 List.of(write.entity().key()));
         try {
-            return transport.execute(
-                    operation, reply -> etag(write, done(reply).headers.get("ETag")));
+            return onRows(operation, reply -> etag(write, done(reply).headers.get("ETag")));
         } catch (TableException e) {
             throw ForeignEtags.explain(e, List.of(write));
         }
     }
 
     public BatchPart encode(String table, Write write) {
-        return new BatchPart(transport.endpoint().toString(), WriteRequest.of(table, write, dialect));
+        return new BatchPart(transport.endpoint().toString(), WriteRequest.of(table, write, dialect()));
     }
 
     /** What the parts of one batch may add up to. */
     public int maxBatchBytes() {
-        return (dialect == Dialect.COSMOS ? ServiceLimits.MAX_COSMOS_BATCH_BYTES : ServiceLimits.MAX_BATCH_BYTES)
+        return (dialect() == Dialect.COSMOS ? ServiceLimits.MAX_COSMOS_BATCH_BYTES : ServiceLimits.MAX_BATCH_BYTES)
                 - BatchPart.ENVELOPE_BYTES;
     }
 
@@ -317,7 +373,7 @@ public record TableApi(Transport transport, Dialect dialect, boolean sorted) {
                 Map.of("Content-Type", BatchPart.contentType(id)),
                 BatchPart.join(parts, id),
                 parts.stream().map(part -> part.write().entity().key()).toList());
-        return transport.execute(operation, reply -> {
+        return onRows(operation, reply -> {
             String type = requireNonNullElse(reply.headers.get("Content-Type"), "");
             List<BatchReply> replies = BatchReply.parse(type, reply.readAtMost(MAX_BATCH_REPLY));
             for (BatchReply inner : replies) {

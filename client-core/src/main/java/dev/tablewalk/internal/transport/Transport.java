@@ -1,5 +1,6 @@
 package dev.tablewalk.internal.transport;
 
+import dev.tablewalk.http.Dialect;
 import dev.tablewalk.http.RequestListener;
 import dev.tablewalk.http.RetryPolicy;
 import dev.tablewalk.internal.auth.CredentialSource;
@@ -22,6 +23,8 @@ public record Transport(
         OpenWriters writers,
         PaceController pacing,
         Endpoint endpoint,
+        Dialect dialect,
+        ServiceFacts facts,
         boolean readOnly,
         CredentialSource credentials,
         RetryPolicy retry,
@@ -37,6 +40,8 @@ public record Transport(
                 writers,
                 pacing,
                 endpoint,
+                dialect,
+                facts,
                 readOnly,
                 credentials,
                 retry,
@@ -53,6 +58,8 @@ public record Transport(
                 writers,
                 new PaceController(platform),
                 secondary,
+                dialect,
+                new ServiceFacts(),
                 true,
                 credentials,
                 retry,

@@ -1,6 +1,7 @@
 package dev.tablewalk.internal.wire;
 
 import dev.tablewalk.http.Dialect;
+import dev.tablewalk.internal.limits.ServiceLimits;
 import dev.tablewalk.internal.text.Text;
 import dev.tablewalk.model.Entity;
 import dev.tablewalk.model.EntityKey;
@@ -33,11 +34,21 @@ public record WriteRequest(Write write, String method, String path, Map<String, 
         if (write.isConditional()) headers.put("If-Match", entity.etag().orElseThrow());
         String body = "";
         if (write.kind() != Write.Kind.DELETE) {
+            if (dialect == Dialect.COSMOS) requireNoReservedName(entity);
             headers.put("Content-Type", "application/json");
             body = EntityWriter.write(entity, false, new StringBuilder(384)).toString();
         }
         return new WriteRequest(
                 write, method, insert ? TableName.inPath(table) : entityPath(table, entity.key()), headers, body);
+    }
+
+    private static void requireNoReservedName(Entity row) {
+        for (String name : ServiceLimits.RESERVED_ON_COSMOS) {
+            if (row.has(name)) {
+                throw new IllegalArgumentException("Row " + row.key() + " has a property " + name
+                        + ", a name that Cosmos DB reserves; store it under another");
+            }
+        }
     }
 
     public static String entityPath(String table, EntityKey key) {

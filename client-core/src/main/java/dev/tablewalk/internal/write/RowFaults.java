@@ -5,6 +5,7 @@ import dev.tablewalk.model.EntityExistsException;
 import dev.tablewalk.model.EntityNotFoundException;
 import dev.tablewalk.model.OutcomeUnknownException;
 import dev.tablewalk.model.StaleEntityException;
+import dev.tablewalk.model.TableBeingDeletedException;
 import dev.tablewalk.model.TableException;
 import dev.tablewalk.model.TableNotFoundException;
 import java.util.Set;
@@ -22,9 +23,13 @@ public final class RowFaults {
     /** For an unknown outcome, this goes by the last attempt. */
     public static boolean blamesARow(TableException failure) {
         TableException last = lastFailure(failure) instanceof TableException cause ? cause : failure;
-        return !(last instanceof TableNotFoundException)
+        return !blamesTheTable(last)
                 && (Set.of(400, 404, 409, 412, 413).contains(last.status())
                         || (last.status() == 403 && last.writeIndex().isPresent()));
+    }
+
+    public static boolean blamesTheTable(TableException failure) {
+        return failure instanceof TableNotFoundException || failure instanceof TableBeingDeletedException;
     }
 
     public static TableException notSent(String why, @Nullable Throwable cause) {

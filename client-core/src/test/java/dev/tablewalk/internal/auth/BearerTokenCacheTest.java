@@ -15,7 +15,6 @@ import java.util.concurrent.Future;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.atomic.AtomicReference;
 import org.junit.jupiter.api.Test;
 
 class BearerTokenCacheTest {
@@ -29,7 +28,7 @@ class BearerTokenCacheTest {
                 return new TokenProvider.Token(number + "." + tenant, now.plusSeconds(3600));
             },
             "scope",
-            new AtomicReference<>(),
+            new TenantChoice(),
             () -> now);
 
     String token() throws Exception {

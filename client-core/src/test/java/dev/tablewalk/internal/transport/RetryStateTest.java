@@ -2,6 +2,7 @@ package dev.tablewalk.internal.transport;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tablewalk.http.Dialect;
 import dev.tablewalk.http.RetryPolicy;
 import java.time.Duration;
 import java.time.Instant;
@@ -34,7 +35,7 @@ class RetryStateTest {
         AttemptFailure failure = answer(status, Map.of());
         assertThat(first.after(failure, RetryState.Circumstance.NONE, 180 * SECOND) instanceof RetryState.Retry)
                 .isEqualTo(retried);
-        assertThat(RetryRules.mayHaveApplied(failure, 1)).isEqualTo(mayHaveApplied);
+        assertThat(RetryRules.mayHaveApplied(failure, 1, Dialect.STORAGE)).isEqualTo(mayHaveApplied);
     }
 
     @Test

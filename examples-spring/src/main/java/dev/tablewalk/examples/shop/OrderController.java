@@ -48,8 +48,6 @@ class OrderController {
     /** What is null stays as it is. */
     record Change(Order.@Nullable Status status, @Nullable String comment) {}
 
-    record Listing(List<Order> orders, @Nullable String next) {}
-
     private final MappedTable<Order> orders;
     private final MappedTable<Counter> counters;
 
@@ -60,15 +58,14 @@ class OrderController {
 
     // snippet: listOrders
     @GetMapping
-    Listing list(
+    Page<Order> list(
             @PathVariable String shop,
             @RequestParam Optional<Order.Status> status,
             @RequestParam Optional<String> cursor) {
         Query<Order> query = orders.partition(shop).query();
         if (status.isPresent()) query = query.where(Order.STATUS.eq(status.get()));
         if (cursor.isPresent()) query = query.after(Cursor.parse(cursor.get()));
-        Page<Order> page = query.page(25);
-        return new Listing(page.rows(), page.next().map(Cursor::encode).orElse(null));
+        return query.page(25);
     }
 
     @GetMapping(params = "ids")

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tablewalk.TableService;
 import dev.tablewalk.model.Entity;
+import dev.tablewalk.model.Page;
 import dev.tablewalk.testkit.EmbeddedTableService;
 import dev.tablewalk.testkit.Faults;
 import dev.tablewalk.testkit.RecordedRequest;
@@ -124,10 +125,9 @@ class ShopApplicationTest {
         String cursor = first.json.get("next").asString();
         Reply second = get("/shops/acme/orders?status=PAID&cursor=" + cursor);
         assertThat(List.of(
-                        first.json.get("orders").size(),
-                        second.json.get("orders").size()))
+                        first.json.get("rows").size(), second.json.get("rows").size()))
                 .containsExactly(25, 5);
-        assertThat(second.json.get("orders").get(0).get("number").asInt()).isEqualTo(50);
+        assertThat(second.json.get("rows").get(0).get("number").asInt()).isEqualTo(50);
         assertThat(get("/shops/acme/orders?ids=" + new UUID(0, 3) + "," + new UUID(0, 99))
                         .json
                         .propertyNames())
@@ -242,5 +242,24 @@ class ShopApplicationTest {
                 new UUID(0, 1).toString(),
                 Map.of("Kind", "order", "Number", 1L, "Total", "1", "Status", "LOST"));
         assertThat(get("/shops/acme/orders").status).isEqualTo(500);
+    }
+
+    @Test
+    void aPageIsJsonWithItsCursor() {
+        tables.put("pages", "p", "1", Map.of());
+        tables.put("pages", "p", "2", Map.of());
+        Page<String> page = application
+                .getBean(TableService.class)
+                .table("pages")
+                .query()
+                .map(Entity::rowKey)
+                .page(1);
+        assertThat(JsonMapper.shared().<JsonNode>valueToTree(page))
+                .isEqualTo(JsonMapper.shared()
+                        .valueToTree(Map.of(
+                                "rows",
+                                List.of("1"),
+                                "next",
+                                page.next().orElseThrow().encode())));
     }
 }

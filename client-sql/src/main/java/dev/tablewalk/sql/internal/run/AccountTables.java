@@ -6,11 +6,15 @@ import dev.tablewalk.Table;
 import dev.tablewalk.TableService;
 import dev.tablewalk.keys.KeyRange;
 import dev.tablewalk.model.Entity;
+import dev.tablewalk.model.Filter;
 import dev.tablewalk.model.TableException;
 import dev.tablewalk.model.TableNotFoundException;
 import dev.tablewalk.spi.JobSettings;
 import dev.tablewalk.sql.internal.plan.KeyBox;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Consumer;
 import java.util.stream.StreamSupport;
 import org.jspecify.annotations.Nullable;
@@ -49,6 +53,23 @@ public record AccountTables(TableService service) implements TableSource {
         return table.query().partitions(box.partitions()).rowKeys(box.rows());
     }
 
+    /** Single partitions with the same rows share a query, which reads them side by side. */
+    private static List<Query<Entity>> queries(Table table, List<KeyBox> boxes) {
+        List<Query<Entity>> queries = new ArrayList<>();
+        Map<KeyRange, List<String>> lists = new LinkedHashMap<>();
+        for (KeyBox box : boxes) {
+            box.partitions()
+                    .single()
+                    .ifPresentOrElse(
+                            key -> lists.computeIfAbsent(box.rows(), unused -> new ArrayList<>())
+                                    .add(key),
+                            () -> queries.add(query(table, box)));
+        }
+        lists.forEach((rows, keys) ->
+                queries.add(table.query().where(Filter.in("PartitionKey", keys)).rowKeys(rows)));
+        return queries;
+    }
+
     @Override
     public void read(
             String table,
@@ -58,8 +79,8 @@ public record AccountTables(TableService service) implements TableSource {
             Consumer<Entity> out) {
         JobSettings job = settings.job();
         long read = 0;
-        for (KeyBox box : boxes) {
-            Query<Entity> query = query(service.table(table), box).pageSize(settings.pageSize());
+        for (Query<Entity> part : queries(service.table(table), boxes)) {
+            Query<Entity> query = part.pageSize(settings.pageSize());
             Scan<Entity> scan = (columns == null ? query : query.select(columns.toArray(String[]::new))).scan();
             long before = read;
             read += (job.flatOut() ? scan.flatOut() : scan)

@@ -45,7 +45,9 @@ public final class FaultInjector {
     }
 
     public void shuffleIfUnsorted(List<?> page) {
-        if (plan.unsorted()) Collections.shuffle(page, random);
+        if (!plan.unsorted() || page.size() < 3) return;
+        // The page was read backwards. Its greatest key stays first, so that chance never puts it in order.
+        Collections.shuffle(page.subList(1, page.size()), random);
     }
 
     /** How many bytes of a body are sent before the connection is cut. */

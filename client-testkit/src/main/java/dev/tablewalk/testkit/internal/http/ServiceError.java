@@ -44,6 +44,15 @@ public final class ServiceError extends RuntimeException {
         return new ServiceError(405, "UnsupportedHttpVerb", "The resource does not support " + verb + ".");
     }
 
+    /** As Cosmos DB words it. */
+    public ServiceError onCosmos() {
+        return isBusy() ? new ServiceError(429, "TooManyRequests", "Request rate is large.") : this;
+    }
+
+    public String code() {
+        return code;
+    }
+
     public boolean isBusy() {
         return status == 503;
     }

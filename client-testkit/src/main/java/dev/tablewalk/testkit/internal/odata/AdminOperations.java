@@ -21,7 +21,7 @@ final class AdminOperations {
         if (comp.equals("acl") && !resource.name().isEmpty()) {
             call.grant().requireAccountKey();
             call.notes().table = resource.name();
-            StoredTable table = call.account().table(resource.table());
+            StoredTable table = call.account().table(resource.table(call.account()));
             if (reads) return document(StoredPolicy.write(table.policies()));
             table.setPolicies(StoredPolicy.read(call.request().body()));
             return new HttpResponse(204);

@@ -103,6 +103,8 @@ final class BatchOperation {
         try {
             return requests.isEmpty() ? List.of() : apply(call, check(call, requests));
         } catch (Failure failure) {
+            // Cosmos DB refuses the request as a whole for a row that comes twice.
+            if (call.account().isCosmos() && failure.error.code().equals("InvalidDuplicateRow")) throw failure.error;
             return List.of(failed(call.inner(requests.get(failure.index)), failure.error));
         }
     }

@@ -1,5 +1,6 @@
 package dev.tablewalk.testkit.internal.odata;
 
+import dev.tablewalk.testkit.internal.fault.Quirk;
 import dev.tablewalk.testkit.internal.http.ServiceError;
 import dev.tablewalk.testkit.internal.store.RowJson;
 import dev.tablewalk.testkit.internal.store.StorageLimits;
@@ -11,6 +12,7 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -26,11 +28,11 @@ final class FilterParser {
             Map.of("eq", "eq", "ne", "ne", "gt", "lt", "ge", "le", "lt", "gt", "le", "ge");
 
     private final Deque<String> tokens = new ArrayDeque<>();
-    private final boolean loose;
+    private final Set<Quirk> quirks;
     private int comparisons;
 
-    private FilterParser(String text, boolean loose) {
-        this.loose = loose;
+    private FilterParser(String text, Set<Quirk> quirks) {
+        this.quirks = quirks;
         int at = 0;
         while (at < text.length()) {
             int start = at;
@@ -45,13 +47,12 @@ final class FilterParser {
     }
 
     static FilterExpression parse(@Nullable String text) {
-        return parse(text, false);
+        return parse(text, Set.of());
     }
 
-    /** {@code loose} chooses the rule for a literal of another type than the value. */
-    static FilterExpression parse(@Nullable String text, boolean loose) {
+    static FilterExpression parse(@Nullable String text, Set<Quirk> quirks) {
         if (text == null || text.isBlank()) return new FilterExpression.All(List.of());
-        FilterParser parser = new FilterParser(text, loose);
+        FilterParser parser = new FilterParser(text, quirks);
         FilterExpression condition = parser.or(0);
         if (!parser.tokens.isEmpty()) throw unexpected(parser.next());
         return condition;
@@ -80,7 +81,7 @@ final class FilterParser {
 
     private FilterExpression unary(int depth) {
         if (depth > MAX_DEPTH) throw error("it is nested too deeply");
-        if (take("not")) return new FilterExpression.Not(unary(depth + 1));
+        if (take("not")) return new FilterExpression.Not(unary(depth + 1), quirks.contains(Quirk.STRICT_NEGATION));
         if (take("(")) {
             FilterExpression inner = or(depth + 1);
             if (!take(")")) throw tokens.isEmpty() ? error("a parenthesis is not closed") : unexpected(next());
@@ -97,8 +98,8 @@ final class FilterParser {
         String right = next();
         String mirrored = MIRROR.get(operator);
         if (mirrored == null) throw error("unknown operator " + operator);
-        if (isProperty(left)) return new FilterExpression.Compare(left, operator, literal(right), loose);
-        if (isProperty(right)) return new FilterExpression.Compare(right, mirrored, literal(left), loose);
+        if (isProperty(left)) return new FilterExpression.Compare(left, operator, literal(right), quirks);
+        if (isProperty(right)) return new FilterExpression.Compare(right, mirrored, literal(left), quirks);
         throw error("a comparison needs a property");
     }
 

@@ -3,6 +3,7 @@ package dev.tablewalk.testkit.internal.odata;
 import dev.tablewalk.testkit.internal.fault.Fault;
 import dev.tablewalk.testkit.internal.fault.FaultInjector;
 import dev.tablewalk.testkit.internal.fault.FaultPlan;
+import dev.tablewalk.testkit.internal.fault.Quirk;
 import dev.tablewalk.testkit.internal.http.HttpRequest;
 import dev.tablewalk.testkit.internal.http.HttpResponse;
 import dev.tablewalk.testkit.internal.http.HttpServer;
@@ -42,11 +43,13 @@ public final class RequestHandler implements HttpServer.Handler {
 
     public RequestHandler(Account account) {
         this.account = account;
+        inject(FaultPlan.none(0));
     }
 
     /** Replaces the faults, from the next request on. */
     public void inject(FaultPlan plan) {
-        injector = new FaultInjector(plan, clock);
+        injector = new FaultInjector(
+                account.isCosmos() ? plan.with(Quirk.UNSORTED).with(Quirk.STRICT_NEGATION) : plan, clock);
     }
 
     public void useClock(InstantSource replacement) {
@@ -105,11 +108,11 @@ public final class RequestHandler implements HttpServer.Handler {
                     ? CrossOrigin.preflight(request, cors)
                     : Router.route(request, id, account, faults, notes);
         } catch (ServiceError refusal) {
-            error = refusal;
-            response = refusal.response(request, id);
+            error = account.isCosmos() ? refusal.onCosmos() : refusal;
+            response = error.response(request, id);
         }
         log.add(request.verb(), notes, response.status());
-        if (response.status() == 503) throttled.incrementAndGet();
+        if (response.status() == 503 || response.status() == 429) throttled.incrementAndGet();
         boolean wrote = !request.method().equals("GET") && response.status() < 300;
         if (wrote && faults.strikes(Fault.LOST_REPLY)) return false;
         ReplyHeaders.addAll(response, request, error, id, faults.now());

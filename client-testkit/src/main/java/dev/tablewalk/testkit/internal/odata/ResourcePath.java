@@ -55,7 +55,7 @@ record ResourcePath(
     }
 
     /** The name, where it has to be that of a table. */
-    String table() {
+    String table(Account account) {
         if (listed != null) {
             throw ServiceError.invalid(
                             "The number of keys specified in the URI does not match number of key properties for the resource '"
@@ -63,7 +63,7 @@ record ResourcePath(
                     .early();
         }
         try {
-            if (!StorageLimits.isSystemTable(name)) StorageLimits.checkTableName(name);
+            if (!account.isCosmos() && !StorageLimits.isSystemTable(name)) StorageLimits.checkTableName(name);
             return name;
         } catch (ServiceError badName) {
             throw badName.early();

@@ -27,6 +27,7 @@ final class Router {
             throw new ServiceError(
                     403, "InsufficientAccountPermissions", "Write operations are not allowed on the secondary.");
         }
+        if (account.isCosmos()) CosmosRules.checkRequest(request);
         if (request.parameter("comp") != null) return AdminOperations.run(call, resource);
         if (resource.name().equals("$batch") && request.method().equals("POST")) return BatchOperation.run(call);
         if (reads && request.acceptedJson().isEmpty()) {

@@ -25,7 +25,7 @@ record WriteOperation(ServiceCall call, String table, StoredKey key, Map<String,
     static WriteOperation of(ServiceCall call, ResourcePath resource) {
         HttpRequest request = call.request();
         call.notes().table = resource.name();
-        String table = resource.table();
+        String table = resource.table(call.account());
         String verb = request.verb();
         StoredKey key = resource.key();
         if (!(key == null ? List.of("POST") : List.of("PUT", "MERGE", "DELETE")).contains(verb)) {
@@ -53,6 +53,7 @@ record WriteOperation(ServiceCall call, String table, StoredKey key, Map<String,
             key = new StoredKey(p, r);
         }
         StorageLimits.checkEntity(key, properties);
+        if (call.account().isCosmos()) CosmosRules.checkWrite(request, key, properties);
         call.grant().require(table, permissions(request), key);
         return new WriteOperation(call, table, key, properties);
     }

@@ -6,6 +6,7 @@ import dev.tablewalk.testkit.internal.http.ServiceError;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collection;
+import java.util.Comparator;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Optional;
@@ -21,7 +22,7 @@ public final class Account {
     public static final String KEY =
             "Eby8vdM02xNOcqFlqUwJPLlmEtlCDXJ1OUzFT50uSRZ6IFsuFq2UVErCz4I6tq/K1SZFPTOtr/KBHBeksoGMGw==";
 
-    private final NavigableMap<String, StoredTable> tables = new ConcurrentSkipListMap<>(String.CASE_INSENSITIVE_ORDER);
+    private final NavigableMap<String, StoredTable> tables;
     private final Map<String, Long> deletedUntil = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     private final AtomicLong ticks = new AtomicLong();
 
@@ -30,10 +31,19 @@ public final class Account {
 
     private final Storage storage;
 
-    public Account(Storage storage) {
+    private final boolean cosmos;
+
+    public Account(Storage storage, boolean cosmos) {
+        this.cosmos = cosmos;
+        tables = new ConcurrentSkipListMap<>(cosmos ? Comparator.naturalOrder() : String.CASE_INSENSITIVE_ORDER);
         this.storage = storage;
         storage.tables().forEach(saved -> tables.put(saved.name(), new StoredTable(saved)));
         storage.properties().ifPresent(document -> properties = properties.with(document.getBytes(UTF_8)));
+    }
+
+    /** Whether it plays Cosmos DB for Table, and not Azure Storage. */
+    public boolean isCosmos() {
+        return cosmos;
     }
 
     private StoredTable newTable(String name) {
@@ -46,7 +56,11 @@ public final class Account {
     }
 
     public synchronized StoredTable create(String name) {
-        StorageLimits.checkTableName(name);
+        if (!cosmos) {
+            StorageLimits.checkTableName(name);
+        } else if (!name.matches("[^/\\\\#?]{1,255}(?<! )")) {
+            throw StorageLimits.invalidInput();
+        }
         if (tables.containsKey(name)) {
             throw new ServiceError(409, "TableAlreadyExists", "The table specified already exists.");
         }
@@ -100,7 +114,9 @@ public final class Account {
 
     public StoredTable table(String name) {
         return find(name)
-                .orElseThrow(() -> new ServiceError(404, "TableNotFound", "The table specified does not exist."));
+                .orElseThrow(() -> cosmos
+                        ? ServiceError.notFound()
+                        : new ServiceError(404, "TableNotFound", "The table specified does not exist."));
     }
 
     public Collection<StoredTable> tablesFrom(String name) {

@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNull;
 import dev.tablewalk.Table;
 import dev.tablewalk.http.Dialect;
 import dev.tablewalk.spi.FileGuard;
+import dev.tablewalk.spi.Renames;
 import dev.tablewalk.spi.Texts;
 import dev.tablewalk.transfer.internal.io.Folders;
 import dev.tablewalk.transfer.internal.io.JobProblem;
@@ -15,7 +16,6 @@ import java.nio.file.DirectoryNotEmptyException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -46,15 +46,25 @@ public record BackupFolder(Path path) {
     }
 
     /** A name of Cosmos DB may hold almost anything, and must not reach outside the root. */
+    private static String encoded(String table) {
+        return Texts.percentEncode(table.toLowerCase(Locale.ROOT)).replace(".", "%2E");
+    }
+
     private static BackupFolder anyCase(Path root, String table) {
-        return new BackupFolder(
-                root.resolve(Texts.percentEncode(table.toLowerCase(Locale.ROOT)).replace(".", "%2E")));
+        return named(root, encoded(table));
     }
 
     private static BackupFolder exact(Path root, String table) {
-        return new BackupFolder(root.resolve(anyCase(root, table).path.getFileName()
-                + EXACT_NAME
-                + DigestUtils.sha256Hex(table).substring(0, 8)));
+        return named(
+                root, encoded(table) + EXACT_NAME + DigestUtils.sha256Hex(table).substring(0, 8));
+    }
+
+    /** Windows takes some names for devices, so their first letter is encoded too, unless a folder has the plain name already. */
+    private static BackupFolder named(Path root, String name) {
+        boolean device =
+                name.matches("(con|prn|aux|nul|com\\d|lpt\\d)(\\..*)?") && !Files.isDirectory(root.resolve(name));
+        return new BackupFolder(
+                root.resolve(device ? "%" + Integer.toHexString(name.charAt(0)) + name.substring(1) : name));
     }
 
     /** The backups of the table that has this name, oldest first. */
@@ -149,7 +159,7 @@ public record BackupFolder(Path path) {
     BackupEntry commit(Path unfinished, Manifest manifest) throws IOException {
         BackupEntry entry = BackupEntry.in(path, manifest);
         Folders.sync(unfinished);
-        Files.move(unfinished, entry.path(), StandardCopyOption.ATOMIC_MOVE);
+        Renames.atomically(unfinished, entry.path());
         Folders.sync(path);
         return entry;
     }
@@ -158,7 +168,7 @@ public record BackupFolder(Path path) {
     void remove(Path folder) throws IOException {
         Path gone = unfinishedName();
         try {
-            Files.move(folder, gone, StandardCopyOption.ATOMIC_MOVE);
+            Renames.atomically(folder, gone);
             PathUtils.delete(gone);
         } catch (NoSuchFileException e) {
             // Another run has removed it.

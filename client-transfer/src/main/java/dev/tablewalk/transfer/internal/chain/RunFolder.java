@@ -2,6 +2,7 @@ package dev.tablewalk.transfer.internal.chain;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.tablewalk.spi.Renames;
 import dev.tablewalk.transfer.internal.io.Folders;
 import dev.tablewalk.transfer.internal.io.JobProblem;
 import dev.tablewalk.transfer.internal.io.PartialFile;
@@ -11,7 +12,6 @@ import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.time.DateTimeException;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -101,7 +101,7 @@ public record RunFolder(Path root) {
             out.write(manifest.encode().getBytes(UTF_8));
             out.sync();
         }
-        Files.move(draft, file(manifest.finished()), StandardCopyOption.ATOMIC_MOVE);
+        Renames.atomically(draft, file(manifest.finished()));
         Folders.sync(path());
     }
 

@@ -7,6 +7,7 @@ import dev.tablewalk.Table;
 import dev.tablewalk.model.Entity;
 import dev.tablewalk.spi.Checkpoints;
 import dev.tablewalk.spi.FileGuard;
+import dev.tablewalk.spi.Renames;
 import dev.tablewalk.transfer.internal.files.FileFormats;
 import dev.tablewalk.transfer.internal.format.CsvStyle;
 import dev.tablewalk.transfer.internal.format.RowFormat;
@@ -26,7 +27,6 @@ import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.time.Instant;
 import java.util.HashSet;
 import java.util.List;
@@ -176,7 +176,7 @@ public final class ExportRun {
         if (csv) convertToCsv(whole);
         requireNameFree(job);
         save(state.whole(signature(whole)));
-        Files.move(whole, file, StandardCopyOption.ATOMIC_MOVE);
+        Renames.atomically(whole, file);
     }
 
     private void convertToCsv(Path whole) throws IOException {

@@ -3,6 +3,7 @@ package dev.tablewalk.transfer.internal.export;
 import dev.tablewalk.Query;
 import dev.tablewalk.model.Entity;
 import dev.tablewalk.spi.FileGuard;
+import dev.tablewalk.spi.Renames;
 import dev.tablewalk.transfer.internal.files.FileFormats;
 import dev.tablewalk.transfer.internal.io.JobProblem;
 import dev.tablewalk.transfer.internal.io.PartialFile;
@@ -15,7 +16,6 @@ import dev.tablewalk.transfer.spi.ParquetEngine;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.util.HashSet;
 import java.util.Locale;
 import java.util.Set;
@@ -43,7 +43,7 @@ public final class ParquetExport {
                 out.sync();
                 ExportRun.requireNameFree(job);
                 out.close();
-                Files.move(partial, job.file(), StandardCopyOption.ATOMIC_MOVE);
+                Renames.atomically(partial, job.file());
                 return rows;
             } finally {
                 Files.deleteIfExists(partial);

@@ -2,6 +2,7 @@ package dev.tablewalk.transfer.internal.io;
 
 import java.io.File;
 import java.io.IOException;
+import java.nio.channels.ClosedByInterruptException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Path;
 
@@ -13,7 +14,13 @@ public final class Folders {
     public static void sync(Path folder) throws IOException {
         if (File.separatorChar != '/') return;
         try (FileChannel channel = FileChannel.open(folder)) {
-            channel.force(true);
+            try {
+                channel.force(true);
+            } catch (ClosedByInterruptException e) {
+                throw e;
+            } catch (IOException unsupported) {
+                // Some file systems, such as CIFS, cannot sync a folder. Its files have been synced one by one.
+            }
         }
     }
 }

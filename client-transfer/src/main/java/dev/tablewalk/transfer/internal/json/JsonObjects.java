@@ -34,7 +34,6 @@ final class JsonObjects {
             .streamReadConstraints(StreamReadConstraints.builder()
                     .maxNestingDepth(TextFile.MAX_RECORD_CHARS)
                     .maxNumberLength(TextFile.MAX_RECORD_CHARS)
-                    .maxNameLength(TextFile.MAX_RECORD_CHARS)
                     .build())
             .disable(JsonFactory.Feature.CANONICALIZE_FIELD_NAMES)
             .disable(StreamReadFeature.AUTO_CLOSE_SOURCE)

@@ -22,11 +22,14 @@ final class JsonTree {
             // Python writes NaN and Infinity bare.
             .enable(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS)
             .disable(JsonFactory.Feature.CANONICALIZE_FIELD_NAMES)
-            .streamReadConstraints(StreamReadConstraints.builder()
-                    .maxNestingDepth(20)
-                    .maxTokenCount(400_000)
-                    .build())
+            .streamReadConstraints(
+                    StreamReadConstraints.builder().maxNestingDepth(20).build())
             .build();
+
+    /** Bounds the memory that one row can take. */
+    private static final int MOST_VALUES = 200_000;
+
+    private int values;
 
     private JsonTree() {}
 
@@ -34,14 +37,14 @@ final class JsonTree {
     static Optional<Map<String, Object>> read(String json) {
         try (JsonParser in = JSON.createParser(json)) {
             if (in.nextToken() != JsonToken.START_OBJECT) return Optional.empty();
-            Map<String, Object> members = object(in);
+            Map<String, Object> members = new JsonTree().object(in);
             return in.nextToken() == null ? Optional.of(members) : Optional.empty();
         } catch (IOException | NumberFormatException e) {
             return Optional.empty();
         }
     }
 
-    private static Map<String, Object> object(JsonParser in) throws IOException {
+    private Map<String, Object> object(JsonParser in) throws IOException {
         Map<String, Object> members = new LinkedHashMap<>();
         for (String name = in.nextFieldName(); name != null; name = in.nextFieldName()) {
             if (in.nextToken() != JsonToken.VALUE_NULL) members.put(name, value(in));
@@ -49,7 +52,8 @@ final class JsonTree {
         return members;
     }
 
-    private static Object value(JsonParser in) throws IOException {
+    private Object value(JsonParser in) throws IOException {
+        if (++values > MOST_VALUES) throw new IOException("too many values");
         return switch (in.currentToken()) {
             case START_OBJECT -> object(in);
             case START_ARRAY -> {

@@ -64,16 +64,13 @@ record SyncGuard(JobContext context, DiffSide source, Table target, RowBounds ro
 
     /** It reads keys until it finds one on both sides, which in a sound job is nearly always the first. */
     private boolean isForeign(EntityKey first) throws IOException {
-        if (!target.isSorted()) return false;
+
         if (source instanceof DiffSide.Rekeyed side && hasAnyOfFirstRows(side)) return false;
         Table table = source instanceof DiffSide.OfTable side ? context.patient(side.table()) : null;
-        if (table != null && (!table.isSorted() || has(table, first))) return false;
+        if (table != null && has(table, first)) return false;
         long foreign = 0;
-        try (SortedRows sources = table == null
-                        ? source.open(context, RowBounds.ALL)
-                        : new TableRows(context.paced(table.query().select(), 2));
-                TableRows targets = new TableRows(
-                        context.paced(context.patient(target).query().select(), 2))) {
+        try (SortedRows sources = table == null ? source.open(context, RowBounds.ALL) : keysOf(table);
+                SortedRows targets = keysOf(context.patient(target))) {
             Entity own = sources.next();
             for (Entity row = targets.next(); row != null; row = targets.next(), foreign++) {
                 while (own != null && own.key().compareTo(row.key()) < 0) own = sources.next();
@@ -82,6 +79,12 @@ record SyncGuard(JobContext context, DiffSide source, Table target, RowBounds ro
             }
         }
         return foreign >= LEAST_FOREIGN_ROWS;
+    }
+
+    private SortedRows keysOf(Table table) throws IOException {
+        return table.isSorted()
+                ? new TableRows(context.paced(table.query().select(), 2))
+                : new DiffSide.OfTable(table).open(context, RowBounds.ALL);
     }
 
     /** This spares a sound job the sorting of its whole source. */
