@@ -41,8 +41,9 @@ class BothReadingsTest {
         Query<Entity> open =
                 table.query().where(Filter.not(Filter.eq("Done", true))).pageSize(10);
         assertThat(open).isEmpty();
-        for (int i = 0; i < 100; i++)
+        for (int i = 0; i < 100; i++) {
             server.put("rows", "p" + i % 3, "r" + i, i < 95 ? Map.of("Done", i > 4) : Map.of());
+        }
         assertThat(open).hasSize(10);
         assertThat(open.scan().count()).isEqualTo(10);
         server.clearRequests();
@@ -64,8 +65,9 @@ class BothReadingsTest {
     @ValueSource(booleans = {false, true})
     void rangesHoldTheSameRowsInEitherOrder(boolean byCodePoint) {
         Random random = new Random(1);
-        for (int i = 0; i < 200; i++)
+        for (int i = 0; i < 200; i++) {
             server.put("rows", LETTERS.get(random.nextInt(LETTERS.size())), word(random), Map.of("Text", word(random)));
+        }
         List<Entity> all = table.query().stream().toList();
         server.faults(byCodePoint ? Faults.none().codePointOrder() : Faults.none());
         int scanned = 0;

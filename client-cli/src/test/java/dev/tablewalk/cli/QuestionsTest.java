@@ -79,7 +79,7 @@ class QuestionsTest extends CommandTest {
     @Test
     void aMistakeCostsNoScan() {
         assertMisused(run("sql", "from evnts"), "Did you mean events?");
-        assertMisused(run("sql", "select 1", "--memory", "5"), "512MB");
+        assertMisused(run("sql", "select 1", "--max-memory", "5"), "512MB");
         assertThat(ok("sql", "select Huor from events", "--explain").err()).contains("no column Huor, only Hour");
     }
 
@@ -87,7 +87,7 @@ class QuestionsTest extends CommandTest {
     @DisabledOnOs(OS.WINDOWS)
     void temporaryFilesArePrivateAndGoneAfterCtrlC() throws Exception {
         ProcessBuilder command =
-                process("sql", "select md5(i::varchar) from events, range(10000000000) r(i)", "--memory", "64MB");
+                process("sql", "select md5(i::varchar) from events, range(10000000000) r(i)", "--max-memory", "64MB");
         command.command().add(1, "-Djava.io.tmpdir=" + folder);
         Process process = command.start();
         try {

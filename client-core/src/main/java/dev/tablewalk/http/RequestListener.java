@@ -20,7 +20,7 @@ public interface RequestListener {
 
     /** One request and its reply. Immutable. It holds no secret, key or value. */
     interface Attempt {
-        /** Such as {@code query}, {@code insert} or {@code transact}; docs/observability.md lists them. */
+        /** Such as {@code query}, {@code insert} or {@code transact}; docs/live-account.md#observability lists them. */
         String operation();
 
         /** Empty for an operation on the whole account. */

@@ -83,4 +83,9 @@ public final class MappedBulkWriter<T> implements AutoCloseable {
     public void close() {
         out.close();
     }
+
+    /** See {@link BulkWriter#abort()}. */
+    public void abort() {
+        out.abort();
+    }
 }

@@ -97,9 +97,10 @@ class RateTest {
         Upserts.Writers job = (Upserts.Writers) new Upserts(capped(server), KEYS).createBatchWriterFactory(() -> 4);
         try (DataWriter<InternalRow> writer = job.open(this::pacer)) {
             // The cap holds the rows back for two seconds a batch.
-            for (int i = 0; i < 350; i++)
+            for (int i = 0; i < 350; i++) {
                 writer.write(new GenericInternalRow(
                         new Object[] {UTF8String.fromString("p"), UTF8String.fromString("" + i)}));
+            }
             writer.abort();
         }
         assertThat(TableService.fromConnectionString(server.connectionString())

@@ -78,8 +78,9 @@ final class MappedClassHints implements BeanRegistrationAotProcessor {
     private static void collectWithin(ResolvableType type, Set<Class<?>> found) {
         collect(type.resolve(), found);
         // A type variable may refer to itself.
-        if (type.getType() instanceof ParameterizedType)
+        if (type.getType() instanceof ParameterizedType) {
             Stream.of(type.getGenerics()).forEach(argument -> collectWithin(argument, found));
+        }
     }
 
     /** Annotations name converters, codecs and kinds. */

@@ -25,8 +25,9 @@ final class MappingConfiguration {
             ObjectProvider<MappingOptions> own,
             ObjectProvider<MappingCustomizer> customizers) {
         MappingOptions options = own.getIfAvailable(() -> gather(beans));
-        for (MappingCustomizer customizer : customizers.orderedStream().toList())
+        for (MappingCustomizer customizer : customizers.orderedStream().toList()) {
             options = customizer.customize(options);
+        }
         return new Options(options);
     }
 

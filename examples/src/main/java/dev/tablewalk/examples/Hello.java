@@ -5,6 +5,7 @@ import dev.tablewalk.TableService;
 import dev.tablewalk.mapper.MappedTable;
 import dev.tablewalk.mapper.PartitionKey;
 import dev.tablewalk.mapper.RowKey;
+import dev.tablewalk.model.Page;
 
 public final class Hello {
     record Book(@PartitionKey String shelf, @RowKey long id, String title) {}
@@ -15,9 +16,9 @@ public final class Hello {
             MappedTable<Book> books = MappedTable.of(service.table("books"), Book.class);
             books.createIfMissing();
             books.upsert(new Book("fiction", 1, "Persuasion"));
-            for (Book book : books.query().parallelism(16)) { // every row, in key order
-                System.out.println(book);
-            }
+
+            Page<Book> page = books.partition("fiction").query().page(25);
+            page.forEach(System.out::println); // page.next() is the cursor for the next 25
         }
     }
 }

@@ -28,8 +28,9 @@ class BomTest {
         List<String> libraries = new ArrayList<>();
         for (String module : all("module", parent)) {
             Path pom = Project.root().resolve(module).resolve("pom.xml");
-            if (!pom.equals(bom) && all("not.a.library", pom).isEmpty())
+            if (!pom.equals(bom) && all("not.a.library", pom).isEmpty()) {
                 libraries.add(all("artifactId", pom).get(1));
+            }
         }
         assertThat(all("artifactId", bom))
                 .filteredOn(name -> name.matches("tablewalk-(?!bom).*"))

@@ -44,7 +44,7 @@ class ExamplesTest {
 
     @Test
     void theGuideShowsTheRealPlans() throws IOException {
-        String guide = Files.readString(Project.root().resolve("docs/key-design.md"));
+        String guide = Files.readString(Project.root().resolve("docs/keys.md"));
         KeyDesigns.questions(table, Instant.EPOCH, Instant.EPOCH.plus(40, ChronoUnit.DAYS))
                 .forEach((question, query) ->
                         assertThat(guide).contains("| " + question + " | `" + query.plan() + "` |"));

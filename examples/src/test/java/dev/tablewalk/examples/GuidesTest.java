@@ -1,9 +1,12 @@
 package dev.tablewalk.examples;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tablewalk.Table;
 import dev.tablewalk.TableService;
+import dev.tablewalk.mapper.MappedTable;
+import dev.tablewalk.model.UniqueValueException;
 import dev.tablewalk.support.Jvm;
 import dev.tablewalk.testkit.EmbeddedTableExtension;
 import dev.tablewalk.testkit.EmbeddedTableService;
@@ -72,4 +75,13 @@ class GuidesTest {
         assertThat(server.requests()).isNotEmpty().noneMatch(RecordedRequest::isTableScan);
     }
     // end
+
+    @Test
+    void anAddressSignsUpOnce(EmbeddedTableService server) {
+        MappedTable<SignUp.Member> members =
+                MappedTable.of(Basics.connect(server.connectionString()).table("members"), SignUp.Member.class);
+        members.createIfMissing();
+        assertThat(SignUp.register(members, "ann@example.com")).isPresent();
+        assertThatThrownBy(() -> SignUp.register(members, "ann@example.com")).isInstanceOf(UniqueValueException.class);
+    }
 }

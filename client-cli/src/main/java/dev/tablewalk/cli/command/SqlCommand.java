@@ -57,7 +57,7 @@ final class SqlCommand extends AccountCommand {
     private BackupTimeOptions time = new BackupTimeOptions();
 
     @Option(
-            names = "--memory",
+            names = "--max-memory",
             paramLabel = "SIZE",
             description =
                     "The memory for the statement, like 2GB. Past it, rows go to temporary files. Default: 512MB.")
@@ -95,7 +95,7 @@ final class SqlCommand extends AccountCommand {
             return 0;
         } catch (SqlException e) {
             String message = String.valueOf(e.getMessage())
-                    .replace("maxMemoryBytes", "--memory")
+                    .replace("maxMemoryBytes", "--max-memory")
                     .strip()
                     .replaceAll("\\s*\n\\s*", " ");
             throw new IllegalArgumentException(message, e);
@@ -121,7 +121,7 @@ final class SqlCommand extends AccountCommand {
     private static long bytes(String size) {
         Matcher parts = Pattern.compile("(?i)(\\d{1,6}) ?([MG])(i?B)?").matcher(size.strip());
         if (!parts.matches()) {
-            throw new IllegalArgumentException("--memory " + Words.quote(size) + " is no size like 512MB or 2GB");
+            throw new IllegalArgumentException("--max-memory " + Words.quote(size) + " is no size like 512MB or 2GB");
         }
         return Long.parseLong(parts.group(1)) << (parts.group(2).equalsIgnoreCase("M") ? 20 : 30);
     }

@@ -86,8 +86,9 @@ public final class CredentialSource {
 
     /** Hears that the service took a ticket's credential, and whether it allowed the request. */
     public void answered(SigningTicket ticket, boolean allowed) {
-        if (ticket.credential() instanceof Credential.Bearer bearer)
+        if (ticket.credential() instanceof Credential.Bearer bearer) {
             cache(bearer).answered(ticket.token(), allowed);
+        }
     }
 
     private BearerTokenCache cache(Credential.Bearer bearer) {

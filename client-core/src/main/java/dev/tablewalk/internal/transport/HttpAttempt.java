@@ -98,8 +98,9 @@ final class HttpAttempt {
         String target = operation.target();
         // Otherwise a write that its caller has given up could still land half a minute later.
         long seconds = 1 + TimeUnit.NANOSECONDS.toSeconds(timeoutNanos - 1);
-        if (operation.writes() && seconds < SERVICE_TIMEOUT)
+        if (operation.writes() && seconds < SERVICE_TIMEOUT) {
             target += (target.contains("?") ? "&" : "?") + "timeout=" + seconds;
+        }
 
         Request.Builder request = new Request.Builder()
                 .url(ticket.endpoint().url() + target)

@@ -9,9 +9,10 @@ public record Endpoint(HttpUrl url) {
     /** The text is never echoed, since a URL may carry a signature. */
     public static Endpoint parse(String text) {
         HttpUrl url = HttpUrl.parse(text.strip());
-        if (url == null)
+        if (url == null) {
             throw new IllegalArgumentException(
                     "The table endpoint is not an http or https URL; does it lack https:// at its start?");
+        }
         if (url.query() != null
                 || text.strip().matches("(?s).*[\\s=;].*")
                 || url.fragment() != null

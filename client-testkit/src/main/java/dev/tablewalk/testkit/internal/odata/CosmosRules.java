@@ -21,18 +21,22 @@ final class CosmosRules {
     private CosmosRules() {}
 
     static void checkRequest(HttpRequest request) {
-        if (request.parameter("comp") != null)
+        if (request.parameter("comp") != null) {
             throw new ServiceError(501, "NotImplemented", "The operation is not supported.");
-        if (request.body().length > MAX_BATCH_BYTES)
+        }
+        if (request.body().length > MAX_BATCH_BYTES) {
             throw new ServiceError(413, "RequestEntityTooLarge", "Request size is too large.");
+        }
     }
 
     static void checkWrite(HttpRequest request, StoredKey key, Map<String, Object> properties) {
         if (request.method().equals("MERGE")) throw ServiceError.unsupported("MERGE");
-        if (!fits(key.partition(), 1024) || !fits(key.row(), 255))
+        if (!fits(key.partition(), 1024) || !fits(key.row(), 255)) {
             throw ServiceError.bad("BadRequest", "A key is empty or too long.");
-        if (!Collections.disjoint(properties.keySet(), RESERVED))
+        }
+        if (!Collections.disjoint(properties.keySet(), RESERVED)) {
             throw new ServiceError(500, "InternalServerError", "The server encountered an internal error.");
+        }
     }
 
     private static boolean fits(String key, int bytes) {

@@ -130,8 +130,9 @@ final class ReadOperations {
             examined++;
             Function<String, @Nullable Object> values = row.values();
             // Cosmos DB keeps the time elsewhere, so its filters find no such property.
-            if (filter.test(cosmos ? name -> name.equals("Timestamp") ? null : values.apply(name) : values))
+            if (filter.test(cosmos ? name -> name.equals("Timestamp") ? null : values.apply(name) : values)) {
                 page.add(row);
+            }
         }
         capacity.charge(table, partition, Math.max(1, examined - charged));
         return examined;
