@@ -141,7 +141,7 @@ public final class BulkWriter implements AutoCloseable {
         dispatcher.close();
     }
 
-    /** Stops at once, and sends nothing more. The writes that it still holds fail as not sent, and those under way may end with an unknown outcome. */
+    /** Sends nothing more, and waits for the requests that are under way. The writes that it still holds fail as not sent. */
     public void abort() {
         dispatcher.abort();
     }

@@ -1,6 +1,7 @@
 package dev.tablewalk;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tablewalk.model.Entity;
 import dev.tablewalk.model.Filter;
@@ -123,5 +124,16 @@ class BothReadingsTest {
                 assertThat(e.code()).isEqualTo("OutOfOrder");
             }
         }
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {1, 2})
+    void aPagedMergeLosesNoRowSilently(int size) {
+        for (String key : List.of("a", "Ａ", "😀")) server.put("rows", "p", key, Map.of("N", 1));
+        Query<Entity> merged = table.query().mergePartitions(List.of("p", "q"));
+        assertThat(Contract.pageThrough(merged, size).stream().flatMap(List::stream))
+                .hasSize(3);
+        server.faults(Faults.none().codePointOrder());
+        assertThatThrownBy(() -> Contract.pageThrough(merged, size)).hasMessageContaining("unsortedResults");
     }
 }

@@ -1,6 +1,7 @@
 package dev.tablewalk;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tablewalk.internal.text.CursorData;
 import dev.tablewalk.keys.KeyRange;
@@ -8,17 +9,22 @@ import dev.tablewalk.model.Cursor;
 import dev.tablewalk.model.Entity;
 import dev.tablewalk.model.Filter;
 import dev.tablewalk.model.Page;
+import dev.tablewalk.model.ThrottledException;
 import dev.tablewalk.support.Await;
 import dev.tablewalk.support.Golden;
 import dev.tablewalk.testkit.EmbeddedTableExtension;
 import dev.tablewalk.testkit.EmbeddedTableService;
 import dev.tablewalk.testkit.Faults;
+import dev.tablewalk.testkit.Outage;
 import dev.tablewalk.testkit.RecordedRequest;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Predicate;
@@ -158,5 +164,63 @@ class PartitionListTest {
                         CursorData.decode(own).fingerprint(), 30, 0, place.partitionToken(), place.rowToken())
                 .encode();
         assertThat(query.after(Cursor.parse(older))).containsExactlyElementsOf(expected.subList(30, 90));
+    }
+
+    Filter many(int partitions) {
+        return Filter.in(
+                "PartitionKey",
+                IntStream.range(0, partitions).mapToObj("p%02d"::formatted).toList());
+    }
+
+    @Test
+    void afterAnOutageTheLoopGoesOnAtOnce() {
+        Table hasty = TableService.builder()
+                .connectionString(server.connectionString())
+                .retryPolicy(Fixtures.QUICK.withMaxAttempts(1))
+                .build()
+                .table("rows");
+        Iterator<Entity> rows = hasty.query().where(many(20)).iterator();
+        server.outage(Outage.BUSY, Duration.ofMinutes(1));
+        assertThatThrownBy(rows::hasNext).isInstanceOf(ThrottledException.class);
+        server.outage(Outage.BUSY, Duration.ZERO);
+        assertThat(rows).toIterable().hasSize(600);
+    }
+
+    @Test
+    void aCapIsNotSpentOnPagesThatSmallPartitionsCannotFill() {
+        try (SimulatedPlatform time = new SimulatedPlatform()) {
+            Query<Entity> query = Fixtures.connect(server)
+                    .platform(time)
+                    .build()
+                    .table("rows")
+                    .query()
+                    .where(Filter.in(
+                            "PartitionKey",
+                            IntStream.range(0, 50).mapToObj(i -> "none" + i).toList()))
+                    .maxRowsPerSecond(1000);
+            long start = time.nanoTime();
+            assertThat(query.count() + query.scan().count()).isZero();
+            assertThat(Duration.ofNanos(time.nanoTime() - start)).isLessThan(Duration.ofSeconds(5));
+        }
+    }
+
+    @Test
+    void largeRowsAreNotFetchedFarAhead() {
+        for (int i = 0; i < 60; i++) server.put("large", "p%02d".formatted(i), "r", Map.of("Bytes", new byte[60_000]));
+        List<String> started = new CopyOnWriteArrayList<>();
+        TableService service = TableService.builder()
+                .connectionString(server.connectionString())
+                .taskDecorator(task -> {
+                    started.add("a read");
+                    return task;
+                })
+                .build();
+        Iterator<Entity> rows = service.table("large")
+                .query()
+                .where(many(60))
+                .maxBufferedBytes(600_000)
+                .iterator();
+        for (int i = 0; i < 30; i++) rows.next();
+        assertThat(started).hasSizeLessThanOrEqualTo(40);
     }
 }

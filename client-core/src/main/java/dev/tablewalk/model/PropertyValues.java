@@ -19,11 +19,14 @@ final class PropertyValues {
         if (value instanceof String text && 2 * (long) text.length() > ServiceLimits.MAX_VALUE_BYTES) {
             throw refused(
                     name,
-                    "has " + text.length() + " characters, over the limit of 32768; split it, or keep it in a blob");
+                    "has " + text.length()
+                            + " characters, over the limit of 32768; split it, as the mapper's @Large does, or keep it in a blob");
         }
         if (value instanceof byte[] bytes && bytes.length > ServiceLimits.MAX_VALUE_BYTES) {
             throw refused(
-                    name, "has " + bytes.length + " bytes, over the limit of 65536; split it, or keep it in a blob");
+                    name,
+                    "has " + bytes.length
+                            + " bytes, over the limit of 65536; split it, as the mapper's @Large does, or keep it in a blob");
         }
         if (!(value instanceof Instant time)) return value;
         if (time.getEpochSecond() < FIRST_SECOND || time.getEpochSecond() > LAST_SECOND) {

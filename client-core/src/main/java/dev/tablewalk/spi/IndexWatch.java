@@ -6,6 +6,7 @@ import dev.tablewalk.model.Entity;
 import dev.tablewalk.model.Write;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
@@ -27,10 +28,31 @@ public final class IndexWatch {
     /** The properties that the job has written. The partition key stands for a new row. */
     private final Set<String> touched = ConcurrentHashMap.newKeySet();
 
+    private final String verb;
+
+    /** The keys of the records that the job has been told of. */
+    private final Set<String> told = new HashSet<>();
+
     private @Nullable List<IndexRecord> records;
 
     public IndexWatch(
             String table, Supplier<List<IndexRecord>> reader, Consumer<Write> writer, Consumer<String> onSuspended) {
+        this(table, reader, writer, onSuspended, "is");
+    }
+
+    /** For a dry run. It tells, and suspends nothing. */
+    public static IndexWatch previewing(
+            String table, Supplier<List<IndexRecord>> reader, Consumer<String> onSuspended) {
+        return new IndexWatch(table, reader, write -> {}, onSuspended, "would be");
+    }
+
+    private IndexWatch(
+            String table,
+            Supplier<List<IndexRecord>> reader,
+            Consumer<Write> writer,
+            Consumer<String> onSuspended,
+            String verb) {
+        this.verb = verb;
         this.table = table;
         this.reader = reader;
         this.writer = writer;
@@ -59,7 +81,8 @@ public final class IndexWatch {
         }
     }
 
-    private void touch(String column) {
+    /** For a write that sets or removes this property. */
+    public void touch(String column) {
         if (touched.contains(column)) return;
         synchronized (this) {
             records = suspend(records == null ? reader.get() : records, Set.of(column));
@@ -78,11 +101,14 @@ public final class IndexWatch {
         for (IndexRecord record : known) {
             if (Collections.disjoint(record.columns(), columns)) {
                 left.add(record);
-            } else if (!record.is(IndexRecord.State.SUSPENDED)) {
-                writer.accept(record.suspension());
+                continue;
+            }
+            boolean suspended = record.is(IndexRecord.State.SUSPENDED);
+            if (!suspended) writer.accept(record.suspension());
+            if (told.add(record.row().rowKey()) || !suspended) {
                 onSuspended.accept(
-                        "the index " + Text.quote(record.name()) + " of table " + table
-                                + " is suspended, since this job cannot keep it. Afterwards, run indexes().build() through the class that declares it");
+                        "the index " + Text.quote(record.name()) + " of table " + table + " " + verb
+                                + " suspended, since this job cannot keep it. Until you run indexes().build() through the class that declares it, its lookups fail or search, and a unique one lets duplicates in");
             }
         }
         return left;

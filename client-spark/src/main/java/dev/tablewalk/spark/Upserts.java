@@ -148,6 +148,7 @@ final class Upserts implements org.apache.spark.sql.connector.write.Write, Batch
             share.awaitRow();
             Entity whole = entity.build();
             indexes.beforeWriting(null, whole);
+            nulls.forEach(indexes::touch);
             if (replacesRows) {
                 out.upsert(whole);
             } else if (nulls.isEmpty()) {
@@ -190,7 +191,7 @@ final class Upserts implements org.apache.spark.sql.connector.write.Write, Batch
             return new Done();
         }
 
-        /** Nothing of this attempt may land after the next one has begun. */
+        /** Drops the buffer, and lets sent requests end before the next attempt begins. */
         @Override
         public void abort() {
             out.abort();

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.tablewalk.Table;
 import dev.tablewalk.TableService;
 import dev.tablewalk.model.Entity;
+import dev.tablewalk.spi.IndexRecord;
 import dev.tablewalk.support.Jvm;
 import dev.tablewalk.support.PortalAddresses;
 import dev.tablewalk.support.Project;
@@ -228,5 +229,24 @@ class EmbeddedSparkTest extends SparkContract {
                 .filteredOn(request -> !request.filter().isEmpty())
                 .hasSize(10_000)
                 .noneMatch(RecordedRequest::isTableScan);
+    }
+
+    @Test
+    void aNullSuspendsTheIndexOnItsColumn() {
+        server.put("rows", "p", "r", Map.of("Age", 30));
+        Table records = TableService.fromConnectionString(account()).table("rowsTablewalkIndex");
+        records.create();
+        records.upsert(IndexRecord.of("//", "byAge", "index", List.of("Age"))
+                .in(IndexRecord.State.READY)
+                .row());
+        Sparks.SPARK
+                .sql("select 'p' PartitionKey, 'r' RowKey, cast(null as int) Age")
+                .write()
+                .format("tablewalk")
+                .mode("append")
+                .option("connectionString", account())
+                .option("table", "rows")
+                .save();
+        assertThat(records.query().map(row -> row.getString("State"))).containsExactly("SUSPENDED");
     }
 }

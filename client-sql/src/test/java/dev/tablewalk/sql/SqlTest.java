@@ -368,4 +368,15 @@ class SqlTest extends SqlFixture {
         assertThat(server.rowsExamined()).isLessThan(20);
         assertThat(most.get()).isGreaterThan(1);
     }
+
+    @Test
+    void numbersThatAreStoredAsTextGetANote() {
+        server.put("accounts", "p", "1", Map.of("Balance", "95.00", "Zip", "01234"));
+        server.put("accounts", "p", "20", Map.of("Balance", "105.00", "Zip", "99501"));
+        assertThat(column("select max(Balance::decimal(18, 2))::double from accounts where Zip <> '' and RowKey <> ''"))
+                .containsExactly(105.0);
+        notices.clear();
+        column("select max(Balance), max(Zip), max(RowKey) from accounts");
+        assertThat(notices).singleElement().asString().contains("Balance", "::decimal");
+    }
 }

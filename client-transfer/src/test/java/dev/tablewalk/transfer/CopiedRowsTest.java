@@ -139,4 +139,25 @@ class CopiedRowsTest extends JobTest {
         assertThat(records.query()).containsExactly(ready);
         assertThatIllegalArgumentException().isThrownBy(CopyJob.of(source, records)::run);
     }
+
+    @Test
+    void aDryRunWarnsOfASuspensionAndAnUndoRecallsIt() {
+        Table records = service.table("targetTablewalkIndex");
+        records.create();
+        Entity ready = IndexRecord.of("//", "email", "unique", List.of("Email"))
+                .in(IndexRecord.State.READY)
+                .row();
+        records.upsert(ready);
+        target.insert(row("p", "r", "Email", "a"));
+        UpdateJob job = UpdateJob.of(target).set("Email", "b").listener(listener);
+        job.dryRun((before, after) -> {}).run();
+        assertThat(notices.remove(TransferReason.INDEX_SUSPENDED)).contains("would be suspended", "duplicates");
+        assertThat(records.query()).containsExactly(ready);
+        job.undoLog(folder.resolve("log")).run();
+        assertThat(notices.remove(TransferReason.INDEX_SUSPENDED)).hasLineCount(1);
+        UndoJob.of(folder.resolve("log"), service).listener(listener).run();
+        assertThat(notices.get(TransferReason.INDEX_SUSPENDED))
+                .contains("indexes().build()")
+                .hasLineCount(1);
+    }
 }

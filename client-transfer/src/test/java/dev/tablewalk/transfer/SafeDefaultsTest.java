@@ -342,4 +342,21 @@ class SafeDefaultsTest extends JobTest {
         assertThat(target.query()).containsExactly(row("p", "upper"));
         assertThatThrownBy(() -> Backup.latest(folder, "ORDERS")).isInstanceOf(TransferException.class);
     }
+
+    @Test
+    void aNewColumnIsComparedWithTheRowsOfAllListedPartitions() {
+        source.insert(row("a", "1"));
+        source.insert(row("b", "1", "Status", "old"));
+        assertRefused(
+                UpdateJob.of(source)
+                        .rows(RowSelection.all().filter(Filter.in("PartitionKey", List.of("a", "b"))))
+                        .set("status", "new"),
+                TransferReason.DOUBTFUL_COLUMN);
+        assertThat(source.query()).noneMatch(row -> row.has("status"));
+    }
+
+    @Test
+    void aFolderIsNamedAsOne() {
+        assertRefused(ImportJob.of(folder, target), TransferReason.BAD_FILE, "is a folder");
+    }
 }

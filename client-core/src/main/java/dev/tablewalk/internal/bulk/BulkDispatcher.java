@@ -103,8 +103,10 @@ public final class BulkDispatcher implements AutoCloseable, OpenWriters.Writer {
         this.table = table;
         this.settings = settings;
         job = new JobControl(tableApi, waiting -> lock.run(() -> report(Optional.of(waiting))));
-        api = tableApi.pacedBy(settings.job(), table).inJob(job);
-
+        api = tableApi.pacedBy(settings.job(), table).inJob(job).permittedBy(() -> {
+            tableApi.transport().scope().permit().run();
+            throwIfGivenUp();
+        });
         failures = new FailureLog();
         pool = platform.pool("tablewalk-bulk", settings.parallelism());
         buffer = new WriteBuffer(
@@ -266,13 +268,23 @@ public final class BulkDispatcher implements AutoCloseable, OpenWriters.Writer {
         }
     }
 
+    private void throwIfGivenUp() {
+        TableException end = givenUp;
+        if (end != null) throw end;
+    }
+
+    /** Attempts under way are left to end, since one that was cut off could still land later. */
     public void abort() {
+        // A listener or a handler runs inside a batch, and so cannot wait for that to end.
+        boolean calledBack = lock.isHeldByCurrentThread() || failures.insideHandler();
         lock.run(() -> {
             closed = true;
-            giveUp("it was aborted", new CancellationException());
-            // A handler runs inside a batch, and so cannot wait for that to end.
-            while (open > 0 && !failures.insideHandler()) progressed.awaitUninterruptibly();
+            if (givenUp == null) givenUp = RowFaults.notSent("the writer was aborted", null);
+            dispatch(false);
+            progressed.signalAll();
+            while (open > 0 && !calledBack) progressed.awaitUninterruptibly();
         });
+        if (calledBack) return;
         try {
             throwFailures();
         } catch (BulkWriteException asked) {
@@ -388,8 +400,7 @@ public final class BulkDispatcher implements AutoCloseable, OpenWriters.Writer {
     private void attempt(List<WriteGroup> groups) {
         try {
             lock.run(() -> senders.add(Thread.currentThread()));
-            TableException end = givenUp;
-            if (end != null) throw end;
+            throwIfGivenUp();
             api.awaitCap(groups.size());
             WriteRun.batch(api, table, groups);
         } catch (Throwable e) {

@@ -18,6 +18,7 @@ public final class JobPace {
     private final String table;
     private final RateLaw.Curve curve;
     private final RateLimiter cap;
+    private final boolean capped;
     private final long longestPauseNanos;
 
     /** The requests that are waiting for their turn, by partition. */
@@ -30,6 +31,7 @@ public final class JobPace {
         this.controller = controller;
         this.table = table;
         curve = settings.flatOut() ? RateLaw.Curve.FLAT_OUT : RateLaw.Curve.LEAVING_ROOM;
+        capped = settings.maxRowsPerSecond() > 0;
         cap = new RateLimiter(platform, (double) settings.maxRowsPerSecond());
         longestPauseNanos = longestPause.toNanos();
     }
@@ -74,6 +76,10 @@ public final class JobPace {
         if (wait <= 0) return;
         controller.onCapped(wait);
         platform.pause(Duration.ofNanos(wait));
+    }
+
+    public boolean isCapped() {
+        return capped;
     }
 
     /**

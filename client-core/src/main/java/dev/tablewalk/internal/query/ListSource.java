@@ -6,11 +6,12 @@ import dev.tablewalk.internal.concurrent.Tasks;
 import dev.tablewalk.internal.transport.TableApi;
 import dev.tablewalk.internal.wire.ContinuationToken;
 import dev.tablewalk.keys.KeyRange;
+import dev.tablewalk.model.Entity;
 import dev.tablewalk.model.InvalidCursorException;
 import dev.tablewalk.model.Waiting;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Future;
 import java.util.concurrent.FutureTask;
 import java.util.function.BiFunction;
@@ -35,10 +36,11 @@ final class ListSource implements RowSource {
     private final int parallelism;
 
     /** By their index in the list. */
-    private final Map<Integer, Future<Slice>> firstPages = new HashMap<>();
+    private final Map<Integer, Future<Slice>> firstPages = new ConcurrentHashMap<>();
 
     private int current;
     private int finished;
+    private long heaviestPage;
 
     /** The rest of the current partition, or null while its first page is due. */
     private volatile @Nullable RowSource rest;
@@ -74,7 +76,10 @@ final class ListSource implements RowSource {
             slice = rest.next(api, wanted);
         } else {
             fetchAhead(api, wanted);
-            slice = Tasks.await(requireNonNull(firstPages.remove(current)));
+            slice = awaitFirstPage();
+            heaviestPage = Math.max(
+                    heaviestPage / 2,
+                    slice.rows().stream().mapToLong(Entity::size).sum());
             if (slice.next() != null) goOn(slice.next());
         }
         if (slice.next() != null) return new Slice(slice.rows(), place(slice.next()));
@@ -85,8 +90,28 @@ final class ListSource implements RowSource {
         return new Slice(slice.rows(), current == partitions.size() ? null : place(Pager.Position.START));
     }
 
+    private Slice awaitFirstPage() {
+        try {
+            return Tasks.await(requireNonNull(firstPages.get(current)));
+        } catch (RuntimeException e) {
+            // The others have probably met the same trouble, which would be old news when their turn came.
+            dropFirstPages();
+            throw e;
+        } finally {
+            firstPages.remove(current);
+        }
+    }
+
+    private void dropFirstPages() {
+        firstPages.values().forEach(page -> page.cancel(true));
+        firstPages.clear();
+    }
+
     private void fetchAhead(TableApi api, long wanted) {
-        int end = Math.min(partitions.size(), current + Math.min(parallelism, FIRST_WINDOW + finished));
+        // A page of one row may be larger than its share of the memory.
+        long fitting = Math.max(1, spec.paging().maxBufferedBytes() / 2 / Math.max(1, heaviestPage));
+        long end = Math.min(
+                partitions.size(), current + Math.min(fitting, Math.min(parallelism, FIRST_WINDOW + finished)));
         for (int index = current; index < end; index++) {
             if (firstPages.containsKey(index)) continue;
             // A source for one page holds only one of the three that its budget allows for.
@@ -127,7 +152,7 @@ final class ListSource implements RowSource {
 
     @Override
     public void close() {
-        firstPages.values().forEach(page -> page.cancel(true));
+        dropFirstPages();
         if (rest != null) rest.close();
     }
 }

@@ -7,6 +7,7 @@ import dev.tablewalk.internal.transport.WeighedPage;
 import dev.tablewalk.internal.wire.ContinuationToken;
 import dev.tablewalk.internal.wire.ReplyPage;
 import dev.tablewalk.model.Entity;
+import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -25,7 +26,10 @@ public final class PageSizer {
     private static final long MAX_SHARE = 128L * 1024 * 1024;
 
     /** A page that was kept, and what its rows weigh. */
-    public record Fetched(ReplyPage<Entity> page, long weight) {}
+    public record Fetched(ReplyPage<Entity> page, long weight, List<Entity> received) {}
+
+    /** A cap counts each request as a full page, and most listed partitions are small. So under a cap, the first page of each is this long. */
+    private static final int FIRST_ROWS_OF_LISTED = 10;
 
     private final long share;
     private volatile double rowWeight = 1;
@@ -73,7 +77,8 @@ public final class PageSizer {
             Pager.Position place,
             int wanted,
             Consumer<@Nullable ContinuationToken> onHeaders) {
-        for (int rows = rows(wanted); ; ) {
+        boolean tentative = query.isListed() && place.token() == null && !fillsPages && api.isCapped();
+        for (int rows = rows(tentative ? Math.min(wanted, FIRST_ROWS_OF_LISTED) : wanted); ; ) {
             // One row cannot be made smaller, so it has only the limit that no real row reaches.
             long allowance = rows == 1 ? Long.MAX_VALUE : share;
             api.awaitCap(place.top(rows));
@@ -94,7 +99,7 @@ public final class PageSizer {
                 if (reply.rows() > 0) rowWeight = Math.max(seen, rowWeight / 2);
                 lastTop = rows;
                 if (page.next() != null) fillsPages = reply.full();
-                return new Fetched(query.narrow(page), reply.weight());
+                return new Fetched(query.narrow(page), reply.weight(), page.items());
             }
             rowWeight = seen;
             // A server that sends more rows than it was asked for will not be cured by asking for a few less.

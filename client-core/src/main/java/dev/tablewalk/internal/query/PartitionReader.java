@@ -28,7 +28,7 @@ final class PartitionReader {
      * @param borrowed what it took from the merge's spare bytes
      */
     private record Arrival(
-            @Nullable ReplyPage<Entity> page, @Nullable EntityKey firstKey, long borrowed) {}
+            @Nullable ReplyPage<Entity> page, @Nullable EntityKey firstKey, long borrowed, List<Entity> received) {}
 
     private final Selection selection;
     private final PageSizer sizer;
@@ -98,10 +98,10 @@ final class PartitionReader {
             List<Entity> found = fetched.page().items();
             long excess = found.isEmpty() ? 0 : Math.max(0, fetched.weight() - sizer.share());
             if (spare.addAndGet(-excess) >= 0 || excess == 0 || itsTurn) {
-                return new Arrival(fetched.page(), null, excess);
+                return new Arrival(fetched.page(), null, excess, fetched.received());
             }
             spare.addAndGet(excess);
-            return new Arrival(null, found.get(0).key(), 0);
+            return new Arrival(null, found.get(0).key(), 0, List.of());
         });
     }
 
@@ -116,10 +116,11 @@ final class PartitionReader {
             // From the key, so that a row which others add before it meanwhile cannot come out of order.
             query = selection.rows(KeyRange.from(parkedAt.rowKey())).prepare();
             pager = new Pager();
+            last = null;
             return;
         }
         borrowed += arrival.borrowed;
-        EntityKey newLast = KeyOrder.check(last, page.items());
+        EntityKey newLast = KeyOrder.check(last, arrival.received);
         rows.addAll(pager.accept(page));
         last = newLast;
         lastPageRows = page.items().size();

@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  * A selection, checked and spelled as the service takes it. A null filter or select means all rows or all columns.
  *
  * @param cautiousFilter for a service whose {@code not} may pass over rows that lack the property
+ * @param isListed whether it reads one of a list of partitions
  * @param keys the keys that are wanted
  * @param possible the keys that can come back if the service sorts as Java does
  */
@@ -21,6 +22,7 @@ public record PreparedQuery(
         @Nullable String cautiousFilter,
         @Nullable String select,
         boolean returnsAllItReads,
+        boolean isListed,
         KeyBounds keys,
         KeyBounds possible) {
     @Nullable

@@ -3,6 +3,7 @@ package dev.tablewalk.internal.query;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.tablewalk.internal.split.KeyBounds;
 import dev.tablewalk.internal.transport.TableApi;
 import dev.tablewalk.internal.wire.ContinuationToken;
 import dev.tablewalk.keys.KeyRange;
@@ -12,7 +13,6 @@ import dev.tablewalk.spi.Lookup;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Set;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
@@ -67,7 +67,7 @@ final class RowSearch implements RowSource {
                         asked.check().select(),
                         null,
                         null,
-                        Set.of())
+                        asked.cuts())
                 .where(fallback.candidates(), fallback.candidates());
         Paging paging = Paging.DEFAULTS.withJob(unused -> lookup.job());
         return QueryRun.<Entity>loop(
@@ -89,16 +89,18 @@ final class RowSearch implements RowSource {
     private void search(TableApi api, int enough) {
         boolean byPartition = spec.merge() == null && api.sorted();
         Selection rest = byPartition && last != null
-                ? spec.selection().partitions(KeyRange.from(last.partitionKey()))
+                ? spec.selection().within(new KeyBounds(KeyRange.from(last.partitionKey()), KeyRange.all()))
                 : spec.selection();
         TreeMap<EntityKey, Entity> found = new TreeMap<>(order);
         EntityKey firstDropped = null;
         long bytes = 0;
         int pages = 0;
+        EntityKey previous = null;
         try (QueryRun<Entity> run = candidates(spec.with(api).with(rest), fallback)) {
             search:
             for (List<Entity> page = run.next(); page != null; page = run.next()) {
                 if (++pages == 2 && spec.merge() == null) fallback.onSlowSearch();
+                if (byPartition) previous = KeyOrder.check(previous, page);
                 for (Entity row : page) {
                     EntityKey key = place(row);
                     if (key == null || (firstDropped != null && order.compare(key, firstDropped) > 0)) continue;

@@ -254,6 +254,7 @@ public record Selection(
                 filter(asked, false),
                 check().select(),
                 !examinesExtraRows(),
+                conditions.partitions() != null,
                 new KeyBounds(partitions, rows),
                 possible);
     }

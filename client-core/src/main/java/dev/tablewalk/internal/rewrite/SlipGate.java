@@ -17,8 +17,9 @@ import dev.tablewalk.spi.RowTest;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.atomic.LongAdder;
 import java.util.concurrent.locks.ReentrantLock;
-import java.util.function.BooleanSupplier;
+import java.util.function.Predicate;
 
 /**
  * Holds a destructive job's rows back until each column that it counts on has been seen in some row. Thread-safe.
@@ -36,6 +37,8 @@ final class SlipGate {
     private static final long MOST_HELD_BYTES = 32L * 1024 * 1024;
 
     /** What a held row takes beyond its size, with its ETag. */
+    private static final int LISTED_AT_ONCE = 8;
+
     private static final int ROW_OVERHEAD = 250;
 
     /** Ends a scan that has found what it was for. */
@@ -96,17 +99,25 @@ final class SlipGate {
     /** Whole rows, since their other names tell what was meant. */
     private void sample(QuerySpec rows) {
         int size = columns.addsUnseenColumns() ? SAMPLE_ROWS_FOR_SPELLING : SAMPLE_ROWS;
+        // Each listed partition takes a request of its own, and may be empty.
+        int requests = rows.selection().listsPartitions() ? LISTED_AT_ONCE : 1;
+        LongAdder seen = new LongAdder();
+        LongAdder bytes = new LongAdder();
         scan(
                 rows.with(paging.withPageSize(size)
-                        .withJob(job -> job.withParallelism(1).withMaxBufferedBytes(SAMPLE_BYTES))),
-                () -> true);
+                        .withJob(job -> job.withParallelism(requests).withMaxBufferedBytes(SAMPLE_BYTES))),
+                page -> {
+                    seen.add(page.size());
+                    page.forEach(row -> bytes.add(row.size()));
+                    return requests == 1 || seen.sum() >= size || bytes.sum() >= SAMPLE_BYTES;
+                });
     }
 
-    private void scan(QuerySpec rows, BooleanSupplier enough) {
+    private void scan(QuerySpec rows, Predicate<List<Entity>> enough) {
         try {
             ScanRun.<Entity>run(rows, ScanSettings.DEFAULTS, ScanPurpose.READ, row -> row, page -> {
                 page.forEach(columns::observe);
-                if (enough.getAsBoolean()) throw new Enough();
+                if (enough.test(page)) throw new Enough();
             });
         } catch (Enough e) {
             // The check has seen the rows.
@@ -164,7 +175,7 @@ final class SlipGate {
         if (names.size() <= ServiceLimits.MAX_PROPERTIES && names.stream().allMatch(Text::isIdentifier)) {
             witnesses = witnesses.columns(Selection.select(names));
         }
-        scan(table.with(witnesses), columns::isSatisfied);
+        scan(table.with(witnesses), page -> columns.isSatisfied());
         columns.requireSatisfied();
     }
 }

@@ -140,6 +140,11 @@ public record TableApi(Transport transport, boolean sorted) {
         return pace != null && pace.isSlowing(partition);
     }
 
+    public boolean isCapped() {
+        JobPace pace = transport.scope().pace();
+        return pace != null && pace.isCapped();
+    }
+
     /** Waits until the job's own cap allows this many rows. */
     public void awaitCap(int rows) {
         JobPace pace = transport.scope().pace();

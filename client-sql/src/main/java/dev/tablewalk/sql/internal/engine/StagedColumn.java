@@ -4,12 +4,15 @@ import static java.util.Objects.requireNonNull;
 
 import dev.tablewalk.model.EdmType;
 import java.time.Instant;
+import java.util.BitSet;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /**
@@ -22,6 +25,8 @@ public final class StagedColumn {
 
     private static final Instant LAST_NANOS = Instant.parse("2262-01-01T00:00:00Z");
 
+    private static final Pattern NUMBER = Pattern.compile("(0|-?[1-9]\\d{0,37}|-0)(\\.\\d+)?");
+
     private final String name;
 
     /** A time takes two slots: its microseconds, and the nanoseconds beyond those. */
@@ -30,6 +35,10 @@ public final class StagedColumn {
     private boolean tooLongForDouble;
     private boolean hasNanos;
     private boolean hasDistantTime;
+    private boolean hasWords;
+
+    /** The lengths of the whole parts of its texts, while all of those are numbers. */
+    private final BitSet wholeDigits = new BitSet();
 
     StagedColumn(String name) {
         this.name = name;
@@ -53,6 +62,11 @@ public final class StagedColumn {
     }
 
     void note(Object value) {
+        if (!hasWords && value instanceof String text) {
+            Matcher number = NUMBER.matcher(text);
+            hasWords = !number.matches();
+            if (!hasWords) wholeDigits.set(number.end(1));
+        }
         if (value instanceof Long number) tooLongForDouble |= number > 1L << 53 || number < -(1L << 53);
         if (value instanceof Instant time) {
             hasNanos |= time.getNano() % 1000 != 0;
@@ -127,6 +141,11 @@ public final class StagedColumn {
     /** Whether a statement sees it as text although it holds other types, which then compare and sort as text does. */
     public boolean isMadeText() {
         return !isOnly(EdmType.STRING) && forSql().equals(asText());
+    }
+
+    /** Whether it is text that spells numbers, and sorts otherwise than those do. The mapper stores a BigDecimal so. */
+    public boolean spellsNumbers() {
+        return isOnly(EdmType.STRING) && !hasWords && wholeDigits.cardinality() > 1;
     }
 
     public Set<EdmType> typesHeld() {

@@ -149,6 +149,15 @@ public final class StatementRun {
                                     column.name() + " of " + view.use.name()
                                             + " is text here, since no other type holds all its values: "
                                             + column.typesHeld()));
+            view.columns().values().stream()
+                    .filter(column -> column.spellsNumbers() && !Limits.SYSTEM_PROPERTIES.contains(column.name()))
+                    .filter(column -> view.isNamed(column.name()))
+                    .forEach(column -> settings.listener()
+                            .onNotice(
+                                    TransferReason.MIXED_TYPES,
+                                    column.name() + " of " + view.use.name()
+                                            + " holds numbers as text, where '95' is greater than '105'. To compare or add them, write "
+                                            + column.name() + "::decimal(38, 10)"));
         }
         for (ColumnUse column : columns) {
             if (isMissing(column)

@@ -103,6 +103,11 @@ final class TableView {
         define();
     }
 
+    /** Whether the statement names this column. */
+    boolean isNamed(String name) {
+        return used.stream().anyMatch(name::equalsIgnoreCase);
+    }
+
     boolean has(String name) {
         return columns().keySet().stream().anyMatch(name::equalsIgnoreCase);
     }

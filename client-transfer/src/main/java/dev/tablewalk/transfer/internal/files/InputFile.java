@@ -8,6 +8,7 @@ import dev.tablewalk.transfer.internal.io.Reason;
 import dev.tablewalk.transfer.internal.reshape.RowShape;
 import java.io.IOException;
 import java.nio.charset.Charset;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 
@@ -28,6 +29,7 @@ public record InputFile(
         if (name.endsWith(".partial")) {
             throw new JobProblem(Reason.BAD_FILE, name + " is an unfinished export; run the export again to finish it");
         }
+        if (Files.isDirectory(path)) throw new JobProblem(Reason.BAD_FILE, name + " is a folder; name the files in it");
         // Fails before the whole file has been checked in vain.
         if (!isPipe() && format == null && FileFormats.forReading(path).isEmpty()) {
             throw new JobProblem(Reason.UNKNOWN_FORMAT, "Cannot tell the format of " + name + " from its name");

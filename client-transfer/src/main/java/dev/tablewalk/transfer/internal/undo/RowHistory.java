@@ -23,7 +23,7 @@ final class RowHistory {
     /** Why a row is not as it was before the job, and stays so. */
     enum Obstacle {
         NONE(""),
-        EDITED("it was written or deleted after the job"),
+        EDITED("it was written or deleted after the job; the log has the row as it was, as JSON"),
         REWRITTEN("it was written after the job, though with the same values");
 
         final String words;

@@ -118,7 +118,7 @@ public final class UndoRun {
                 throw new JobProblem(
                         Reason.OTHER_SOURCE,
                         job.log + " is of a job on " + line.etag() + ", not on " + UndoFile.accountOf(table)
-                                + ". Nothing was written");
+                                + ". Nothing was written. A local service must be on the port that it had");
             }
             if (tables.put(line.table(), table) == null) {
                 context.notice(

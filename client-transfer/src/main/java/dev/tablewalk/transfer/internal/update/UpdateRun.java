@@ -9,6 +9,7 @@ import dev.tablewalk.model.EntityKey;
 import dev.tablewalk.model.UpdateResult;
 import dev.tablewalk.spi.ColumnCheck;
 import dev.tablewalk.spi.CopyRows;
+import dev.tablewalk.spi.IndexWatch;
 import dev.tablewalk.spi.RowRewriter;
 import dev.tablewalk.spi.WritePlan;
 import dev.tablewalk.spi.WriteWatcher;
@@ -96,6 +97,10 @@ public final class UpdateRun {
     /** Writes nothing. The consumer gets each row that would change, and what it would become. */
     public Totals preview(BiConsumer<Entity, Entity> onChange) {
         AtomicLong changed = new AtomicLong();
+        IndexWatch indexes = IndexWatch.previewing(
+                job.table.name(),
+                context.patient(job.table)::indexRecords,
+                message -> context.notice(Reason.INDEX_SUSPENDED, message));
         AtomicReference<@Nullable RuntimeException> thrown = new AtomicReference<>();
         // What the consumer throws is no row's fault, so it ends the job.
         Scan<Entity> scan = start("checking", Instant.now())
@@ -105,6 +110,7 @@ public final class UpdateRun {
                 // It throws for a row whose copies the real run could not keep in step.
                 CopyRows.carriedOver(row, edited);
                 try {
+                    indexes.beforeWriting(row, edited);
                     if (thrown.get() == null) onChange.accept(row, edited);
                     changed.incrementAndGet();
                 } catch (RuntimeException e) {
