@@ -26,10 +26,16 @@ public record WritePlan(
     public enum Repeat {
         /** Its condition is the caller's, or it has none. */
         NEVER,
+        /** The same, and the caller was promised that it is not applied twice. */
+        ONCE,
         /** Its condition is ours, so losing a race means planning again. But it must not be applied twice. */
         IF_NOT_APPLIED,
         /** The same, and applying it twice does no harm. */
-        ALWAYS
+        ALWAYS;
+
+        public boolean mayPlanAgain() {
+            return this == IF_NOT_APPLIED || this == ALWAYS;
+        }
     }
 
     public static WritePlan of(Write write, Repeat repeat) {

@@ -30,7 +30,7 @@ import okhttp3.Response;
 
 /**
  * Lets several clients' requests reach a service one at a time, and checks the tables after each write. By seeded chance it stalls a request while others
- * pass, loses it or its reply, delivers it late, or kills its client before or after it.
+ * pass, loses it or its reply, delivers it late or twice, or kills its client before or after it.
  */
 final class FaultyNetwork {
     /** The end of a process: none of its later requests leaves. */
@@ -63,7 +63,8 @@ final class FaultyNetwork {
             int fate = dice.nextInt(100);
             if (fate == 0) dead = true;
             if (dead) throw new Crash();
-            if (fate < 6 && request.body() != null) late.add(request);
+            // No client could keep the second copy of an unconditional write from being applied.
+            if (fate < 6 && request.body() != null && (fate > 3 || needsOneVersion(request))) late.add(request);
             if (fate < 8 && fate > 3) return StampedTest.timedOut(chain);
             Response reply = deliver(request);
             if (fate == 99) dead = true;
@@ -121,6 +122,12 @@ final class FaultyNetwork {
                         request.method(),
                         RequestBody.create(body.readByteArray(), request.body().contentType()))
                 .build();
+    }
+
+    private static boolean needsOneVersion(Request request) throws IOException {
+        okio.Buffer body = new okio.Buffer();
+        request.body().writeTo(body);
+        return (request.headers() + body.readUtf8()).contains("If-Match: W/");
     }
 
     private void stall(int others) {

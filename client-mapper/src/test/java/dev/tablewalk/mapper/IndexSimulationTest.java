@@ -32,6 +32,7 @@ import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BiConsumer;
 import java.util.function.BooleanSupplier;
 import java.util.function.ToLongFunction;
+import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -217,7 +218,10 @@ class IndexSimulationTest {
                 default -> {
                     Query<User> one = users.partition(tenant).with(id).query();
                     List<RuntimeException> failures = new ArrayList<>();
-                    long changed = users.updateAll(one.scan(), old -> user, (key, cause) -> failures.add(cause))
+                    // A function that leaves its own result alone may be applied again, so this one does not.
+                    UnaryOperator<User> change =
+                            old -> old.equals(user) ? new User(tenant, id, null, null, null, op + "again") : user;
+                    long changed = users.updateAll(one.scan(), change, (key, cause) -> failures.add(cause))
                             .changed();
                     if (!failures.isEmpty()) throw failures.get(0);
                     return changed == 1;

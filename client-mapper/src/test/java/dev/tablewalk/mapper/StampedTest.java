@@ -311,4 +311,34 @@ class StampedTest {
         assertThat(faults).hasValue(2);
         assertThat(counters.get("a", "a").orElseThrow().count()).isEqualTo(1);
     }
+
+    record Tally(@PartitionKey String id, @RowKey String part, long count) {}
+
+    @ParameterizedTest
+    @ValueSource(strings = {"compute", "inTransaction"})
+    void evenWithoutAStampAFunctionsNewRowIsNotInsertedAgainOnceItWasConsumed(String how) {
+        AtomicInteger consumed = new AtomicInteger();
+        Table faulty = through(3, chain -> {
+                    Response reply = chain.proceed(chain.request());
+                    if (!direct.deleteIfExists("a", "a") || consumed.incrementAndGet() > 1) return reply;
+                    reply.close();
+                    return timedOut(chain);
+                })
+                .table();
+        MappedTable<Tally> tallies = MappedTable.of(faulty, Tally.class);
+        Tally first = new Tally("a", "a", 1);
+
+        assertThatThrownBy(() -> {
+                    if (how.equals("compute")) {
+                        tallies.compute("a", "a", old -> first);
+                    } else {
+                        tallies.inTransaction("a", tx -> {
+                            tx.put(first);
+                            return null;
+                        });
+                    }
+                })
+                .isInstanceOf(OutcomeUnknownException.class);
+        assertThat(consumed).hasValue(1);
+    }
 }

@@ -163,7 +163,9 @@ public final class WriteGroup {
 
     /** Whether it was planned on a guess, and may be planned anew. In doubt, the row that it has met may be its own work. */
     boolean mayGuessAgain() {
-        return guessed && (doubt == null || plans.stream().allMatch(plan -> plan.repeat() != WritePlan.Repeat.NEVER));
+        return guessed
+                && (doubt == null
+                        || plans.stream().allMatch(plan -> plan.repeat().mayPlanAgain()));
     }
 
     /** It is about to be sent. */
@@ -260,7 +262,7 @@ public final class WriteGroup {
         if (!RowFaults.isConflict(refusal) || index >= plans.size()) return false;
         return (index < 0 ? plans : plans.subList(index, index + 1))
                 .stream()
-                        .allMatch(plan -> plan.repeat() != WritePlan.Repeat.NEVER
+                        .allMatch(plan -> plan.repeat().mayPlanAgain()
                                 && (refusal instanceof EntityExistsException
                                         ? plan.row().kind() == Write.Kind.INSERT
                                         : needsOneVersion(plan.row())));
@@ -275,12 +277,15 @@ public final class WriteGroup {
         return write.isConditional() && !write.entity().etag().orElseThrow().equals("*");
     }
 
-    /** Whether sending it again could apply it twice, although its stamp promises once: the inserted row may have been consumed. */
+    /** Whether sending it again could apply it twice, although once was promised: the inserted row may have been consumed. */
     boolean isInsertedOnce() {
         return plans.stream()
-                .anyMatch(plan -> plan.stamp() != null
-                        && plan.row().kind() == Write.Kind.INSERT
-                        && plan.repeat() != WritePlan.Repeat.ALWAYS);
+                .anyMatch(plan -> plan.row().kind() == Write.Kind.INSERT
+                        && switch (plan.repeat()) {
+                            case NEVER -> plan.stamp() != null;
+                            case ONCE, IF_NOT_APPLIED -> true;
+                            case ALWAYS -> false;
+                        });
     }
 
     public EntityKey key() {

@@ -153,17 +153,17 @@ public final class PendingRows {
         if (!row.changes()) {
             return Optional.ofNullable(stored)
                     .map(read ->
-                            WritePlan.of(Write.merge(read.toBuilder().clear().build()), WritePlan.Repeat.NEVER));
+                            WritePlan.of(Write.merge(read.toBuilder().clear().build()), WritePlan.Repeat.ONCE));
         }
         ObjectWriter<?> writer = requireNonNull(row.writer);
         if (current == null) {
             return Optional.of(writer.planner
-                    .delete(requireNonNull(stored), WritePlan.Repeat.NEVER)
+                    .delete(requireNonNull(stored), WritePlan.Repeat.ONCE)
                     .writes());
         }
         Write.Kind kind = stored == null ? Write.Kind.INSERT : Write.Kind.REPLACE;
         return Optional.of(writer.planner
-                .complete(writer.schema.mappingOf(current), kind, current, stored, WritePlan.Repeat.NEVER)
+                .complete(writer.schema.mappingOf(current), kind, current, stored, WritePlan.Repeat.ONCE)
                 .writes());
     }
 
