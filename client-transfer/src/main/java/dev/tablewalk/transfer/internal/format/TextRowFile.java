@@ -7,17 +7,7 @@ import dev.tablewalk.transfer.internal.io.TextFile;
 import java.io.IOException;
 
 /** A file of text in one of the formats that exports write. */
-public record TextRowFile(TextFile text, RowFormat format) implements RowFile {
-    @Override
-    public String name() {
-        return text.name();
-    }
-
-    @Override
-    public long checksum() {
-        return text.checksum();
-    }
-
+public record TextRowFile(TextFile text, RowFormat format) implements TextBackedFile {
     @Override
     public boolean hasHeader() {
         return format.hasHeader();
@@ -28,20 +18,5 @@ public record TextRowFile(TextFile text, RowFormat format) implements RowFile {
             throws IOException {
         text.rewind();
         return format.source(text, cells, names, inColumns, notices);
-    }
-
-    @Override
-    public double fractionRead() {
-        return text.fractionRead();
-    }
-
-    @Override
-    public void requireUnchanged() throws IOException {
-        text.requireUnchanged();
-    }
-
-    @Override
-    public void close() throws IOException {
-        text.close();
     }
 }

@@ -4,6 +4,7 @@ import dev.tablewalk.transfer.internal.cells.CellSettings;
 import dev.tablewalk.transfer.internal.format.InputFormat;
 import dev.tablewalk.transfer.internal.format.RowFile;
 import dev.tablewalk.transfer.internal.format.RowSource;
+import dev.tablewalk.transfer.internal.format.TextBackedFile;
 import dev.tablewalk.transfer.internal.io.ColumnNames;
 import dev.tablewalk.transfer.internal.io.Notices;
 import dev.tablewalk.transfer.internal.io.TextFile;
@@ -15,17 +16,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Web server logs in the W3C extended format. The server may still be writing the file. */
 public final class LogFormat implements InputFormat {
-    private record LogFile(TextFile text) implements RowFile {
-        @Override
-        public String name() {
-            return text.name();
-        }
-
-        @Override
-        public long checksum() {
-            return text.checksum();
-        }
-
+    private record LogFile(TextFile text) implements TextBackedFile {
         @Override
         public boolean keysIdentifyRows() {
             return true;
@@ -36,21 +27,6 @@ public final class LogFormat implements InputFormat {
                 throws IOException {
             text.rewind();
             return new LogSource(text, cells, names, notices);
-        }
-
-        @Override
-        public double fractionRead() {
-            return text.fractionRead();
-        }
-
-        @Override
-        public void requireUnchanged() throws IOException {
-            text.requireUnchanged();
-        }
-
-        @Override
-        public void close() throws IOException {
-            text.close();
         }
     }
 
