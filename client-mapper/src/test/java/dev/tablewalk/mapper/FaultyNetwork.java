@@ -113,21 +113,24 @@ final class FaultyNetwork {
         if (!violations.isEmpty()) throw new AssertionError("After " + requests + " requests", violations.get(0));
     }
 
+    private static okio.Buffer bodyOf(Request request) throws IOException {
+        okio.Buffer body = new okio.Buffer();
+        if (request.body() != null) request.body().writeTo(body);
+        return body;
+    }
+
     private static Request repeatable(Request request) throws IOException {
         if (request.body() == null) return request;
-        okio.Buffer body = new okio.Buffer();
-        request.body().writeTo(body);
         return request.newBuilder()
                 .method(
                         request.method(),
-                        RequestBody.create(body.readByteArray(), request.body().contentType()))
+                        RequestBody.create(
+                                bodyOf(request).readByteArray(), request.body().contentType()))
                 .build();
     }
 
     private static boolean needsOneVersion(Request request) throws IOException {
-        okio.Buffer body = new okio.Buffer();
-        request.body().writeTo(body);
-        return (request.headers() + body.readUtf8()).contains("If-Match: W/");
+        return (request.headers() + bodyOf(request).readUtf8()).contains("If-Match: W/");
     }
 
     private void stall(int others) {
@@ -158,10 +161,8 @@ final class FaultyNetwork {
     }
 
     private void check(Request request) throws IOException {
-        okio.Buffer body = new okio.Buffer();
-        if (request.body() != null) request.body().writeTo(body);
         try {
-            afterWrite.accept(body.readUtf8());
+            afterWrite.accept(bodyOf(request).readUtf8());
         } catch (AssertionError e) {
             violations.add(e);
         }
