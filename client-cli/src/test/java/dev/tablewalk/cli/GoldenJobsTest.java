@@ -117,11 +117,16 @@ class GoldenJobsTest extends CommandTest {
         String job = "copy golden target --create --page-size 1 --parallelism 1";
         Golden.Writer afterTwoRows = path -> {
             server.faults(Faults.none().latency(Duration.ofMillis(500)));
-            long before = server.requestCount();
+            server.clearRequests();
             Thread copy = new Thread(() -> run(arguments(job, path)));
             copy.start();
-            // One request checks the source, one creates the target, and the fifth asks for the third row.
-            Await.until(() -> server.requestCount() >= before + 5);
+            // The first read only checks the source. The next two bring a row each.
+            Await.until(() -> server.requests().stream()
+                            .filter(request -> request.table().equals("golden"))
+                            .count()
+                    >= 3);
+            long answered = server.requestCount();
+            Await.until(() -> server.requestCount() > answered);
             copy.interrupt();
             copy.join();
             server.faults(Faults.none());

@@ -87,7 +87,9 @@ class GoldenTest extends CommandTest {
             int rows = 0;
             while (staged.nextLine() != null) rows++;
             assertThat(rows).isEqualTo(2);
+            long examined = server.rowsExamined();
             ok(args.apply(copy(checkpoint)));
+            assertThat(server.rowsExamined() - examined).isLessThan(CommandContract.ROWS.size());
             ok("verify", name, folder.resolve("stopped.csv"));
             Files.delete(folder.resolve("stopped.csv"));
         }

@@ -99,8 +99,10 @@ class EmbeddedSharedTableTest extends SharedTableContract {
                     .matches("([\\w-]{12}\\.[\\w-]{8} ){2}[\\w-]{12}\\.-");
             // That text fits one property, where older versions of the class can read it.
             assertThat(stored("n", "")).containsEntry("Text", text).doesNotContainKey("Text_0");
-            assertThat(notes.schema().toEntity(new Note("n", text + text, null)).getBytes("Text_0"))
-                    .isEqualTo(golden.getBytes("Text_0"));
         }
+        // Release 1.1.0 cut even that text into pieces. A longer one is still cut in the same way.
+        Path first = Golden.all("large-stamped-rows.jsonl", rows).get(0);
+        assertThat(notes.schema().toEntity(new Note("n", text + text, null)).getBytes("Text_0"))
+                .isEqualTo(EntityJson.read(Files.readString(first).strip()).getBytes("Text_0"));
     }
 }

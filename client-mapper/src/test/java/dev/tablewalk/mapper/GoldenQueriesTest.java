@@ -187,8 +187,11 @@ class GoldenQueriesTest {
                     List<Integer> rest = new ArrayList<>();
                     assertThat(query.scan().checkpoint(store).forEach(rest::add))
                             .isEqualTo(query.count());
+                    // A page has fewer than 100 rows if the client's own check of the filter left some out.
+                    long firstPage = query.count() - rest.size();
+                    assertThat(firstPage).isBetween(1L, 100L);
                     assertThat(rest.stream().sorted().toList())
-                            .isEqualTo(query.stream().skip(100).sorted().toList());
+                            .isEqualTo(query.stream().skip(firstPage).sorted().toList());
                 });
     }
 
