@@ -5,7 +5,7 @@
 
   <groupId>dev.tablewalk</groupId>
   <artifactId>tablewalk-parent</artifactId>
-  <version>1.2.0-SNAPSHOT</version>
+  <version>1.2.0</version>
   <packaging>pom</packaging>
   <name>Tablewalk</name>
   <description>A Java client for Azure Table Storage.</description>
@@ -37,7 +37,7 @@
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <!-- A fixed time in the jars makes the build reproducible. -->
-    <project.build.outputTimestamp>2026-12-25T00:00:00Z</project.build.outputTimestamp>
+    <project.build.outputTimestamp>2027-01-01T00:00:00Z</project.build.outputTimestamp>
     <!-- Modules that are not libraries say true: they get no Javadoc and no API check. -->
     <not.a.library>false</not.a.library>
     <jackson.version>2.23.0</jackson.version>

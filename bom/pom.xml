@@ -6,7 +6,7 @@
   <!-- It has no parent, since that would force our versions of Jackson and JUnit on whoever imports it. -->
   <groupId>dev.tablewalk</groupId>
   <artifactId>tablewalk-bom</artifactId>
-  <version>1.2.0-SNAPSHOT</version>
+  <version>1.2.0</version>
   <packaging>pom</packaging>
   <name>Tablewalk BOM</name>
   <description>Keeps the Tablewalk libraries at one version.</description>

@@ -5,7 +5,7 @@
   <parent>
     <groupId>dev.tablewalk</groupId>
     <artifactId>tablewalk-parent</artifactId>
-    <version>1.2.0-SNAPSHOT</version>
+    <version>1.2.0</version>
   </parent>
 
   <artifactId>tablewalk-spark</artifactId>

@@ -24,8 +24,7 @@ class ErrorStatuses {
     }
 
     @ExceptionHandler
-    ProblemDetail badRow(
-            EntityDataException e) { // a stored row does not fit its class, which is no fault of the caller's
+    ProblemDetail badRow(EntityDataException e) { // a stored row does not fit its class
         System.getLogger("shop").log(System.Logger.Level.ERROR, "A row cannot be read", e);
         return ProblemDetail.forStatus(HttpStatus.INTERNAL_SERVER_ERROR);
     }
