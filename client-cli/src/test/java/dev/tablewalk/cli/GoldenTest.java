@@ -107,7 +107,10 @@ class GoldenTest extends CommandTest {
             Function<Path, Jvm.Result> command = checkpoint -> ok(
                     Stream.concat(job.getValue().stream(), Stream.of("--checkpoint", checkpoint, "--skip-if-complete"))
                             .toArray());
-            for (Path checkpoint : Golden.all(job.getKey(), command::apply)) {
+            // A checkpoint is refused unless its target still has the rows that the job wrote.
+            Path own = folder.resolve("own-" + job.getKey());
+            command.apply(own);
+            for (Path checkpoint : Golden.all(job.getKey(), path -> Files.copy(own, path))) {
                 assertThat(command.apply(copy(checkpoint)).err()).contains("Nothing to do");
             }
         }
