@@ -119,11 +119,11 @@ class GoldenQueriesTest {
         SERVER.close();
     }
 
+    record Stored(String release, String name, List<String> texts) {}
+
     /** Checks each stored line, which is a query's name and then its texts, against that query. */
     static void check(
-            String fileName,
-            Function<Query<Integer>, List<String>> store,
-            BiConsumer<Query<Integer>, List<String>> resume)
+            String fileName, Function<Query<Integer>, List<String>> store, BiConsumer<Query<Integer>, Stored> resume)
             throws Exception {
         Golden.Writer writer = path -> Files.write(
                 path,
@@ -133,7 +133,8 @@ class GoldenQueriesTest {
         for (Path file : Golden.all(fileName, writer)) {
             assertThat(Files.readAllLines(file)).isNotEmpty().allSatisfy(line -> {
                 List<String> fields = List.of(line.split("\t"));
-                resume.accept(ids(fields.get(0)), fields.subList(1, fields.size()));
+                String release = file.getParent().getFileName().toString();
+                resume.accept(ids(fields.get(0)), new Stored(release, fields.get(0), fields.subList(1, fields.size())));
             });
         }
     }
@@ -147,8 +148,9 @@ class GoldenQueriesTest {
         check(
                 "mapped-cursors.tsv",
                 query -> List.of(query.page(5).next().orElseThrow().encode()),
-                (query, stored) -> assertThat(query.after(Cursor.parse(stored.get(0))).stream()
-                                .toList())
+                (query, stored) -> assertThat(
+                                query.after(Cursor.parse(stored.texts().get(0))).stream()
+                                        .toList())
                         .isNotEmpty()
                         .isEqualTo(query.stream().skip(5).toList()));
     }
@@ -158,7 +160,7 @@ class GoldenQueriesTest {
         check(
                 "mapped-pieces.tsv",
                 query -> query.split(2).stream().map(Piece::encode).toList(),
-                (query, stored) -> assertThat(stored.stream()
+                (query, stored) -> assertThat(stored.texts().stream()
                                 .flatMap(piece -> query.within(Piece.parse(piece)).stream())
                                 .flatMap(Query::stream)
                                 .toList())
@@ -183,13 +185,13 @@ class GoldenQueriesTest {
                     return List.of(saved.get(saved.size() - 1));
                 },
                 (query, stored) -> {
-                    store.save(stored.get(0));
+                    store.save(stored.texts().get(0));
                     List<Integer> rest = new ArrayList<>();
                     assertThat(query.scan().checkpoint(store).forEach(rest::add))
                             .isEqualTo(query.count());
-                    // A page has fewer than 100 rows if the client's own check of the filter left some out.
-                    long firstPage = query.count() - rest.size();
-                    assertThat(firstPage).isBetween(1L, 100L);
+                    // After 1.0.0 the client checks each row itself, and so leaves 12 out of this query's first page.
+                    int firstPage =
+                            stored.name().equals("int") && !stored.release().equals("1.0.0") ? 88 : 100;
                     assertThat(rest.stream().sorted().toList())
                             .isEqualTo(query.stream().skip(firstPage).sorted().toList());
                 });
